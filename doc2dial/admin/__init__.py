@@ -1,0 +1,1 @@
+"""The library's helpers: syncing, re-indexing, checking and backing up."""

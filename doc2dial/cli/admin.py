@@ -1,0 +1,5 @@
+"""Commands that keep a library."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that ask."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`doc2dial evaluate dialogue`."""
+
+import typer
+
+app = typer.Typer()

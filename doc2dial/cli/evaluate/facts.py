@@ -1,0 +1,5 @@
+"""`doc2dial evaluate facts`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`doc2dial evaluate structure`."""
+
+import typer
+
+app = typer.Typer()

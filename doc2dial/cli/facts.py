@@ -1,0 +1,5 @@
+"""The facts command."""
+
+import typer
+
+app = typer.Typer()

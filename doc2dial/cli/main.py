@@ -1,0 +1,30 @@
+"""The `doc2dial` command: its groups, and how expected failures end."""
+
+import sys
+
+import typer
+
+from doc2dial.cli import admin, ask, evaluate, facts, ingest, models, parse, serve, train, user
+from doc2dial.cli.common import complain
+from doc2dial.core.errors import Doc2DialError
+
+app = typer.Typer(
+    help="Ask a library of long documents, and see the clause that answers.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in (ingest, ask, serve, parse, facts, admin, models):
+    app.add_typer(module.app)
+app.add_typer(user.app, name="user")
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
+
+
+def main() -> None:
+    try:
+        app(prog_name="doc2dial")
+    except Doc2DialError as error:
+        complain(str(error))
+        sys.exit(1)

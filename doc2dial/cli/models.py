@@ -1,0 +1,5 @@
+"""The models command."""
+
+import typer
+
+app = typer.Typer()

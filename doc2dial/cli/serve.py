@@ -1,0 +1,5 @@
+"""Commands that serve."""
+
+import typer
+
+app = typer.Typer()

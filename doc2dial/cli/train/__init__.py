@@ -1,0 +1,9 @@
+"""`doc2dial train`."""
+
+import typer
+
+from doc2dial.cli.train import dialogue, facts, reader, structure
+
+app = typer.Typer(help="Train a model on your own data.", no_args_is_help=True)
+for module in (structure, facts, reader, dialogue):
+    app.add_typer(module.app)

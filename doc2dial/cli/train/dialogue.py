@@ -1,0 +1,5 @@
+"""`doc2dial train dialogue`."""
+
+import typer
+
+app = typer.Typer()

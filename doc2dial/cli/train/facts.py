@@ -1,0 +1,5 @@
+"""`doc2dial train facts`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`doc2dial train reader`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`doc2dial train structure`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that manage accounts."""
+
+import typer
+
+app = typer.Typer(help="Manage readers, admins and API tokens.")

@@ -1,0 +1,1 @@
+"""Types, errors, settings, text folding and model loading."""

@@ -1,0 +1,18 @@
+"""Who is looking at the library."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    """An admin sees and changes everything; a reader sees only the collections granted."""
+
+    name: str
+    admin: bool = False
+    collections: frozenset[str] = frozenset()
+
+    def sees(self, collection: str) -> bool:
+        return self.admin or collection in self.collections
+
+
+OWNER = Viewer("", admin=True)  # whoever can open the library's folder

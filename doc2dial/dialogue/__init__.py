@@ -1,0 +1,1 @@
+"""Conversation state, and the choice to answer, ask back or decline."""

@@ -1,0 +1,1 @@
+"""Data sets, synthetic documents and training loops."""

@@ -1,0 +1,1 @@
+"""From a file to a document: blocks, tree, sections and facts."""

@@ -1,0 +1,1 @@
+"""LayoutBERT and DHFormer."""

@@ -1,0 +1,1 @@
+"""Finding sections and the words that answer."""
