@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
@@ -41,7 +42,7 @@ class HeadingCorrection:
         for index, text in enumerate(texts):
             if anchor and text.startswith(anchor):
                 rest = "".join(texts[index : index + CONTEXT_CHARACTERS])[len(anchor) :]
-                agreement = len(commonprefix([rest, following]))
+                agreement = Prefix.similarity(rest, following)
                 if text == anchor or agreement >= min(_ENOUGH_CONTEXT, len(following)):
                     matches.append((agreement, text == anchor, -abs(blocks[index][1] - self.page), -index))
         if not matches:
