@@ -1,1 +1,42 @@
 """From a file's bytes to blocks in reading order."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import PurePath
+
+from doc2dial.core.blocks import Reading
+from doc2dial.core.errors import LimitError, UnreadableFileError
+from doc2dial.core.limits import MEGABYTE, Limits
+
+READER_VERSION = "1"  # raise it when blocks change, so that `reindex` reads files again
+
+# Suffix to module and function; a reader is imported when a file needs it.
+_READERS = {
+    ".pdf": ("pdf", "read_pdf"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"), ("pdf", "read_image")),
+    ".docx": ("docx", "read_docx"),
+    **dict.fromkeys((".html", ".htm"), ("html", "read_html")),
+    **dict.fromkeys((".md", ".markdown"), ("markdown", "read_markdown")),
+    ".txt": ("text", "read_text"),
+}
+SUFFIXES = frozenset(_READERS)
+
+
+def check_file(name: str, size: int, limits: Limits) -> None:
+    """Refuse a file by its name and size alone, before it is loaded."""
+    if PurePath(name).suffix.lower() not in SUFFIXES:
+        raise UnreadableFileError(f"This kind of file cannot be read. Save it as one of: {', '.join(_READERS)}.")
+    if size == 0:
+        raise UnreadableFileError("The file is empty.")
+    if size > limits.file_megabytes * MEGABYTE:
+        raise LimitError(f"The file is over the limit of {limits.file_megabytes} MB. Split it, or raise the limit.")
+
+
+def read(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
+    check_file(name, len(data), limits)
+    module, function = _READERS[PurePath(name).suffix.lower()]
+    reader: Callable[[str, bytes, Limits], Reading] = getattr(import_module(f"{__name__}.{module}"), function)
+    reading = reader(name, data, limits)
+    if not any(block.text.strip() for block in reading.blocks):
+        raise UnreadableFileError("The file holds no text.")
+    return reading

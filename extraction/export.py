@@ -1,0 +1,77 @@
+"""A document as JSON or Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from doc2dial.core.blocks import Cell
+from doc2dial.core.document import Document, Fact
+
+_DEEPEST = 6
+_INLINE_MARKUP = re.compile(r"[\\`*_\[\]<|]|&(?=#?\w+;)")
+_LINE_MARKUP = re.compile(r"^ *(\d*)([#>+=~-]|(?<=\d)[.)](?= ))")
+
+
+def as_json(document: Document) -> dict[str, Any]:
+    return {
+        "source": document.source,
+        "title": document.title,
+        "pages": max(len(document.pages), 1),
+        "schema": document.schema,
+        "headings": [{"text": s.heading, "level": s.level, "page": s.page} for s in document.sections if s.path],
+        "sections": [{"path": list(s.path), "page": s.page, "text": s.text} for s in document.sections],
+        "facts": [fact_json(document, fact) for fact in document.facts],
+    }
+
+
+def fact_json(document: Document, fact: Fact) -> dict[str, Any]:
+    section = document.sections[fact.section]
+    return {
+        "subject": fact.subject,
+        "relation": fact.relation,
+        "object": fact.words(section, fact.object),
+        "clause": fact.words(section, fact.clause),
+        "condition": fact.words(section, fact.condition) if fact.condition else None,
+        "value": fact.value,
+        "confidence": round(fact.confidence, 3),
+        "path": list(section.path),
+        "section": fact.section,
+        "page": section.page if fact.in_heading else section.page_at(fact.object.start),
+    }
+
+
+def as_markdown(document: Document) -> str:
+    return "\n\n".join(_paragraphs(document)) + "\n"
+
+
+def _paragraphs(document: Document) -> Iterator[str]:
+    yield f"# {_escaped(document.title)}"
+    for section in document.sections:
+        if section.path:
+            yield f"{'#' * min(len(section.path) + 1, _DEEPEST)} {_escaped(section.heading)}"
+        position = 0
+        for cells in filter(None, section.tables):
+            yield from _lines(section.text[position : min(cell.start for cell in cells)])
+            yield _table(section.text, cells)
+            position = max(cell.end for cell in cells)
+        yield from (
+            line for line in _lines(section.text[position:]) if section.path or line != _escaped(document.title)
+        )
+
+
+def _escaped(text: str) -> str:
+    return _INLINE_MARKUP.sub(r"\\\g<0>", text)
+
+
+def _lines(text: str) -> list[str]:
+    return [_LINE_MARKUP.sub(r"\1\\\2", _escaped(line.strip())) for line in text.split("\n") if line.strip()]
+
+
+def _table(text: str, cells: Sequence[Cell]) -> str:
+    """Markdown has no merged cells, so their text stands in the first place that they cover."""
+    width = max(cell.column + cell.columns for cell in cells)
+    grid = [[""] * width for _ in range(max(cell.row for cell in cells) + 1)]
+    for cell in cells:
+        grid[cell.row][cell.column] = _escaped(" ".join(text[cell.start : cell.end].split()))
+    grid.insert(1, ["---"] * width)
+    return "\n".join(f"| {' | '.join(row)} |" for row in grid)

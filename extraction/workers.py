@@ -1,0 +1,95 @@
+"""Running a function on many files in worker processes, so that a crash or a hang costs only its own file."""
+
+import os
+import signal
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from threading import Thread
+from typing import TypeVar
+
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
+from doc2dial.core.errors import Doc2DialError, LimitError, UnreadableFileError
+from doc2dial.core.models import cores
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+
+
+def run_isolated(
+    function: Callable[[Job], Result], jobs: Iterable[Job], workers: int | None, seconds: float
+) -> Iterator[tuple[Job, Result | Doc2DialError]]:
+    """Each job with its result or its error, as they finish. Jobs are drawn only as workers fall free.
+
+    Each worker is a pool of its own, so the job that killed it is known. Loky starts them without importing the
+    caller's script again, so that script needs no `__main__` guard.
+    """
+    waiting, idle = iter(jobs), list[ProcessPoolExecutor]()
+    running: dict[Future[Result | Doc2DialError], tuple[Job, ProcessPoolExecutor, float]] = {}
+    finished: list[tuple[Job, Result | Doc2DialError]] = []
+    try:
+        while True:
+            for _, job in zip(range((workers or cores()) - len(running)), waiting, strict=False):
+                worker = idle.pop() if idle else _start_worker()
+                running[worker.submit(attempt, function, job)] = job, worker, time.monotonic() + seconds
+            yield from finished
+            if not running:
+                return
+            wait(running, min(deadline for *_, deadline in running.values()) - time.monotonic(), FIRST_COMPLETED)
+            finished = []
+            for future, (job, worker, deadline) in list(running.items()):
+                if future.done() or time.monotonic() >= deadline:
+                    del running[future]
+                    if future.done() and future.exception() is None:
+                        finished.append((job, future.result()))
+                        idle.append(worker)
+                    else:
+                        finished.append((job, _cause(future.exception() if future.done() else None, seconds)))
+                        worker.shutdown(kill_workers=True)
+    finally:
+        for _, worker, _ in running.values():
+            worker.shutdown(kill_workers=True)
+        for worker in idle:
+            worker.shutdown()
+
+
+def attempt(function: Callable[[Job], Result], job: Job) -> Result | Doc2DialError:
+    """The function's result, or what went wrong in words for the user."""
+    try:
+        return function(job)
+    except Doc2DialError as error:
+        return error
+    except OSError as error:
+        return UnreadableFileError(f"{error.strerror or error}.")
+    except Exception as error:
+        return UnreadableFileError(f"Reading it failed unexpectedly ({type(error).__name__}: {error}).")
+
+
+def _cause(error: BaseException | None, seconds: float) -> Doc2DialError:
+    if error is None:
+        return LimitError(
+            f"Reading it took longer than the limit of {seconds:g} seconds. Split it, or raise the limit."
+        )
+    if isinstance(error, BrokenProcessPool):
+        return UnreadableFileError("The reader crashed or ran out of memory on it. Try saving the file again.")
+    raise error
+
+
+def _start_worker() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD)
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        Thread(target=watch, daemon=True).start()

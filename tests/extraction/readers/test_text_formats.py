@@ -1,0 +1,68 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from doc2dial.core.blocks import Kind
+from doc2dial.core.errors import LimitError, UnreadableFileError
+from doc2dial.core.limits import Limits
+from doc2dial.extraction.readers import read
+
+TRADITIONAL = "第一條 寬限期間\n分期繳納的保險費到期未交付時，自次日起三十日內為寬限期間。\n第二條 契約終止\n要保人得隨時終止本契約。\n"
+
+
+def texts(name, data):
+    return [block.text for block in read(name, data).blocks]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030", "big5"])
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_every_encoding_and_line_end_reads_as_utf8(name, encoding):
+    assert texts(name, TRADITIONAL.replace("\n", "\r\n").encode(encoding)) == texts(name, TRADITIONAL.encode())
+
+
+def test_wrapped_lines_join_and_items_start_blocks():
+    text = "1. Term\nThis agreement lasts for two years from the day\non which it is signed.\n2. Fees\nNone are due."
+    assert texts("a.txt", text.encode()) == [
+        "1. Term",
+        "This agreement lasts for two years from the day on which it is signed.",
+        "2. Fees",
+        "None are due.",
+    ]
+
+
+@given(st.text("abc AB.\n1(宽限期。", min_size=1).filter(str.strip))
+def test_plain_text_loses_no_character(text):
+    assert "".join("".join(texts("a.txt", text.encode("utf-8-sig"))).split()) == "".join(text.split())
+
+
+def test_markdown_title_headings_lists_and_tables():
+    source = "# Plan\n\n## Fees\n\n3. **Pay** now\n4. 以后\n再付\n\n| Item | Limit |\n|-|-|\n| Room | $90 |\n"
+    title, heading, first, second, table = read("a.md", source.encode()).blocks
+    assert (title.kind, heading.level) == (Kind.TITLE, 1)
+    assert (first.text, second.text) == ("3. Pay now", "4. 以后再付")
+    assert [first.text[run.start : run.end] for run in first.runs if run.style.bold] == ["Pay"]
+    assert [(table.text[c.start : c.end], c.header) for c in table.cells if c.column] == [
+        ("Limit", True),
+        ("$90", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.txt", b"", "empty"),
+        ("a.txt", b" \n", "no text"),
+        ("a.xyz", b"x", "kind"),
+        ("a.txt", bytes(range(256)), "not a text"),
+    ],
+)
+def test_bad_files_name_their_cause(name, data, cause):
+    with pytest.raises(UnreadableFileError, match=cause):
+        read(name, data)
+
+
+def test_limits():
+    with pytest.raises(LimitError, match="1 MB"):
+        read("a.txt", b"a " * 600_000, Limits(file_megabytes=1))
+    with pytest.raises(LimitError, match="1 pages"):
+        read("a.txt", b"a " * 3000, Limits(pages=1))
