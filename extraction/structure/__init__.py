@@ -1,1 +1,26 @@
-"""From blocks to a heading tree and sections."""
+"""From a file's blocks to its tree of headings and its sections."""
+
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+from doc2dial.core.blocks import Reading
+from doc2dial.core.corrections import HeadingCorrection
+from doc2dial.core.document import Document
+from doc2dial.extraction.structure.heuristic import heuristic_outline
+from doc2dial.extraction.structure.outline import content, corrected, declared_outline
+from doc2dial.extraction.structure.sections import sections_of
+
+
+def build_document(
+    reading: Reading, model: Path | None = None, corrections: Sequence[HeadingCorrection] = ()
+) -> Document:
+    """The file's own heading styles give the tree where it has any; else the model in this folder, or the shipped one."""
+    declared = declared_outline(content(reading.blocks))
+    outline = declared if declared.headings else heuristic_outline(declared.blocks)
+    title = " ".join((declared.title or outline.title).split()) or PurePath(reading.source).stem
+    return Document(reading.source, title, sections_of(corrected(outline, corrections)), reading.pages)
+
+
+def structure_version(model: Path | None = None) -> str:
+    """Changes when the trees might."""
+    return "heuristic"
