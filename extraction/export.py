@@ -1,4 +1,4 @@
-"""A document as JSON or Markdown."""
+"""A document as JSON, an outline or Markdown."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from doc2dial.core.blocks import Cell
 from doc2dial.core.document import Document, Fact
 
 _DEEPEST = 6
+_SHOWN_CHARACTERS = 70
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<|]|&(?=#?\w+;)")
 _LINE_MARKUP = re.compile(r"^ *(\d*)([#>+=~-]|(?<=\d)[.)](?= ))")
 
@@ -38,6 +39,22 @@ def fact_json(document: Document, fact: Fact) -> dict[str, Any]:
         "section": fact.section,
         "page": section.page if fact.in_heading else section.page_at(fact.object.start),
     }
+
+
+def as_outline(document: Document) -> str:
+    """The heading tree with pages, and each section's facts under it."""
+    facts: dict[int, list[str]] = {}
+    for fact in document.facts:
+        words = fact.value or " ".join(fact.words(document.sections[fact.section], fact.object).split())
+        shown = words if len(words) <= _SHOWN_CHARACTERS else f"{words[:_SHOWN_CHARACTERS]}…"
+        facts.setdefault(fact.section, []).append(f"· {fact.relation}: {shown}")
+    lines = [f"{document.title}  ({document.source})"]
+    for section in document.sections:
+        indent = "  " * len(section.path)
+        if section.path:
+            lines.append(f"{indent}{section.heading}" + (f"  p. {section.page}" if document.pages else ""))
+        lines += [f"{indent}  {line}" for line in facts.get(section.index, [])]
+    return "\n".join(lines) + "\n"
 
 
 def as_markdown(document: Document) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from doc2dial.core.blocks import Reading
 from doc2dial.core.corrections import HeadingCorrection
@@ -11,6 +12,9 @@ from doc2dial.core.limits import Limits
 from doc2dial.extraction.facts import add_facts
 from doc2dial.extraction.readers import read
 from doc2dial.extraction.structure import build_document
+
+if TYPE_CHECKING:
+    from doc2dial.core.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +26,11 @@ class Recipe:
     structure_model: Path | None = None
     facts_model: Path | None = None
     limits: Limits = field(default_factory=Limits)
+
+    @classmethod
+    def of(cls, settings: "Settings") -> "Recipe":
+        models = settings.structure_model, settings.facts_model
+        return cls(settings.fact_schema, settings.all_schema_folders, *models, settings.limits)
 
 
 def extract(name: str, data: bytes, recipe: Recipe, corrections: Sequence[HeadingCorrection] = ()) -> Document:

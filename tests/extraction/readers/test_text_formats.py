@@ -7,7 +7,10 @@ from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers import read
 
-TRADITIONAL = "第一條 寬限期間\n分期繳納的保險費到期未交付時，自次日起三十日內為寬限期間。\n第二條 契約終止\n要保人得隨時終止本契約。\n"
+TRADITIONAL = (
+    "第一條 寬限期間\n分期繳納的保險費到期未交付時，自次日起三十日內為寬限期間。\n"
+    "第二條 契約終止\n要保人得隨時終止本契約。\n"
+)
 
 
 def texts(name, data):

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint setup gpu
+
+demo: setup
+	$(BIN)/python -m doc2dial.samples demo/documents
+	$(BIN)/doc2dial models
+	$(BIN)/doc2dial ingest demo/documents --library demo/library
+	$(BIN)/doc2dial serve --library demo/library
+
+test: setup
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/installed
+
+# On Linux the usual torch wheel is the CUDA build, so a machine with no GPU takes the CPU build first:
+# from wherever pip is set up to look, or else from PyTorch's own index.
+CPU_TORCH := torch==2.13.0+cpu
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	if [ "$$(uname)" = Linux ] && ! nvidia-smi >/dev/null 2>&1; then \
+		$(BIN)/pip install --quiet '$(CPU_TORCH)' 2>/dev/null || \
+		$(BIN)/pip install '$(CPU_TORCH)' --index-url https://download.pytorch.org/whl/cpu; \
+	fi
+	$(BIN)/pip install --editable '.[dev]'
+	touch $@
+
+# Each pair installs the same module, so the CPU build has to go first.
+gpu: setup
+	$(BIN)/pip uninstall --yes faiss-cpu onnxruntime
+	$(BIN)/pip install faiss-gpu onnxruntime-gpu
