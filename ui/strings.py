@@ -1,0 +1,22 @@
+"""The page's words, in each of its languages."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from starlette.requests import HTTPConnection
+
+LANGUAGES = ("en", "zh")
+COOKIE = "doc2dial_language"
+
+
+@cache
+def strings(language: str) -> dict[str, str]:
+    return tomllib.loads((Path(__file__).parent / "languages" / f"{language}.toml").read_text(encoding="utf-8"))
+
+
+def language_of(request: HTTPConnection) -> str:
+    """The language chosen on the page, or else the first of the browser's that the page speaks."""
+    wanted = [request.cookies.get(COOKIE, ""), *request.headers.get("accept-language", "").split(",")]
+    codes = (tag.strip().lower().partition(";")[0].partition("-")[0] for tag in wanted)
+    return next((code for code in codes if code in LANGUAGES), LANGUAGES[0])
