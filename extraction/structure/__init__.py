@@ -14,7 +14,7 @@ from doc2dial.extraction.structure.sections import sections_of
 def build_document(
     reading: Reading, model: Path | None = None, corrections: Sequence[HeadingCorrection] = ()
 ) -> Document:
-    """The file's own heading styles give the tree where it has any; else the model in this folder, or the shipped one."""
+    """The file's own heading styles give the tree where it has any; else the model given, or the shipped one."""
     declared = declared_outline(content(reading.blocks))
     outline = declared if declared.headings else heuristic_outline(declared.blocks)
     title = " ".join((declared.title or outline.title).split()) or PurePath(reading.source).stem

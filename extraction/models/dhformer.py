@@ -1,0 +1,122 @@
+"""DHFormer (Xing et al., 2024): LayoutBERT over chunks of whole blocks, then a sparse decoder over the blocks."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from doc2dial.extraction.models.config import ModelConfig
+from doc2dial.extraction.models.layout_bert import LayoutBert, zeroed
+from doc2dial.extraction.models.tagging import HIERARCHY, SECTIONS
+
+_MASKED = -1e4
+_LONGEST_WAVE = 10_000
+
+
+class BlockPositions(nn.Module):
+    """Page embeddings (a sinusoid of the page's number) and inner-layout embeddings (a token's place in its block)."""
+
+    frequencies: Tensor
+
+    def __init__(self, width: int, length: int) -> None:
+        super().__init__()
+        self.page = zeroed(nn.Linear(width, width, bias=False))
+        self.inner = nn.Embedding.from_pretrained(torch.zeros(length, width), freeze=False)  # type: ignore[no-untyped-call]
+        self.register_buffer("frequencies", _LONGEST_WAVE ** -(torch.arange(0, width, 2) / width), persistent=False)
+
+    def of_pages(self, pages: Tensor) -> Tensor:
+        angles = pages[..., None] * self.frequencies
+        embedded: Tensor = self.page(torch.cat([angles.sin(), angles.cos()], -1))
+        return embedded
+
+
+class ShiftedSparseAttention(nn.Module):
+    """A transformer layer that attends within windows. Half the heads' windows are shifted by half a window."""
+
+    distances: Tensor
+
+    def __init__(self, width: int, heads: int, window: int) -> None:
+        super().__init__()
+        self.heads, self.window = heads, window
+        self.norm, self.project, self.merge = nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.feed = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+        )
+        slopes = 2.0 ** -torch.arange(heads // 2).mul(3).repeat(2)
+        self.nearness = nn.Parameter(-slopes[:, None] * torch.arange(1 - window, window).abs())
+        places = torch.arange(window)
+        self.register_buffer("distances", places[None] - places[:, None] + window - 1, persistent=False)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        """states [windows, window, width]; mask [windows, window], 0 for the padding that ends each document."""
+        plain, moved = self.project(self.norm(states)).chunk(2, -1)
+        bias, half = self.nearness[:, self.distances].chunk(2), self.window // 2
+        shifted = self._attend(self._roll(moved, half), self._roll(mask[..., None], half)[..., 0], bias[1])
+        states = states + self.merge(torch.cat([self._attend(plain, mask, bias[0]), self._roll(shifted, -half)], -1))
+        result: Tensor = states + self.feed(states)
+        return result
+
+    def _attend(self, projected: Tensor, mask: Tensor, bias: Tensor) -> Tensor:
+        query, key, value = projected.unflatten(-1, (3, self.heads // 2, -1)).permute(2, 0, 3, 1, 4).unbind(0)
+        scores = query @ key.mT / math.sqrt(query.shape[-1]) + bias + _MASKED * (1 - mask[:, None, None])
+        return (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+
+    @staticmethod
+    def _roll(windows: Tensor, by: int) -> Tensor:
+        """Every block moved `by` places towards the start, across windows."""
+        flat = windows.flatten(0, 1)
+        return torch.cat([flat[by:], flat[:by]]).view(windows.shape)
+
+
+class DHFormer(nn.Module):
+    """Tags for tokens by both of LIE's schemes, and for blocks the two sides of the bilinear parent head."""
+
+    def __init__(self, config: ModelConfig, backbone: nn.Module) -> None:
+        super().__init__()
+        self.encoder = LayoutBert(backbone, config.token_features, config.layout_step)  # type: ignore[arg-type]
+        tokens, width = self.encoder.width, config.decoder_width
+        self.positions = BlockPositions(tokens, config.chunk_tokens) if config.block_positions else None
+        self.pool = nn.Linear(tokens, width)
+        self.typography = nn.Sequential(nn.Linear(config.block_features, width), nn.ReLU(), nn.Linear(width, width))
+        self.root = nn.Parameter(torch.zeros(width))
+        self.decoder = nn.ModuleList(
+            ShiftedSparseAttention(width, config.decoder_heads, config.window) for _ in range(config.decoder_layers)
+        )
+        self.norm = nn.LayerNorm(width)
+        self.as_child, self.as_parent = (nn.Linear(width, config.parent_rank) for _ in range(2))
+        self.context = nn.Linear(width, tokens)
+        self.hierarchy, self.sections = (nn.Linear(tokens, len(scheme.tags)) for scheme in (HIERARCHY, SECTIONS))
+
+    def encode(self, ids: Tensor, boxes: Tensor, looks: Tensor, inner: Tensor, owners: Tensor, pages: Tensor) -> Tensor:
+        """The tokens' states [chunks, length, width], with attention inside each chunk."""
+        added = None
+        if self.positions is not None:
+            added = functional.embedding(owners, self.positions.of_pages(pages.flatten())) + self.positions.inner(inner)
+        states: Tensor = self.encoder(ids, (owners > 0).long(), boxes, looks, added)
+        return states
+
+    def forward(
+        self,
+        ids: Tensor,
+        boxes: Tensor,
+        looks: Tensor,
+        inner: Tensor,
+        owners: Tensor,
+        pages: Tensor,
+        firsts: Tensor,
+        features: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The inputs are those of `chunks.pack`. Tags come for each token, and the rest for each slot of the windows.
+
+        The score of block j as the parent of block i is `as_child[i] @ as_parent[j]`: a bilinear form in two factors.
+        """
+        tokens = self.encode(ids, boxes, looks, inner, owners, pages)
+        blocks = self.pool(functional.embedding(firsts.clamp(min=0), tokens.flatten(0, 1))) + self.typography(features)
+        blocks = torch.where((firsts < 0)[..., None], self.root, blocks)
+        mask = ((firsts < 0) | (pages > 0)).float()
+        for layer in self.decoder:
+            blocks = layer(blocks, mask)
+        blocks = self.norm(blocks).flatten(0, 1)
+        tokens = functional.relu(tokens + functional.embedding(owners, self.context(blocks)))
+        return self.hierarchy(tokens), self.sections(tokens), self.as_child(blocks), self.as_parent(blocks)
