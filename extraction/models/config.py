@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+GRID = 1000  # coordinates are scaled to 0..GRID
+
 
 @dataclass(frozen=True, slots=True)
 class ModelConfig:
@@ -26,3 +28,4 @@ class ModelConfig:
     decoder_layers: int = 2
     window: int = 48
     parent_rank: int = 768
+    trees: bool = True

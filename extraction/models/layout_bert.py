@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, BertConfig, PreTrainedModel
 
 from doc2dial.core.models import fetch
-
-GRID = 1000
+from doc2dial.extraction.models.config import GRID
 
 
 def compact_backbone(vocabulary: int, width: int, layers: int, heads: int, length: int) -> dict[str, Any]:
