@@ -21,6 +21,7 @@ class Style(NamedTuple):
     bold: bool = False
     italic: bool = False
     colour: int = 0  # 0xRRGGBB
+    underline: bool = False
 
 
 class Run(NamedTuple):

@@ -1,0 +1,5 @@
+"""PDFs and images: text layer or OCR, then layout, then blocks."""
+
+from doc2dial.extraction.readers.pdf.reader import read_pdf
+
+__all__ = ["read_pdf"]

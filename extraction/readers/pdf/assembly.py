@@ -1,0 +1,44 @@
+"""From pages of pieces to blocks in reading order."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from doc2dial.core.blocks import Block, Kind
+from doc2dial.extraction.readers.pdf.furniture import set_furniture_apart
+from doc2dial.extraction.readers.pdf.joining import Joiner
+from doc2dial.extraction.readers.pdf.kinds import with_kinds
+from doc2dial.extraction.readers.pdf.layout import apart_of, flow_of
+from doc2dial.extraction.readers.pdf.lines import Flow, Table
+from doc2dial.extraction.readers.pdf.paragraphs import Paragraph, paragraphs_of
+from doc2dial.extraction.readers.pdf.sheet import Sheet
+from doc2dial.extraction.readers.pdf.tabulation import table_block, with_tables_continued
+
+
+def blocks_of(sheets: Sequence[Sheet]) -> tuple[Block, ...]:
+    body_size = _body_size(sheets)
+    set_furniture_apart(sheets, body_size)
+    flow = [item for sheet in sheets for item in _with_furniture(sheet, flow_of(sheet, body_size))]
+    joiner = Joiner(sheets)
+    blocks = [_block(item, joiner) for item in with_tables_continued(paragraphs_of(flow))]
+    return tuple(with_kinds(blocks, body_size))
+
+
+def _body_size(sheets: Sequence[Sheet]) -> float:
+    characters: Counter[float] = Counter()
+    for sheet in sheets:
+        for piece in sheet.pieces:
+            characters[piece.size] += len(piece.text)
+    return max(characters, key=characters.__getitem__, default=10.0)
+
+
+def _with_furniture(sheet: Sheet, flow: Flow) -> Flow:
+    apart = sorted(apart_of(sheet), key=lambda line: line.top)
+    above = [line for line in apart if line.kind in (Kind.HEADER, Kind.PAGE_NUMBER) and line.top < sheet.height / 2]
+    return [*above, *flow, *(line for line in apart if line not in above)]
+
+
+def _block(item: Paragraph | Table, joiner: Joiner) -> Block:
+    if isinstance(item, Table):
+        return table_block(item, joiner)
+    text, runs = joiner.join(item)
+    return Block(text, item[0].kind, item[0].page, tuple(runs))

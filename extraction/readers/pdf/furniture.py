@@ -1,0 +1,123 @@
+"""Running headers, footers, page numbers and watermarks: what stands at the same place on page after page."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from doc2dial.core.blocks import Kind
+from doc2dial.extraction.readers.pdf.lines import Line, line_of, rows_of
+from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet
+
+_EDGE = 0.2  # of the page's height
+_MOST_ROWS = 7
+_SLOT = 4  # points: how far a repeat may wander
+_CLEAR = 1.7  # ems between baselines that set a row off from the body
+_USUAL = 0.4  # of the pages
+_LARGE = 1.2  # times the body's size
+_WATERMARK_SIZE, _WATERMARK_PALENESS = 2.5, 0xA0
+_DIGITS = re.compile(r"\d{1,4}")
+_FOLIO = r"(?:\d{1,4}|[ivx]{1,5}|[IVX]{1,5})"
+# Forms that are a page number wherever they stand, and forms that are one at the head or foot of a page.
+PAGE_LABEL = re.compile(
+    rf"(?i:page)\|?\d+(?:(?:of|/)\d+)?|[-–—]{_FOLIO}[-–—]|第\d+页[,，/]?(?:共\d+页)?|共\d+页第\d+页"
+)
+_PAGE_NUMBER = re.compile(rf"{PAGE_LABEL.pattern}|[(\[·]?{_FOLIO}[)\]·]?|(?:[A-Z]|\d+)[-/]\d+|\d+(?:of\d+|\|Page)")
+_SOURCE_LINE = re.compile(r"Source:.*\d{4}")
+
+
+@dataclass(slots=True, eq=False)
+class _Row:
+    """`slot` is its distance from the page's top or, if negative, foot. `clearance` is the way to the next row in."""
+
+    line: Line
+    bare: str
+    slot: int
+    clearance: float
+    repeats: int = 1
+
+
+def set_furniture_apart(sheets: Sequence[Sheet], body_size: float) -> None:
+    edges = [(sheet, rows) for sheet in sheets for rows in _edges(sheet, body_size)]
+    rows = [row for _, found in edges for row in found]
+    _count_repeats(rows)
+    least = 2 if len(sheets) < 6 else 3
+    slots = Counter(row.slot for row in rows)
+    running = Counter(row.slot for row in rows if row.repeats >= least and row.clearance > _CLEAR)
+
+    def is_furniture(row: _Row, outermost: bool) -> bool:
+        if row.repeats >= max(least, _USUAL * len(sheets)):
+            return True
+        if row.line.size > _LARGE * body_size and not _PAGE_NUMBER.fullmatch(row.bare):
+            return False
+        in_running_slot = running[row.slot] >= max(least, slots[row.slot] / 2, len(sheets) / 5)
+        return row.repeats >= least or in_running_slot or (outermost and bool(_PAGE_NUMBER.fullmatch(row.bare)))
+
+    for sheet, found in edges:
+        depth = next((n for n, row in enumerate(found) if not is_furniture(row, n == 0)), len(found))
+        while depth and found[depth - 1].clearance < _CLEAR and not _is_sure(found[depth - 1], len(sheets)):
+            depth -= 1
+        for row in found[:depth]:
+            side = Kind.HEADER if row.slot >= 0 else Kind.FOOTER
+            _move(sheet, row.line.pieces, Kind.PAGE_NUMBER if _PAGE_NUMBER.fullmatch(row.bare) else side)
+
+
+def _is_sure(row: _Row, pages: int) -> bool:
+    return row.repeats >= max(3, _USUAL * pages) or (row.repeats > 1 and bool(_PAGE_NUMBER.fullmatch(row.bare)))
+
+
+def _edges(sheet: Sheet, body_size: float) -> Iterator[list[_Row]]:
+    """The rows at the head and those at the foot, each from the outside in."""
+    _move(sheet, [piece for piece in sheet.pieces if _is_watermark(piece, body_size)], Kind.WATERMARK)
+    rows = rows_of(sheet.pieces)
+    for ordered, origin in ((rows, 0.0), (rows[::-1], sheet.height)):
+        found = []
+        for place, row in enumerate(ordered[:_MOST_ROWS]):
+            distance = row[0].baseline - origin
+            if abs(distance) > _EDGE * sheet.height:
+                break
+            line = line_of(row, sheet.number)
+            inner = ordered[place + 1][0] if place + 1 < len(ordered) else None
+            clearance = abs(inner.baseline - line.baseline) / min(line.size, inner.size) if inner else sheet.height
+            found.append(_Row(line, line.text.replace(" ", ""), round(distance / _SLOT), clearance))
+        yield found
+
+
+def _is_watermark(piece: Piece, body_size: float) -> bool:
+    if piece.size < _WATERMARK_SIZE * body_size:
+        return False
+    darkest, *_, palest = sorted(piece.prints[0].style.colour.to_bytes(3))
+    return darkest >= _WATERMARK_PALENESS and palest < 0xF8
+
+
+def _count_repeats(rows: list[_Row]) -> None:
+    """A row repeats if it reads the same, or differs only in a number that keeps step with the pages."""
+    places: defaultdict[tuple[str, int], Counter[int]] = defaultdict(Counter)
+    keys = [list(_keys(row)) for row in rows]
+    for row, its_keys in zip(rows, keys, strict=True):
+        for key in its_keys:
+            places[key][row.slot] += 1
+    for row, its_keys in zip(rows, keys, strict=True):
+        row.repeats = max(sum(places[key][row.slot + step] for step in (-1, 0, 1)) for key in its_keys)
+
+
+def _keys(row: _Row) -> Iterator[tuple[str, int]]:
+    yield row.bare, 0
+    text = row.line.text
+    numbers = list(_DIGITS.finditer(text))
+    if row.line.number is None or row.line.number.family == "1":
+        for number in {*numbers[:2], *numbers[-2:]}:
+            rest = f"{text[: number.start()]}\0{text[number.end() :]}".replace(" ", "")
+            yield rest, int(number[0]) - row.line.page
+    if numbers and row.clearance > _CLEAR and len(row.line.pieces) > 1:  # a chapter's name, and the page at one end
+        for piece in (row.line.pieces[0], row.line.pieces[-1]):
+            if _DIGITS.fullmatch(piece.text) and row.line.width > 20 * piece.size:
+                yield "\0", int(piece.text) - row.line.page
+
+
+def _move(sheet: Sheet, pieces: list[Piece], kind: Kind) -> None:
+    if pieces:
+        for piece in pieces:
+            piece.kind = kind
+        sheet.apart += pieces
+        sheet.pieces = [piece for piece in sheet.pieces if piece.kind is Kind.TEXT]

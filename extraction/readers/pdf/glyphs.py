@@ -1,0 +1,122 @@
+"""The characters of a page's text layer, with their places and styles, as arrays.
+
+Only the first and last letter of an English word are looked up: the letters between them go with the first.
+"""
+
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from doc2dial.core.blocks import Style
+from doc2dial.extraction.readers.pdf import native
+from doc2dial.extraction.readers.pdf.fonts import face_of
+from doc2dial.extraction.readers.pdf.geometry import Transform, displayed, turned
+from doc2dial.extraction.readers.pdf.graphics import Graphics, graphics_of
+from doc2dial.extraction.readers.pdf.native import Flags, Floats, Integers
+from doc2dial.extraction.readers.pdf.sheet import WIDE_RANGES
+
+OTHER, SPACE, LETTER, WIDE = range(4)
+UPRIGHT, SIDEWAYS, SLANTED = range(3)
+
+_CLASSES = np.zeros(0x30001, np.int8)
+_CLASSES[ord("a") : ord("z") + 1] = _CLASSES[ord("A") : ord("Z") + 1] = LETTER
+for _first, _last in WIDE_RANGES:
+    _CLASSES[_first : _last + 1] = WIDE
+_CLASSES[[0, 9, 10, 11, 12, 13, 32, 0x85, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF]] = SPACE
+
+_LEVEL = 0.1  # of a quarter turn: text within this of an axis is not slanted
+_FAKE_ITALIC = 0.15  # the shear of the text's matrix
+_STROKED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+
+
+@dataclass(slots=True)
+class Glyphs:
+    """`codes` and `classes` cover every character; the other arrays, those at `places`. `style` indexes `styles`."""
+
+    handle: int
+    codes: Integers
+    classes: Integers
+    places: Integers
+    boxes: Floats
+    baseline: Floats
+    size: Floats
+    posture: Integers
+    style: Integers
+    styles: list[Style]
+    graphics: Graphics
+    quarters: int
+
+
+def classes_of(codes: Integers) -> Integers:
+    return _CLASSES.take(codes, mode="clip").astype(np.int64)
+
+
+def boxes_at(handle: int, places: Integers, transform: Transform) -> Floats:
+    return transform.boxes(native.structs(native.char_box, 4, len(places), repeat(handle), places.tolist()))
+
+
+def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | None:
+    """Placed on the page as displayed, then turned by `quarters` so that most are upright. None if there is no text."""
+    handle, codes = native.address(text_page.raw), native.characters(text_page)
+    classes = classes_of(codes)
+    places = np.flatnonzero(_telling(classes))
+    owners = native.each(native.char_object, repeat(handle), places.tolist())
+    places, owners = places[owners != 0], owners[owners != 0]
+    if not len(places):
+        return None
+    opens = np.append(True, owners[1:] != owners[:-1])
+    objects, firsts, owner = owners[opens].tolist(), places[opens].tolist(), np.cumsum(opens) - 1
+
+    matrices = native.structs(native.char_matrix, 6, len(firsts), repeat(handle), firsts)
+    nominal = np.array(list(map(native.char_size, repeat(handle), firsts)))
+    a, b, c, d = (matrices[:, :4] * nominal[:, None]).T
+    advance = np.maximum(np.hypot(a, b), 1e-6)
+    size = np.maximum(np.abs(a * d - b * c) / advance, 1e-3)
+    sheared = np.abs(a * c + b * d) > _FAKE_ITALIC * advance * size
+
+    transform = displayed(page)
+    across, down = transform.vectors(a, b)
+    angle = np.arctan2(-down, across) / (np.pi / 2)
+    quarter, level = np.rint(angle).astype(np.int64) % 4, np.abs(angle - np.rint(angle)) < _LEVEL
+    quarters = int(np.bincount(quarter[owner], level[owner]).argmax())
+    transform = transform.then(turned(quarters, *page.get_size()))
+    posture = np.where(level, np.where(quarter == quarters, UPRIGHT, SIDEWAYS), SLANTED)
+
+    boxes, graphics = boxes_at(handle, places, transform), graphics_of(page, transform)
+    baseline = transform.points(matrices[:, 4], matrices[:, 5])[1]
+    fonts = native.each(native.text_font, objects)
+    faces = {font: face_of(font) for font in set(fonts.tolist())}
+    for font in [font for font, face in faces.items() if not face.name]:
+        _size_by_height(size, fonts == font, boxes[(fonts == font)[owner]])
+    size = size.round(1).clip(0.1)
+
+    heavy = native.each(native.text_mode, objects) == _STROKED
+    if graphics.overprinted:
+        heavy |= np.isin(objects, list(graphics.overprinted))
+    colour = native.outputs(native.object_fill, 4, np.uint32, objects)[:, :3] @ np.array([1 << 16, 1 << 8, 1])
+    numbers: dict[tuple[int, float, bool, bool, int], int] = {}
+    looks = zip(fonts.tolist(), size.tolist(), heavy.tolist(), sheared.tolist(), colour.tolist(), strict=True)
+    style = np.array([numbers.setdefault(look, len(numbers)) for look in looks])
+    styles = [
+        Style(faces[font].name, points, bold or faces[font].bold, italic or faces[font].italic, rgb)
+        for font, points, bold, italic, rgb in numbers
+    ]
+    by_glyph = baseline[owner], size[owner], posture[owner], style[owner]
+    return Glyphs(handle, codes, classes, places, boxes, *by_glyph, styles, graphics, quarters)
+
+
+def _telling(classes: Integers) -> Flags:
+    letter, telling = classes == LETTER, classes != SPACE
+    telling[1:-1] &= ~(letter[:-2] & letter[1:-1] & letter[2:])
+    return np.asarray(telling)
+
+
+def _size_by_height(size: Floats, of_font: Flags, boxes: Floats) -> None:
+    """A Type 3 font has a scale of its own, so its nominal size may say nothing."""
+    height = float(np.quantile(boxes[:, 3] - boxes[:, 1], 0.9))
+    nominal = float(np.median(size[of_font]))
+    if not 0.4 < height / nominal < 2.5:
+        size[of_font] *= height / nominal

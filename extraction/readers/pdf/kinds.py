@@ -1,0 +1,101 @@
+"""The element types that a block's words tell: contents entries, captions and the title."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from doc2dial.core.blocks import Block, Kind
+from doc2dial.extraction.readers.pdf.sheet import WIDE
+
+_CONTENTS = re.compile(
+    r"(?i)(?:tableof|brief|short)?contents?(?:page)?|index|listof(?:figures|tables)|.{0,4}目[录錄次]"
+)
+_LEADER = re.compile(r"(?:[.·…] ?){4,}\s*[(（\-]?\s?(?:[A-Z]-)?[\dIVXivx]+\s?[)）\-]?$")
+_FOLIO = re.compile(r"(?:\d{1,4}|[ivx]{1,5})$")
+_CAPTION = re.compile(
+    r"(?:Figure|FIGURE|Fig\.|Table|TABLE) ?[A-Z]?[\dIVX][\d.\-–]*(?:[:.：]| [-–—A-Z]|$)|[图表圖] ?\d[\d.\-–]*[ :：][^。]*$"
+)
+_NOT_WORD = re.compile(rf"[^a-z{WIDE}]|[，。、：（）]")
+_FOLIO_GAP = 1.5  # ems
+_LEAST_ENTRIES = 3
+_LONGEST_ENTRY = 160
+_KEY_LENGTH = 12
+_TITLE_SIZE = 1.3  # times the body's
+
+
+def with_kinds(blocks: Sequence[Block], body_size: float) -> list[Block]:
+    content = [n for n, block in enumerate(blocks) if block.kind in (Kind.TEXT, Kind.SECTION_TITLE)]
+    kinds = {n: Kind.CAPTION for n in content if _CAPTION.match(blocks[n].text)}
+    texts = [blocks[n] for n in content]
+    kinds.update({content[n]: Kind.CONTENTS_ENTRY for n in _paged_entries(texts) | _listed_entries(texts)})
+    return [replace(block, kind=kinds[n]) if n in kinds else block for n, block in enumerate(blocks)]
+
+
+def _paged_entries(blocks: Sequence[Block]) -> set[int]:
+    """Blocks that end in a page number, where several do so in a row, and any short one between two such."""
+    paged = [n for n, block in enumerate(blocks) if _ends_in_folio(block)]
+    groups: list[list[int]] = []
+    for n in paged:
+        if groups and n - groups[-1][-1] <= 3 and blocks[n].page - blocks[groups[-1][-1]].page <= 1:
+            groups[-1].append(n)
+        else:
+            groups.append([n])
+    return {
+        n
+        for group in groups
+        if len(group) >= _LEAST_ENTRIES or _LEADER.search(blocks[group[0]].text[-40:])
+        for n in range(group[0], group[-1] + 1)
+        if n in group
+        or (
+            len(blocks[n].text) < _LONGEST_ENTRY
+            and not _names_contents(blocks[n])
+            and _is_like(blocks[n], [blocks[m] for m in group[:40]])
+        )
+    }
+
+
+def _is_like(block: Block, entries: Sequence[Block]) -> bool:
+    return len(block.text) > 1 and block.runs[0].style.size <= max(entry.runs[0].style.size for entry in entries)
+
+
+def _ends_in_folio(block: Block) -> bool:
+    if _LEADER.search(block.text[-40:]):
+        return True
+    if len(block.runs) < 2 or len(block.text) > _LONGEST_ENTRY:
+        return False
+    before, last = block.runs[-2:]
+    if not (before.box and last.box and _FOLIO.match(block.text, last.start)):
+        return False
+    return last.box.left - before.box.right > _FOLIO_GAP * last.style.size and len(_key(block)) > 1
+
+
+def _listed_entries(blocks: Sequence[Block]) -> set[int]:
+    """The blocks after the word "Contents", for as long as they are short and their words come again further on."""
+    starts = [n for n, block in enumerate(blocks) if _names_contents(block)]
+    keys = [_key(block) for block in blocks] if starts else []
+    last_use = {key[:length]: n for n, key in enumerate(keys) for length in range(2, min(len(key), _KEY_LENGTH) + 1)}
+    entries: set[int] = set()
+    for start in starts:
+        listed, end, misses = set[str](), start, 0
+        for n in range(start + 1, len(blocks)):
+            key = keys[n][:_KEY_LENGTH]
+            recurs = last_use.get(key, n) > n
+            misses = 0 if recurs else misses + 1
+            if len(blocks[n].text) > _LONGEST_ENTRY or misses > 4 or blocks[n].page > blocks[end].page + 1:
+                break
+            if key in listed and (not recurs or key == keys[start + 1][:_KEY_LENGTH]):
+                break
+            if recurs and blocks[n].text[-1] not in "。.":
+                listed.add(key)
+                end = n
+        if len(listed) >= _LEAST_ENTRIES:
+            entries.update(range(start + 1, end + 1))
+    return entries
+
+
+def _names_contents(block: Block) -> bool:
+    return len(block.text) < 30 and _CONTENTS.fullmatch(block.text.replace(" ", "")) is not None
+
+
+def _key(block: Block) -> str:
+    return _NOT_WORD.sub("", block.text[:60].lower())

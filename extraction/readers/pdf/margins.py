@@ -1,0 +1,122 @@
+"""Headings that stand in the left margin, beside the body that they own."""
+
+from bisect import bisect_left
+from collections import Counter
+
+from doc2dial.core.blocks import Kind
+from doc2dial.extraction.readers.pdf.geometry import around
+from doc2dial.extraction.readers.pdf.lines import Line, line_of, lines_of, rows_of
+from doc2dial.extraction.readers.pdf.sheet import Piece
+
+_LONG = 0.45  # of the region's width
+_WIDEST_MARGIN = 0.42
+_NARROWEST_MARGIN = 4.5  # ems
+_HEADING_PITCH = 1.9  # ems between the lines of one heading
+_BODY_INDENT = 3.5  # ems
+_LONGEST_HEADING = 8  # lines
+
+
+def lines_with_margin(pieces: list[Piece], page: int) -> list[Line]:
+    """The region's lines, with those of each margin heading together, just before the first line of its body."""
+    rows = rows_of(pieces)
+    edge = _body_edge(rows, pieces)
+    if edge is None:
+        return [line_of(row, page) for row in rows]
+    margin = [piece for row in rows if not _crosses(row, edge) for piece in row if piece.left < edge]
+    body = [piece for row in rows for piece in row if piece.left >= edge or _crosses(row, edge)]
+    beside = lines_of(body, page)
+    headings = []
+    for group in _groups(lines_of(margin, page), beside, edge):
+        if _is_heading(group, beside, edge):
+            headings.append(group)
+        else:
+            body += [piece for line in group for piece in line.pieces]
+    lines = lines_of(body, page)
+    places = [_place(group[0], lines, edge) for group in headings]
+    for place, group in reversed(list(zip(places, headings, strict=True))):
+        for line in group:
+            line.kind = Kind.SECTION_TITLE
+        group[0].opens = True
+        lines[place:place] = group
+    return lines
+
+
+def _body_edge(rows: list[list[Piece]], pieces: list[Piece]) -> float | None:
+    """Just left of where long lines start, if they leave a margin with words in it."""
+    frame = around(pieces)
+    starts = Counter(
+        round(piece.left / 4)
+        for row in rows
+        for piece in row
+        if _NARROWEST_MARGIN * piece.size < piece.left - frame.left < _WIDEST_MARGIN * frame.width
+        and row[-1].right - piece.left > _LONG * frame.width
+        and piece.width > _LONG * frame.width / 2
+    )
+    for start in sorted(starts):
+        if starts[start] + starts[start + 1] < max(2, max(starts.values()) / 3):
+            continue
+        edge = 4.0 * start - 2.5
+        aside = [row for row in rows if row[0].left < edge and not _crosses(row, edge)]
+        if any(_is_near(row[0], other, edge) for row in aside for other in rows):
+            return edge
+    return None
+
+
+def _is_near(piece: Piece, row: list[Piece], edge: float) -> bool:
+    return abs(row[-1].baseline - piece.baseline) < piece.size and row[-1].left >= edge
+
+
+def _crosses(row: list[Piece], edge: float) -> bool:
+    return any(piece.left < edge < piece.right - 1 for piece in row)
+
+
+def _groups(margin: list[Line], body: list[Line], edge: float) -> list[list[Line]]:
+    groups: list[list[Line]] = []
+    for line in margin:
+        if groups and _wraps(groups[-1], line, body, edge):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
+def _wraps(group: list[Line], line: Line, body: list[Line], edge: float) -> bool:
+    last = group[-1]
+    if line.baseline - last.baseline > _HEADING_PITCH * max(line.size, last.size):
+        return False
+    if last.is_number or (line.is_number and group[0].number is None and line.right < last.left):
+        return True
+    if (line.number and line.left < group[0].left + line.size) or abs(line.size - last.size) > 0.6:
+        return False
+    place = _level_with(line, body)
+    after_sentence = 0 < place < len(body) and body[place - 1].ends_sentence
+    return not (
+        after_sentence and edge - last.right > line.first_word_width + 2 * line.size and line.left < group[0].left + 1
+    )
+
+
+def _is_heading(group: list[Line], body: list[Line], edge: float) -> bool:
+    if len(group) > _LONGEST_HEADING or all(line.is_number for line in group):
+        return False
+    place = _level_with(group[0], body)
+    if place == len(body) or body[place].top > group[-1].bottom:
+        return len(group) > 1 and group[0].number is not None and group[-1].number is None and len(group[0].pieces) > 1
+    return edge <= body[place].left < edge + _BODY_INDENT * body[place].size or group[0].number is not None
+
+
+def _level_with(line: Line, body: list[Line]) -> int:
+    """The first line of the body that is not above this one."""
+    return bisect_left(body, line.baseline - 0.75 * line.size, key=lambda other: other.baseline)
+
+
+def _place(heading: Line, body: list[Line], edge: float) -> int:
+    """A heading centred beside its body moves up to where the paragraph starts."""
+    place = _level_with(heading, body)
+    right = max((line.right for line in body), default=0.0)
+    for start in range(place, max(place - 4, 0), -1):
+        above = body[start - 1]
+        if start == len(body) or above.left < edge or above.ends_sentence or above.right < right - 2 * above.size:
+            return start
+        if body[start].baseline - above.baseline > _HEADING_PITCH * above.size or body[start].number:
+            return start
+    return place

@@ -1,0 +1,82 @@
+"""A page's text before layout, from its text layer or from OCR."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from doc2dial.core.blocks import Kind, Page, Style
+from doc2dial.extraction.readers.pdf.geometry import Rect, Transform
+from doc2dial.extraction.readers.pdf.native import Floats
+
+# Scripts written without spaces, with their punctuation, as inclusive ranges of code points.
+WIDE_RANGES = ((0x2E80, 0x9FFF), (0xF900, 0xFAFF), (0xFE30, 0xFE4F), (0xFF00, 0xFFEF), (0x20000, 0x2FFFF))
+WIDE = "".join(f"{chr(first)}-{chr(last)}" for first, last in WIDE_RANGES)
+is_wide = re.compile(f"[{WIDE}]").match
+has_wide = re.compile(f"[{WIDE}]").search
+
+# A line's box in ems about its baseline. Fonts' own metrics are too often wrong to use.
+ASCENT, DESCENT = 0.85, 0.2
+
+
+class Print(NamedTuple):
+    """Characters in one style on one baseline. The text may start with the space that parts it from the last."""
+
+    text: str
+    style: Style
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(slots=True, eq=False)
+class Piece(Rect):
+    """Text with no wide gap in it. `order` is its place in the file's drawing order."""
+
+    baseline: float
+    size: float
+    text: str
+    prints: list[Print]
+    order: int
+    kind: Kind = Kind.TEXT
+
+
+@dataclass(slots=True)
+class Sheet:
+    """Everything is placed as if the page were turned to make its text upright; `back` undoes that turn.
+
+    `apart` is text outside the flow, such as furniture. `rules` has a row of left, top, right and bottom for each
+    horizontal or vertical line.
+    """
+
+    number: int
+    page: Page
+    width: float
+    height: float
+    pieces: list[Piece] = field(default_factory=list)
+    apart: list[Piece] = field(default_factory=list)
+    rules: Floats = field(default_factory=lambda: np.zeros((0, 4)))
+    figures: list[Rect] = field(default_factory=list)
+    back: Transform | None = None
+
+
+def piece_of(prints: list[Print], order: int, kind: Kind = Kind.TEXT) -> Piece:
+    """Its size and baseline are those of its longest print."""
+    if len(prints) == 1:
+        text, style, left, top, right, bottom = prints[0]
+        return Piece(left, top, right, bottom, bottom - DESCENT * style.size, style.size, text, prints, order, kind)
+    texts, _, lefts, _, rights, _ = zip(*prints, strict=True)
+    _, style, _, top, _, bottom = prints[texts.index(max(texts, key=len))]
+    baseline = bottom - DESCENT * style.size
+    return Piece(min(lefts), top, max(rights), bottom, baseline, style.size, "".join(texts), prints, order, kind)
+
+
+def em_width(character: str) -> float:
+    """About how wide a character is, where the font is not known."""
+    if is_wide(character):
+        return 1.0
+    if character in " ijlft.,;:'!|()[]Ir-":
+        return 0.29
+    return 0.8 if character in "mwMW%@" else 0.68 if character.isupper() else 0.51
