@@ -2,12 +2,22 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 import Stemmer
 
-from doc2dial.core.text import HAN, fold
+from doc2dial.core.text import HAN, fold, fold_aligned
 
 _TOKEN = re.compile(rf"([{HAN}]+)|(\d+(?:\.\d+)+|[^\W_{HAN}]+)")
+_WORD = re.compile(rf"([{HAN}])|(\d+(?:\.\d+)+|[^\W_{HAN}]+)")
+
+
+class Word(NamedTuple):
+    """An English stem or a Chinese character, and where it stands in its text."""
+
+    term: str
+    start: int
+    end: int
 
 
 @lru_cache(maxsize=200_000)
@@ -25,3 +35,12 @@ def terms(text: str) -> list[str]:
         else:
             found.append(_stem(word))
     return found
+
+
+def words(text: str) -> list[Word]:
+    return [Word(match[1] or _stem(match[2]), *match.span()) for match in _WORD.finditer(fold_aligned(text))]
+
+
+def phrase(text: str) -> str:
+    """The words with a space around each, so that `phrase(a) in phrase(b)` finds whole words in any inflection."""
+    return f" {' '.join([han or _stem(word) for han, word in _WORD.findall(fold(text))])} "

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
 from doc2dial.core.document import Document, Fact, Listing
+from doc2dial.core.schema import Schema
+from doc2dial.retrieval.embedding import Embedder
 from doc2dial.retrieval.index import SearchIndex
 from doc2dial.retrieval.passages import Passages
 
@@ -19,7 +21,16 @@ class Corpus(Protocol):
     def index(self) -> SearchIndex:
         """It may hold more than `listings`: pass those keys as `within`."""
 
-    def document(self, key: int) -> Document: ...
+    @property
+    def embedder(self) -> Embedder:
+        """The one that made the passages' vectors."""
+
+    @property
+    def schemas(self) -> Mapping[str, Schema]:
+        """The shipped schemas and the library's own, by name."""
+
+    def document(self, key: int) -> Document:
+        """The same object for as long as it is in use, since what is worked out from it is kept by its identity."""
 
     def passages(self, key: int) -> Passages: ...
 

@@ -1,0 +1,156 @@
+"""A reply in the document's own words: the answer with its conditions, its source, and what it points to."""
+
+import re
+from collections.abc import Iterator
+
+from doc2dial.core.answer import Citation
+from doc2dial.core.document import Document, Section, Span
+from doc2dial.core.text import fold, is_chinese, sentences, trimmed
+from doc2dial.dialogue.clauses import find_clause, references_in
+from doc2dial.dialogue.language import Speech, heard
+from doc2dial.extraction.structure.numbering import number_of
+
+# In English characters; Chinese gets a third as many.
+_QUOTED, _ASIDE, _HEADING = 900, 240, 120
+_SHORT_ANSWER = 0.4  # of its sentence: then it is also given alone, first
+_NOTES = 2
+_GLOSSARY = re.compile(r"definition|glossary|defined terms|释义|定义|术语|名词解释")
+_DEFINED = re.compile(
+    r"""(?:^|(?<=[.。] ))[\W\d]{0,8}["“]?(?P<term>[A-Z][\w -]{2,40}?)["”]?\s*(?:shall )?(?:means?|refers to)\b"""
+    r"""|(?:^|所称)[\W\d]{0,8}(?P<han>[\u3400-\u9fff]{2,12}?)[”】\s，：]*(?:是指|[：\s]指)""",
+    re.MULTILINE,
+)
+
+
+def reply_from(say: Speech, document: Document, citation: Citation) -> str:
+    section = document.sections[citation.section]
+    source = say("source", place=place(say, citation, titled=True), name=citation.document)
+    if citation.highlight is None:
+        parts = [f"- {one_line(one.heading)}" for one in document.sections if one.parent == section.index]
+        return "\n".join([say("subsections", heading=section.heading) if parts else section.heading, *parts, source])
+    quoted = _with_conditions(section.text, citation.highlight)
+    words, quotation = citation.highlight.of(section.text), " … ".join(_excerpt(section.text, span) for span in quoted)
+    lines = [one_line(words)] if len(words) < _SHORT_ANSWER * len(quotation) else []
+    notes = list(
+        dict.fromkeys([*_references(say, document, section, quotation), *_terms(say, document, section, quotation)])
+    )
+    return "\n".join([*lines, say("quotation", text=quotation), source, *notes[:_NOTES]])
+
+
+def place(say: Speech, citation: Citation, titled: bool = False) -> str:
+    path = (citation.title, *citation.path) if titled or not citation.path else citation.path
+    return say("place", path=" › ".join(one_line(part, _HEADING) for part in path), page=citation.page)
+
+
+def one_line(text: str, size: int | None = None) -> str:
+    line = " ".join(text.split())
+    return line if size is None or len(line) <= size else f"{line[:size]}…"
+
+
+def shortened(text: str, span: Span, size: int = _QUOTED) -> Span:
+    """The span's first sentences, as many as fit."""
+    size //= 3 if is_chinese(span.of(text)[:size]) else 1
+    if span.end - span.start <= size:
+        return span
+    ends = [end for _, end in sentences(span.of(text)[: size + 1]) if size // 4 < end <= size]
+    return trimmed(text, span.start, span.start + (ends[-2] if len(ends) > 1 else size))
+
+
+def title_of(heading: str) -> str:
+    """A heading without its number."""
+    number = number_of(heading)
+    return one_line(heading[number.end if number else 0 :]).strip(" .:：、–—-")
+
+
+def _with_conditions(text: str, highlight: Span) -> list[Span]:
+    """The sentences around the highlight, the lead-in of a list that it is an item of, and a proviso that follows."""
+    spans = sentences(text)
+    inside = [at for at, span in enumerate(spans) if span.start < highlight.end and span.end > highlight.start]
+    if not inside:
+        return [highlight]
+    first, last = inside[0], inside[-1]
+    if last + 1 < len(spans) and heard("proviso", spans[last + 1].of(text)):
+        last += 1
+    while (
+        last + 1 < len(spans)
+        and spans[last].of(text).endswith((":", "：", ";", "；"))
+        and first == inside[0] == inside[-1]
+        and _leads(spans[first].of(text))
+    ):
+        last += 1
+    body = Span(spans[first].start, spans[last].end)
+    if shortened(text, body).end < highlight.end:
+        body = Span(highlight.start, body.end)
+    lead = _lead_in(text, spans, first)
+    return [lead, body] if lead else [body]
+
+
+def _leads(sentence: str) -> bool:
+    return sentence.endswith((":", "："))
+
+
+def _lead_in(text: str, spans: list[Span], item: int) -> Span | None:
+    def listed(at: int) -> bool:
+        return number_of(text[text.rfind("\n", 0, spans[at].start) + 1 :][:40]) is not None
+
+    while item > 0 and listed(item):
+        item -= 1
+        if _leads(spans[item].of(text)):
+            return spans[item]
+    return None
+
+
+def _excerpt(text: str, span: Span, size: int = _QUOTED) -> str:
+    kept = shortened(text, span, size)
+    return one_line(kept.of(text)) + ("…" if kept.end < span.end else "")
+
+
+def _place_of(say: Speech, section: Section, offset: int) -> str:
+    return say("place", path=one_line(section.heading, _HEADING), page=section.page_at(offset))
+
+
+def _references(say: Speech, document: Document, section: Section, quotation: str) -> Iterator[str]:
+    for reference in references_in(quotation)[: 2 * _NOTES]:
+        start, end = reference.spans[0]
+        if not heard("cross_reference", quotation[:start]) or heard("other_document", quotation[end:]):
+            continue
+        clause = find_clause(document, reference)
+        if clause and clause.section is not section and clause.span.end > clause.span.start:
+            where = _place_of(say, clause.section, clause.span.start)
+            yield say("see", place=where, text=_excerpt(clause.section.text, clause.span, _ASIDE))
+
+
+def _terms(say: Speech, document: Document, section: Section, quotation: str) -> Iterator[str]:
+    """The definition of the longest defined term that the quotation uses."""
+    folded = fold(quotation)
+    used = [
+        (term, where, span)
+        for term, where, span in _definitions(document)
+        if where is not section and (term in quotation if term.isascii() else fold(term) in folded)
+    ]
+    followed = {clause.section.index for one in references_in(quotation) if (clause := find_clause(document, one))}
+    # A term that is all over the document, such as "Policy", needs no gloss.
+    for term, where, span in sorted(used, key=lambda one: -len(one[0])):
+        if (
+            where.index not in followed
+            and 4 * sum(term in one.text for one in document.sections) <= len(document.sections) + 8
+        ):
+            yield say(
+                "defined", term=term, place=_place_of(say, where, span.start), text=_excerpt(where.text, span, _ASIDE)
+            )
+            return
+
+
+def _definitions(document: Document) -> Iterator[tuple[str, Section, Span]]:
+    for section in document.sections:
+        if (
+            section.text
+            and _GLOSSARY.search(fold(" ".join(section.path[:-1])))
+            and len(term := title_of(section.heading)) > 1
+        ):
+            yield term, section, Span(0, len(section.text))
+        elif "mean" in section.text or "指" in section.text or "refers to" in section.text:
+            for match in _DEFINED.finditer(section.text):
+                rest = sentences(section.text[match.end() : match.end() + _QUOTED])
+                end = match.end() + (rest[0].end if rest else 0)
+                yield match["term"] or match["han"], section, trimmed(section.text, match.start(), end)

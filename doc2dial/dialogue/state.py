@@ -1,0 +1,162 @@
+"""What a conversation is about, read from its messages alone, whoever wrote the assistant's turns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from doc2dial.core.answer import Message
+from doc2dial.core.text import is_chinese
+from doc2dial.dialogue.language import Speech, heard, ordinal_in, said
+from doc2dial.dialogue.naming import Naming, meant, namings, unnamed
+from doc2dial.dialogue.relations import relations_asked
+from doc2dial.dialogue.shelf import Shelf, keys_of
+from doc2dial.retrieval.query import Query
+from doc2dial.retrieval.wording import content_terms
+
+_MESSAGES_READ, _CHARACTERS_READ = 40, 4000
+_REPLIES_TRACED, _DOCUMENTS_TRACED = 3, 3
+_QUOTATION = 16  # bytes: a shorter reply may stand in any document by chance
+_OPENINGS_READ = 5
+_FADING = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """The user's last turn in its context. `pool` holds the documents whose opening may be searched for names."""
+
+    shelf: Shelf
+    query: Query
+    say: Speech
+    history: tuple[Message, ...]
+    pool: tuple[int, ...]
+    named: frozenset[int]
+    earlier_focus: frozenset[int]
+
+    @property
+    def only(self) -> int | None:
+        """The one document under discussion, if there is just one."""
+        return next(iter(self.query.focus)) if len(self.query.focus) == 1 else None
+
+
+@dataclass(slots=True)
+class _Tracker:
+    shelf: Shelf
+    pool: tuple[int, ...]
+    focus: frozenset[int] = frozenset()
+    named: frozenset[int] = frozenset()
+    earlier_focus: frozenset[int] = frozenset()
+    scores: dict[int, float] = field(default_factory=dict)
+    earlier_scores: dict[int, float] = field(default_factory=dict)
+    turn: str = ""
+    asked: str = ""
+    questions: list[str] = field(default_factory=list)
+    replies: list[str] = field(default_factory=list)
+    choices: list[str] = field(default_factory=list)
+    answered: bool = True
+
+    def hear(self, text: str) -> None:
+        before, self.earlier_focus = self.earlier_scores, self.focus
+        self.earlier_scores = {k: max(_FADING * before.get(k, 0), self.scores.get(k, 0)) for k in before | self.scores}
+        if chosen := self._chosen(text):
+            self.focus = self.named = chosen
+            self.scores = dict.fromkeys(chosen, 1.0)
+            return
+        found = namings(self.shelf, text, self.pool)
+        firm = self._firm(found, text)
+        self.scores, self.named = {one.key: one.score for one in found}, frozenset(one.key for one in firm)
+        self._narrow(self.named)
+        bare = unnamed(text, [firm[0].span]) if firm else text
+        if firm and self.asked and not content_terms(bare):
+            self.turn = f"{text} {self.asked}"  # "and in the other policy?" asks the same again
+            return
+        if self.asked and self.answered:
+            self.questions.append(self.asked)
+        apart = firm and (firm[0].has_kind or self.shelf.catalogue.listings[firm[0].key].schema)
+        self.turn, self.asked, self.answered, self.choices = text, bare if apart else text, True, []
+
+    def recall(self, text: str, traced: bool) -> None:
+        lines = text.splitlines()
+        asks_back = any(said(string, line) is not None for line in lines for string in ("clarify", "elsewhere"))
+        self.choices = [row["title"] for line in lines if asks_back and (row := said("choice", line))]
+        if asks_back or _declines(text):
+            self.answered = False
+        elif source := _source(lines):
+            self.focus = self._cited(lines[source]) or self.focus
+            self.replies.append(" ".join(line.strip("“”…") for line in lines[:source] if line.startswith("“")))
+        else:
+            self.replies.append(text)
+            if traced:
+                self._narrow(self._quoting(text))
+
+    def _narrow(self, keys: frozenset[int]) -> None:
+        self.focus = (self.focus & keys) or keys or self.focus
+
+    def _firm(self, found: list[Naming], text: str) -> list[Naming]:
+        """Words that the document under discussion uses itself do not name another."""
+        rivals = meant([one for one in found if any(_overlap(one, other) for other in found if other.firm)])
+        if rivals and self.focus and not any(one.key in self.focus for one in rivals):
+            words = rivals[0].span.of(text)
+            if any(self.shelf.profiles(key)[0].quoting(words).any() for key in sorted(self.focus)[:_DOCUMENTS_TRACED]):
+                return []
+        return rivals
+
+    def _chosen(self, text: str) -> frozenset[int]:
+        """The document that this turn picks from the choices just offered."""
+        position = 0 if len(self.choices) == 1 and heard("agreement", text) else ordinal_in(text)
+        title = self.choices[position] if position is not None and position < len(self.choices) else text.strip()
+        if title not in self.choices:
+            return frozenset()
+        catalogue = self.shelf.catalogue
+        return frozenset(one.key for one in namings(self.shelf, title) if catalogue.title(one.key) == title)
+
+    def _cited(self, line: str) -> frozenset[int]:
+        """By the file's name, so that a new edition takes the place of the one cited."""
+        names = (line[start + 2 : -1] for start in range(len(line)) if line.startswith(" [", start))
+        keys = self.shelf.keys.intersection(k for name in names for k in self.shelf.catalogue.by_name.get(name, ()))
+        return (self.focus & keys) or keys
+
+    def _quoting(self, text: str) -> frozenset[int]:
+        if len(text.encode(errors="replace")) < _QUOTATION:
+            return frozenset()
+        hits = self.shelf.search_text(text)
+        keys = {*sorted(self.focus)[: 2 * _DOCUMENTS_TRACED], *keys_of(hits)[:_DOCUMENTS_TRACED]}
+        return frozenset(k for k in keys if any(part.quoting(text).any() for part in self.shelf.profiles(k, hits)))
+
+
+def read_turn(shelf: Shelf, messages: Sequence[Message]) -> Turn:
+    recent = [Message(one.role, one.content[:_CHARACTERS_READ]) for one in messages[-_MESSAGES_READ:]]
+    spoken = [message.content for message in recent if message.role == "user"]
+    searched = (keys_of(shelf.search_text(text))[:_OPENINGS_READ] for text in dict.fromkeys([spoken[-1], spoken[0]]))
+    tracker = _Tracker(shelf, tuple(dict.fromkeys(key for keys in searched for key in keys)))
+    replies = [at for at, one in enumerate(recent) if one.role == "assistant" and not _declines(one.content)]
+    for position, message in enumerate(recent):
+        if message.role == "user":
+            tracker.hear(message.content)
+        else:
+            tracker.recall(message.content, traced=position in replies[-_REPLIES_TRACED:])
+    query = Query(
+        tracker.turn,
+        tracker.asked,
+        tuple(reversed(tracker.questions)),
+        tuple(reversed(tracker.replies)),
+        tracker.scores,
+        tracker.earlier_scores,
+        shelf.keys if len(shelf.keys) == 1 else tracker.focus,
+        relations_asked(shelf, tracker.asked),
+    )
+    say = Speech(is_chinese(next((t for t in (tracker.asked, *spoken[::-1]) if any(map(str.isalpha, t))), "")))
+    return Turn(shelf, query, say, tuple(recent[:-1]), tracker.pool, tracker.named, tracker.earlier_focus)
+
+
+def _source(lines: list[str]) -> int:
+    """Which line of a reply of ours gives the source; 0 for somebody else's reply."""
+    return next((at for at in reversed(range(len(lines))) if said("source", lines[at])), 0)
+
+
+def _declines(reply: str) -> bool:
+    first = reply.partition("\n")[0]
+    ours = said("not_found", first) is not None or said("not_found_in", first) is not None
+    return ours or (not _source(reply.splitlines()) and heard("refusal", reply) is not None)
+
+
+def _overlap(one: Naming, other: Naming) -> bool:
+    return one.span.start < other.span.end and other.span.start < one.span.end
