@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from doc2dial.training.synthetic.fonts import Face
+from doc2dial.training.synthetic.fonts import Face, em_width
 from doc2dial.training.synthetic.lines import Phrase
 from doc2dial.training.synthetic.sheet import Ink, Sheet
 
@@ -80,9 +80,10 @@ def set_leader(sheet: Sheet, words: Sequence[Phrase], reference: str, left: floa
     end = sheet.write(words, left, width=sheet.width - left - 3 * face.size)[-1]
     [line] = sheet.lines([Phrase(reference, face)], sheet.width)
     start, x = end.x + end.width + 2, sheet.origin + sheet.width - max(line.width, face.size)
-    for dot in sheet.lines([Phrase(sheet.house.leader, face)], sheet.width):
-        for dots in sheet.lines([Phrase(sheet.house.leader * int((x - start - 2) / dot.width), face)], 2 * sheet.width):
-            sheet.put(dots, start, end.y)
+    leader = sheet.house.leader or "."
+    count = int((x - start - 2) / (face.size * em_width(leader, face.font(han=not leader.isascii()))))
+    for dots in sheet.lines([Phrase((leader * count).strip(), face)], sheet.house.width):
+        sheet.put(dots, start, end.y)
     return sheet.put(line, x, end.y)[0]
 
 
