@@ -26,9 +26,12 @@ class Face(NamedTuple):
     underline: bool = False
     shaded: bool = False
     colour: int = 0
+    bold_han: str = ""  # without one, Chinese bold is faked
 
     def font(self, han: bool) -> str:
-        return _han_font(self.han) if han or not self.latin else _LATIN[self.latin][self.bold + 2 * self.italic]
+        if han or not self.latin:
+            return _han_font(self.bold_han if self.bold and self.bold_han else self.han)
+        return _LATIN[self.latin][self.bold + 2 * self.italic]
 
 
 class _NamedHanFont(UnicodeCIDFont):  # type: ignore[misc]

@@ -69,6 +69,7 @@ class House:
     columns: int = 1
     latin: str = "serif"
     han: str = "SimSun"
+    bold_han: str = ""
     heading_han: str | None = None
     size: float = 10.0
     leading: float = 1.2
@@ -102,7 +103,7 @@ class House:
 
     @property
     def face(self) -> Face:
-        return Face(self.latin, self.han, self.size)
+        return Face(self.latin, self.han, self.size, bold_han=self.bold_han)
 
     def face_of(self, level: Level) -> Face:
         return Face(
@@ -113,6 +114,7 @@ class House:
             level.italic,
             level.underline,
             colour=self.accent if level.coloured else 0,
+            bold_han=self.bold_han,
         )
 
 

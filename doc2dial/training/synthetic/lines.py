@@ -64,8 +64,12 @@ def break_lines(phrases: Sequence[Phrase], language: str, first_width: float, wi
     words: list[Word] = []
     for word in _words(phrases, language):
         if words and word.width > room:
-            lines.append(_line(words))
-            words, room = [], width
+            cut = len(words)
+            if language == "en":  # a change of style inside a word is no place to break
+                cut = next((at for at in range(cut, 0, -1) if words[at - 1].text.endswith(" ")), cut)
+            lines.append(_line(words[:cut]))
+            words = words[cut:]
+            room = width - sum(carried.width for carried in words)
         words.append(word)
         room -= word.width
     return [*lines, _line(words)] if words else lines
