@@ -1,1 +1,63 @@
-"""From sections to typed facts."""
+"""Relation extraction: typed facts, each tied to its words."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from doc2dial.core.document import Document, Fact, Span
+from doc2dial.core.schema import NO_SCHEMA, Schema
+from doc2dial.extraction.facts.candidates import Proposer
+from doc2dial.extraction.facts.catalogue import choose_schema, load_schemas, named_schema
+from doc2dial.extraction.facts.clauses import Clauses
+from doc2dial.extraction.facts.selection import borrowed, conditions, select
+from doc2dial.extraction.facts.subjects import Subjects
+
+__all__ = ["add_facts", "facts_version", "load_schemas", "named_schema"]
+
+_CODE_VERSION = 1
+
+
+def add_facts(
+    document: Document, schema: str | None = None, folders: Sequence[Path] = (), model: Path | None = None
+) -> Document:
+    """`schema` is a name, a TOML file, "none", or None to choose by the text. `folders` hold users' schemas."""
+    if schema == NO_SCHEMA:
+        return replace(document, facts=(), schema=None)
+    chosen = named_schema(schema, folders) if schema else choose_schema(document, load_schemas(folders))
+    if chosen is None:
+        return replace(document, facts=(), schema=None)
+    return replace(document, facts=tuple(_facts(Clauses(document), chosen)), schema=chosen.name)
+
+
+def facts_version(schema: str | None = None, folders: Sequence[Path] = (), model: Path | None = None) -> str:
+    """Changes whenever `add_facts` might give other facts."""
+    if schema == NO_SCHEMA:
+        return NO_SCHEMA
+    schemas = named_schema(schema, folders) if schema else load_schemas(folders)
+    return hashlib.sha256(repr((_CODE_VERSION, schemas)).encode()).hexdigest()[:16]
+
+
+def _facts(clauses: Clauses, schema: Schema) -> Iterator[Fact]:
+    proposer = Proposer(clauses)
+    chosen = {relation.name: select(proposer.propose(relation)) for relation in schema.relations}
+    subjects = Subjects(clauses, chosen[schema.subject] if schema.subject else ())
+    for relation in schema.relations:
+        found = [*chosen[relation.name], *borrowed(relation, clauses, chosen)]
+        for candidate, condition in zip(found, conditions(found), strict=True):
+            clause = candidate.clause
+            yield Fact(
+                subjects.of(candidate),
+                relation.name,
+                clause.section.index,
+                _moved(candidate.span, clause.span),
+                clause.span,
+                candidate.value,
+                candidate.score,
+                _moved(condition, clause.span) if condition else None,
+                clause.in_heading,
+            )
+
+
+def _moved(span: Span, clause: Span) -> Span:
+    return Span(clause.start + span.start, clause.start + span.end)

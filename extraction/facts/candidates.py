@@ -1,0 +1,139 @@
+"""Words that might be a relation's object, and how well the schema's cues speak for each."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from doc2dial.core.document import Span
+from doc2dial.core.schema import Relation, ValueType
+from doc2dial.core.text import fold_aligned, trimmed
+from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
+from doc2dial.extraction.facts.names import Named, citations, names, places, tidy
+from doc2dial.extraction.facts.patterns import compiled, context, is_about_value
+from doc2dial.extraction.facts.titles import titles
+from doc2dial.extraction.facts.values import QUANTITIES, find_values
+
+# Confidence from cues alone. Each pattern is trusted a little less than the one before it.
+FIRST_PATTERN, PATTERN_STEP, LAST_PATTERN = 0.95, 0.02, 0.7
+NEAREST_TO_CUE, UNDER_CUE, UNSUPPORTED, DENIED = 0.7, 0.55, 0.2, 0.0
+
+_NAMED: dict[ValueType, Callable[[str], Named]] = {
+    ValueType.NAME: names,
+    ValueType.PLACE: places,
+    ValueType.TITLE: titles,
+    ValueType.CITATION: citations,
+}
+_PHRASE = re.compile(r"(?:[^,;:。\n]|(?<=\d)[,:](?=\d))+")
+_DENIAL = re.compile(r"(?:\b(?:no|without(?: any?)?)\s+|无|没有|不设)$")
+_PREVIOUS_CHARACTERS = 60
+_SHORTEST_CLAUSE = 8
+
+
+@dataclass(slots=True)
+class Candidate:
+    """`span` indexes the clause's text. `pattern` is the position of the first of the relation's that matches."""
+
+    relation: Relation
+    clause: Clause
+    span: Span
+    value: str | None
+    context: str
+    pattern: int | None = None
+    score: float = UNSUPPORTED
+
+    @property
+    def words(self) -> str:
+        return self.span.of(self.clause.text)
+
+
+class Proposer:
+    """Finds candidates in one document. Values are looked for once in a clause, however many relations want them."""
+
+    def __init__(self, clauses: Clauses) -> None:
+        self.clauses = clauses
+        self._values: dict[tuple[int, ValueType], list[tuple[Span, str | None, str]]] = {}
+
+    def propose(self, relation: Relation) -> list[Candidate]:
+        find = {ValueType.CLAUSE: self._whole, ValueType.TEXT: self._captured}.get(relation.type, self._typed)
+        found = [candidate for clause in self.clauses.screened(relation) for candidate in find(relation, clause)]
+        for candidate in found:
+            if candidate.pattern is not None:
+                candidate.score = max(FIRST_PATTERN - PATTERN_STEP * candidate.pattern, LAST_PATTERN)
+            if any(compiled(pattern).search(candidate.context) for pattern in relation.unless):
+                candidate.score = DENIED
+        return found
+
+    def _typed(self, relation: Relation, clause: Clause) -> list[Candidate]:
+        found = [
+            Candidate(relation, clause, span, value, line, _first_match(relation, line))
+            for span, value, line in self._values_in(clause, relation.type)
+        ]
+        if found and not relation.patterns:
+            _score_by_cues(relation, clause, found)
+        return found
+
+    def _whole(self, relation: Relation, clause: Clause) -> list[Candidate]:
+        if len(clause.flat) < _SHORTEST_CLAUSE or (clause.in_heading and not relation.patterns):
+            return []
+        for kind in relation.marks:
+            for span, value, line in self._values_in(clause, kind):
+                if (pattern := _first_match(relation, line, about_value=True)) is not None:
+                    return [Candidate(relation, clause, span, value, line, pattern)]
+        line = context(self.clauses, clause)
+        whole = Candidate(relation, clause, Span(0, len(clause.text)), None, line, _first_match(relation, line, False))
+        if not relation.patterns:
+            _score_by_cues(relation, clause, [whole])
+        return [whole]
+
+    def _captured(self, relation: Relation, clause: Clause) -> Iterator[Candidate]:
+        """The object is a pattern's last group. Earlier ones, even in the clause before, are part of the value."""
+        before = self.clauses.near(clause, -1)
+        opening = f"{before.text[-_PREVIOUS_CHARACTERS:] if before else ''} » "
+        text, seen = opening + clause.text, set()
+        for position, pattern in enumerate(relation.patterns):
+            for match in compiled(pattern).finditer(fold_aligned(text)):
+                groups = [match.span(group) for group in range(1, (match.lastindex or 0) + 1)] or [match.span()]
+                start, end = groups[-1]
+                span = trimmed(clause.text, start - len(opening), end - len(opening))
+                if start >= len(opening) and span.end > span.start and span not in seen:
+                    seen.add(span)
+                    value = tidy("".join(text[start:end] for start, end in groups))
+                    yield Candidate(relation, clause, span, value, context(self.clauses, clause, span), position)
+
+    def _values_in(self, clause: Clause, kind: ValueType) -> list[tuple[Span, str | None, str]]:
+        if (clause.index, kind) not in self._values:
+            self._values[clause.index, kind] = [
+                (span, value, context(self.clauses, clause, span)) for span, value in _find(kind, clause.text)
+            ]
+        return self._values[clause.index, kind]
+
+
+def _find(kind: ValueType, text: str) -> Iterator[tuple[Span, str | None]]:
+    if kind in QUANTITIES:
+        return ((value.span, value.normal) for value in find_values(text, kind))
+    if kind in _NAMED:
+        return _NAMED[kind](text)
+    phrases = (trimmed(text, *match.span()) for match in _PHRASE.finditer(fold_aligned(text)))
+    return ((span, None) for span in phrases if span.end - span.start > 1)
+
+
+def _first_match(relation: Relation, line: str, about_value: bool | None = None) -> int | None:
+    for position, pattern in enumerate(relation.patterns):
+        if about_value in (None, is_about_value(pattern)) and compiled(pattern).search(line):
+            return position
+    return None
+
+
+def _score_by_cues(relation: Relation, clause: Clause, found: list[Candidate]) -> None:
+    """With no patterns to go by, each cue claims the nearest value, and a heading or column header all under it."""
+    folded, cues = fold_aligned(clause.text), [squeezed(fold_aligned(cue)) for cue in relation.cues]
+    mentions = [match for cue in cues for match in re.finditer(r"\s*".join(map(re.escape, cue.split())), folded)]
+    for mention in mentions:
+        if relation.type is ValueType.CLAUSE or not _DENIAL.search(folded, 0, mention.start()):
+            gaps = [max(c.span.start - mention.end(), 2 * (mention.start() - c.span.end), 0) for c in found]
+            found[gaps.index(min(gaps))].score = NEAREST_TO_CUE
+    if not mentions:
+        above = [*cues, *map(fold_aligned, relation.headings)]
+        for candidate in found:
+            if any(cue in candidate.context.partition(" » ")[0] for cue in above):
+                candidate.score = UNDER_CUE

@@ -1,0 +1,113 @@
+"""Reading schemas from TOML, and choosing one for a document."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from doc2dial.core.document import Document
+from doc2dial.core.errors import InputError
+from doc2dial.core.schema import NO_SCHEMA, Relation, Schema, ValueType
+from doc2dial.core.text import fold
+
+SHIPPED = Path(__file__).with_name("schemas")
+_SAMPLE_CHARACTERS = 30_000
+_LEAST_CUES = 2  # different ones: a single word does not make a document a contract
+_MOST_COUNTED = 20
+
+
+class _SchemaFile(msgspec.Struct, forbid_unknown_fields=True):
+    relations: dict[str, dict[str, Any]] = {}
+    extends: str | None = None
+    description: str | None = None
+    cues: tuple[str, ...] | None = None
+    subject: str | None = None
+
+
+def load_schemas(folders: Sequence[Path] = ()) -> dict[str, Schema]:
+    """The shipped schemas and every `NAME.toml` in the folders. A later one replaces an earlier of the same name."""
+    schemas: dict[str, Schema] = {}
+    for folder in (SHIPPED, *folders):
+        for path in sorted(folder.glob("*.toml")):
+            schemas[path.stem] = _read(path, schemas)
+    return schemas
+
+
+def named_schema(name: str, folders: Sequence[Path] = ()) -> Schema:
+    """The schema with this name, or in this TOML file."""
+    schemas = load_schemas(folders)
+    if name.endswith(".toml"):
+        return _read(Path(name), schemas)
+    if name not in schemas:
+        raise InputError(f"There is no schema {name!r}. Use {', '.join(schemas)}, {NO_SCHEMA}, or a .toml file.")
+    return schemas[name]
+
+
+def choose_schema(document: Document, schemas: Mapping[str, Schema]) -> Schema | None:
+    """The schema whose cues the document uses most. In a tie a user's schema beats the one that it extends."""
+    parts, size = [document.title], 0
+    for section in document.sections:
+        parts += [section.heading, section.text[:_SAMPLE_CHARACTERS]]
+        size += len(section.text)
+        if size > _SAMPLE_CHARACTERS:
+            break
+    sample = fold("\n".join(parts))
+    best, most = None, 0.0
+    for schema in schemas.values():
+        cues = schema.cues or [cue for relation in schema.relations for cue in relation.cues]
+        counts = [min(count, _MOST_COUNTED) for cue in cues if (count := sample.count(fold(cue)))]
+        evidence = sum(count**0.5 for count in counts)
+        if counts and len(counts) >= min(_LEAST_CUES, len(schema.cues)) and evidence >= most:
+            best, most = schema, evidence
+    return best
+
+
+def _read(path: Path, known: Mapping[str, Schema]) -> Schema:
+    try:
+        file = _parsed(path.read_bytes())
+        if file.extends and file.extends not in known:
+            raise ValueError(f"it extends {file.extends!r}, which is not among {', '.join(known)}")
+        return _schema(path.stem, path.read_bytes(), known[file.extends] if file.extends else None)
+    except OSError as error:
+        raise InputError(f"The schema {path} cannot be read: {error.strerror}. Check the path.") from error
+    except (ValueError, msgspec.ValidationError) as error:
+        raise InputError(f"The schema {path} is not valid: {error}. See docs/schemas.md for the format.") from error
+
+
+@lru_cache(maxsize=64)
+def _parsed(source: bytes) -> _SchemaFile:
+    return msgspec.convert(tomllib.loads(source.decode("utf-8-sig")), _SchemaFile)
+
+
+@lru_cache(maxsize=64)
+def _schema(name: str, source: bytes, base: Schema | None) -> Schema:
+    file, base = _parsed(source), base or Schema(name, name, ())
+    relations = base.by_name | {key: _relation(key, fields, base) for key, fields in file.relations.items()}
+    if not relations:
+        raise ValueError("it has no [relations.NAME] table")
+    given = {key: value for key in ("description", "cues", "subject") if (value := getattr(file, key)) is not None}
+    schema = replace(base, name=name, relations=tuple(relations.values()), **given)
+    for wanted in (schema.subject, *(relation.same_as for relation in schema.relations)):
+        if wanted and wanted not in relations:
+            raise ValueError(f"it refers to the relation {wanted!r}, which it does not have")
+    return schema
+
+
+def _relation(name: str, fields: dict[str, Any], base: Schema) -> Relation:
+    if unknown := fields.keys() - Relation.__dataclass_fields__.keys():
+        raise ValueError(f"the relation {name} has the unknown field {min(unknown)!r}")
+    label = fields.get("label", name.replace("_", " ").capitalize())
+    defaults = vars(base.by_name[name]) if name in base.by_name else {"label": label, "label_zh": label}
+    try:
+        relation = msgspec.convert(defaults | fields | {"name": name}, Relation)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"in the relation {name}, {error}") from error
+    if not (relation.cues or relation.headings or relation.patterns) or not all(map(str.strip, relation.cues)):
+        raise ValueError(f"the relation {name} needs cues, and none may be blank")
+    if relation.type is ValueType.TEXT and not relation.patterns:
+        raise ValueError(f"the relation {name} is of type text, which needs patterns")
+    return relation if relation.asks else replace(relation, asks=(relation.label, *relation.cues))

@@ -1,0 +1,72 @@
+"""Numbers in digits, English words and Chinese numerals. The patterns match folded text."""
+
+import re
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SMALL_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth "
+    "eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+CARDINALS = {word: n for n, word in enumerate(_SMALL.split())} | {
+    word: 10 * n for n, word in enumerate(_TENS.split(), 2)
+}
+_ORDINALS = {word: n for n, word in enumerate(_SMALL_ORDINALS.split(), 1)} | {"thirtieth": 30}
+_WORDS = CARDINALS | _ORDINALS
+_SCALES = {"thousand": 10**3, "lakh": 10**5, "lac": 10**5, "million": 10**6, "crore": 10**7, "billion": 10**9}
+_VARIANTS = str.maketrans("壹贰叁参肆伍陆柒捌玖拾佰仟两〇○", "一二三三四五六七八九十百千二零零") | {
+    ord("廿"): "二十",
+    ord("卅"): "三十",
+}
+
+
+def _any_of(words: dict[str, int]) -> str:
+    return "|".join(sorted(words, key=len, reverse=True))
+
+
+_CARDINAL = rf"(?:{_any_of(CARDINALS)})\b"
+SCALE = rf"(?:{_any_of(_SCALES)})s?\b"
+DIGITS = r"(?<![\d.])(?:\d{1,3}(?:,\d{2,3}){0,4},\d{3}|\d{1,15})(?:\.\d{1,6})?(?!\d)"
+ENGLISH = rf"\b{_CARDINAL}(?:[\s-]+(?:{_CARDINAL}|(?:hundred\b|{SCALE})(?:\s+and(?=\s+{_CARDINAL}))?)){{0,12}}"
+ORDINAL = rf"(?:\b(?:(?:twenty|thirty)[\s-])?(?:{_any_of(_ORDINALS)})\b|(?<!\d)\d{{1,2}}\s?(?:st|nd|rd|t\s?h)\b)"
+HAN_DIGIT = "[零〇○一二两三四五六七八九十百千万亿廿卅壹贰叁参肆伍陆柒捌玖拾佰仟]"
+CHINESE = rf"(?<!{HAN_DIGIT}){HAN_DIGIT}{{1,20}}(?:点{HAN_DIGIT}{{1,4}})?"
+NUMBER = rf"(?:{DIGITS}|{ENGLISH}|{CHINESE})"
+
+_TOKEN = re.compile(r"[\d.]+|[a-z]+")
+_HAN_NUMBER = re.compile(HAN_DIGIT)
+
+
+def number(text: str) -> float | None:
+    """The number that folded text spells, or None: `1,200`, `2.5 million`, `sixty-first`, `壹拾万`, `1.5万`."""
+    text = text.replace(",", "")
+    if _HAN_NUMBER.search(text):
+        return _chinese("".join(text.split()))
+    total = group = 0.0
+    for token in _TOKEN.findall(text):
+        if token[0].isdigit():
+            group += float(token)
+        elif token == "hundred":
+            group *= 100
+        elif scale := _SCALES.get(token.removesuffix("s")):
+            total, group = total + group * scale, 0
+        else:
+            group += _WORDS.get(token, 0)
+    return total + group
+
+
+def _chinese(text: str) -> float | None:
+    import cn2an
+
+    try:
+        return float(cn2an.cn2an(text.translate(_VARIANTS), "smart"))
+    except (ValueError, KeyError):
+        return None
+
+
+def spelled(amount: float) -> str:
+    """Without an exponent or needless decimals."""
+    return f"{amount:.6f}".rstrip("0").rstrip(".")

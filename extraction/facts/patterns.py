@@ -1,0 +1,55 @@
+"""The regular expressions of schemas, and the line of context that they are matched against.
+
+The line is `headings » sentence « next sentence`, folded, with the words under test between ⟦ and ⟧.
+"""
+
+import re
+from functools import cache
+
+from doc2dial.core.blocks import CELL_BREAK
+from doc2dial.core.document import Span
+from doc2dial.core.errors import InputError
+from doc2dial.core.text import fold_aligned
+from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
+
+_REACH = 320  # characters on each side of the value
+_NEXT_CHARACTERS = 60
+_GAP = re.compile(r"(?<![\\-])~")
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """`{value}` stands for the words under test, and `~` for a short gap inside the sentence."""
+    expanded = _GAP.sub("[^;。»«]{0,80}?", pattern).replace("{value}", "⟦[^⟧]*⟧")
+    try:
+        return re.compile(expanded)
+    except re.error as error:
+        raise InputError(f"The schema's pattern {pattern!r} is not valid: {error}. Correct it.") from error
+
+
+def is_about_value(pattern: str) -> bool:
+    return "{value}" in pattern or "⟦" in pattern
+
+
+def context(clauses: Clauses, clause: Clause, span: Span | None = None) -> str:
+    """`span` indexes the clause's own text."""
+    sentence, lead = clause.flat, clause.lead
+    if span:
+        text = clause.text
+        before, after = text[max(0, span.start - _REACH) : span.start], text[span.end : span.end + _REACH]
+        sentence = squeezed(fold_aligned(f"{before}⟦{span.of(text)}⟧{after}"))
+        lead = column_header(clause, span) or lead
+    following = clauses.near(clause, 1)
+    above = " / ".join(filter(None, (clause.topic, lead)))
+    return f"{above} » {sentence} « {following.flat[:_NEXT_CHARACTERS] if following else ''}"
+
+
+def column_header(clause: Clause, span: Span) -> str:
+    """The folded top cell of the table column in which the span stands."""
+    if CELL_BREAK not in clause.text or CELL_BREAK not in clause.lead:
+        return ""
+    headers, column = clause.lead.split(CELL_BREAK), clause.text.count(CELL_BREAK, 0, span.start)
+    # The first row of a two-column table of labels and values is no header.
+    if len(headers) != clause.text.count(CELL_BREAK) + 1 or any(c.isdigit() for c in headers[column]):
+        return "-"
+    return headers[column]

@@ -1,0 +1,71 @@
+"""From scored candidates to facts: one for each value, each with its subject and condition."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from doc2dial.core.document import Span
+from doc2dial.core.schema import Relation, ValueType
+from doc2dial.core.text import fold_aligned
+from doc2dial.extraction.facts.candidates import LAST_PATTERN, Candidate
+from doc2dial.extraction.facts.clauses import Clauses
+from doc2dial.extraction.facts.conditions import condition_of
+from doc2dial.extraction.facts.patterns import compiled
+from doc2dial.extraction.facts.values import QUANTITIES, identity
+
+ACCEPTED = 0.5
+
+
+def select(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Of one relation's accepted candidates, the best statement of each value in each article, in reading order."""
+    accepted = [candidate for candidate in candidates if candidate.score >= ACCEPTED]
+    keys = [(c.clause.article, identity(c.value or c.words)) for c in accepted]
+    mentions = Counter(keys)
+    ranked = sorted(zip(accepted, keys, strict=True), key=lambda pair: (-pair[0].score, -mentions[pair[1]]))
+    best: dict[object, Candidate] = {}
+    taken: dict[int, list[Span]] = {}
+    for candidate, key in ranked:
+        span, beside = candidate.span, taken.setdefault(candidate.clause.index, [])
+        slot = key if candidate.relation.repeats else candidate.clause.article
+        if slot not in best and not any(span.start < other.end and other.start < span.end for other in beside):
+            best[slot] = candidate
+            beside.append(span)
+    kept = list(best.values())
+    if kept and kept[0].relation.type is ValueType.NAME:
+        kept = _without_short_forms(kept)
+    return sorted(kept, key=lambda candidate: (candidate.clause.index, candidate.span))
+
+
+def _without_short_forms(kept: list[Candidate]) -> list[Candidate]:
+    """Drops "Acme" beside "Acme Inc.", and "省教育厅" beside "湖北省教育厅"."""
+    names = [str(identity(candidate.value or "")) for candidate in kept]
+    shortened = {name[:end] for name in names if name.isascii() for end in range(len(name))}
+    shortened |= {name[start:] for name in names if not name.isascii() for start in range(1, len(name))}
+    return [candidate for candidate, name in zip(kept, names, strict=True) if name not in shortened]
+
+
+def borrowed(relation: Relation, clauses: Clauses, chosen: Mapping[str, list[Candidate]]) -> Iterator[Candidate]:
+    """ "In force from the day of issue" gives the issue date, to each article that states no date of its own."""
+    if not (relation.same_as and relation.same_as_pattern):
+        return
+    sources = {source.clause.article: source for source in chosen[relation.same_as]}
+    for own in chosen[relation.name]:
+        sources.pop(own.clause.article, None)
+    for clause in clauses.screened(relation) if sources else ():
+        match = compiled(relation.same_as_pattern).search(fold_aligned(clause.text))
+        if match and (source := sources.pop(clause.article, None)):
+            span = Span(*match.span(match.lastindex or 0))
+            yield replace(source, relation=relation, clause=clause, span=span, score=LAST_PATTERN)
+
+
+def conditions(chosen: Sequence[Candidate]) -> list[Span | None]:
+    """The condition on each of one relation's values."""
+    spans: dict[int, list[Span]] = {}
+    for candidate in chosen:
+        spans.setdefault(candidate.clause.index, []).append(candidate.span)
+    return [
+        condition_of(c.clause.text, c.span, spans[c.clause.index])
+        if c.relation.type in QUANTITIES and c.relation.repeats
+        else None
+        for c in chosen
+    ]
