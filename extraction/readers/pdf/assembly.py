@@ -1,6 +1,5 @@
 """From pages of pieces to blocks in reading order."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from doc2dial.core.blocks import Block, Kind
@@ -11,24 +10,17 @@ from doc2dial.extraction.readers.pdf.layout import apart_of, flow_of
 from doc2dial.extraction.readers.pdf.lines import Flow, Table
 from doc2dial.extraction.readers.pdf.paragraphs import Paragraph, paragraphs_of
 from doc2dial.extraction.readers.pdf.sheet import Sheet
+from doc2dial.extraction.readers.pdf.sizes import settle_sizes
 from doc2dial.extraction.readers.pdf.tabulation import table_block, with_tables_continued
 
 
 def blocks_of(sheets: Sequence[Sheet]) -> tuple[Block, ...]:
-    body_size = _body_size(sheets)
+    body_size = settle_sizes(sheets)
     set_furniture_apart(sheets, body_size)
     flow = [item for sheet in sheets for item in _with_furniture(sheet, flow_of(sheet, body_size))]
     joiner = Joiner(sheets)
     blocks = [_block(item, joiner) for item in with_tables_continued(paragraphs_of(flow))]
     return tuple(with_kinds(blocks, body_size))
-
-
-def _body_size(sheets: Sequence[Sheet]) -> float:
-    characters: Counter[float] = Counter()
-    for sheet in sheets:
-        for piece in sheet.pieces:
-            characters[piece.size] += len(piece.text)
-    return max(characters, key=characters.__getitem__, default=10.0)
 
 
 def _with_furniture(sheet: Sheet, flow: Flow) -> Flow:

@@ -4,6 +4,8 @@ A gutter is a strip that no text crosses. Whether it parts columns, or only the 
 in which the file draws the two sides and, failing that, by whether both read as running prose.
 """
 
+import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -16,9 +18,17 @@ from doc2dial.extraction.readers.pdf.sheet import Piece
 
 _GUTTER = 0.6  # ems
 _NARROWEST_LEFT = 0.27  # of the region's width: anything narrower is a margin
+_WIDEST_LEFT = 0.8
 _NARROWEST_COLUMN = 7  # ems
 _NARROWEST_PROSE = 12
-_FULL = 0.8  # of a column's width
+_RAG, _INKED = 0.18, 0.55  # of a column's width
+_FULL = 0.4  # of a column's lines
+_SECTION_GAP = 0.9  # ems of white across both columns
+_TITLE = 1.2  # a lone line so much larger than the next stands over both columns
+_LEAST_LINES = 4
+_PIECES_A_STRAY = 12  # one piece in so many may be drawn out of turn
+_NUMBERED_TITLE = re.compile(r"(?:\d{1,2}\.\d{1,2}|第.{1,4}条) ?[^\W\d][^。]+$")
+_STEP, _DEEPEST_INDENT = 3, 75  # points
 _CANDIDATES = 8
 _DEEPEST = 12
 
@@ -59,14 +69,21 @@ def regions_of(pieces: list[Piece], limit: float, depth: int = 0) -> Iterator[Re
 
 
 def _gutters(pieces: list[Piece], frame: Rect) -> list[float]:
-    """Where a right-hand column might start."""
-    low, high = frame.left + _NARROWEST_LEFT * frame.width, frame.left + 0.8 * frame.width
-    starts = Counter(int(piece.left / 3) for piece in pieces if low < piece.left < high)
+    """Where a right-hand column might start: at or before a common indent, where the fewest pieces are in the way."""
+    low, high = frame.left + _NARROWEST_LEFT * frame.width, frame.left + _WIDEST_LEFT * frame.width
+    starts = Counter(piece.left // _STEP * _STEP for piece in pieces if low < piece.left < high)
     if starts.total() < 3:
         return []
-    best = [start for start, _ in starts.most_common(_CANDIDATES)]
-    leftmost = [max((s for s in range(start - 15, start - 1) if s in starts), default=start) for start in best[:2]]
-    return [3.0 * start for start in sorted({*best, *leftmost, *(s - 1 for s in best if s - 1 in starts)})]
+    lefts, rights = sorted([piece.left for piece in pieces]), sorted([_reach(piece) for piece in pieces])
+    crossing = {x: bisect_left(lefts, x) - bisect_right(rights, x) for x in starts}
+    common = [start for start, _ in starts.most_common(_CANDIDATES)]
+    best = {min((crossing[x], x) for x in starts if start - _DEEPEST_INDENT <= x <= start)[1] for start in common}
+    return sorted(best)
+
+
+def _reach(piece: Piece) -> float:
+    """The least x at which another column could start."""
+    return piece.right + _GUTTER * piece.size - _STEP
 
 
 def _bands(pieces: list[Piece]) -> list[list[Piece]]:
@@ -82,32 +99,37 @@ def _bands(pieces: list[Piece]) -> list[list[Piece]]:
 
 
 def _splits(bands: list[list[Piece]], x: float, frame: Rect) -> Iterator[_Split]:
-    crossed = [n for n, band in enumerate(bands) if any(p.left < x < p.right + _GUTTER * p.size - 3 for p in band)]
+    crossed = [n for n, band in enumerate(bands) if any(p.left < x < _reach(p) for p in band)]
     for before, end in pairwise([-1, *crossed, len(bands)]):
         start = before + 1
-        left, right = _sides(bands[start:end], x)
+        if end - start > 2 and bands[start][0].size > _TITLE * bands[start + 1][0].size and len(bands[start]) == 1:
+            start += 1
+        clear = bands[start:end]
+        left, right = _sides(clear, x)
         if len(left) < 2 or len(right) < 2 or min(piece.left for piece in left) > x - _NARROWEST_LEFT * frame.width:
             continue
-        drawn_apart = [
+        rows = rows_of(left), rows_of(right)
+        listed, prose = all(map(is_list, rows)), all(map(_is_prose, rows))
+        parts = [] if listed else _drawn_in_turn(clear, x, only_at_gaps=prose)
+        found = [
             _Split(lines, start + first, start + last, x)
-            for first, last in _drawn_in_turn(bands[start:end], x)
-            if (lines := _column_lines(*_sides(bands[start + first : start + last], x)))
+            for first, last in parts
+            if (lines := _column_lines(*_sides(clear[first:last], x)))
         ]
-        if drawn_apart:
-            yield from drawn_apart
-        elif _is_prose(left) and _is_prose(right):
-            yield _Split(len(left) + len(right), start, end, x)
+        yield from found or [_Split(sum(map(len, rows)), start, end, x)] * (listed or prose)
 
 
-def _drawn_in_turn(bands: list[list[Piece]], x: float) -> Iterator[tuple[int, int]]:
+def _drawn_in_turn(bands: list[list[Piece]], x: float, only_at_gaps: bool) -> Iterator[tuple[int, int]]:
     """The shortest stretches of bands in which the file draws the left side, and only then the right."""
     firsts = list(accumulate((min(piece.order for piece in band) for band in reversed(bands)), min))[::-1]
     lasts = list(accumulate((max(piece.order for piece in band) for band in bands), max))
     cuts = [n for n in range(1, len(bands)) if lasts[n - 1] < firsts[n]]
+    if only_at_gaps:
+        cuts = [n for n in cuts if bands[n][0].top - around(bands[n - 1]).bottom > _SECTION_GAP * bands[n][0].size]
     for first, last in pairwise([0, *cuts, len(bands)]):
         drawn = sorted(_flat(bands[first:last]), key=attrgetter("order"))
         turns = sum((one.left < x) != (other.left < x) for one, other in pairwise(drawn))
-        if 0 < turns <= 1 + len(drawn) // 12:
+        if 0 < turns <= 1 + len(drawn) // _PIECES_A_STRAY:
             while last < len(bands) and all(piece.left >= x for piece in bands[last]):
                 last += 1
             yield first, last
@@ -120,10 +142,22 @@ def _column_lines(left: list[Piece], right: list[Piece]) -> int:
     return sum(counts) if wide and min(counts) >= 2 and counts[0] >= 3 else 0
 
 
-def _is_prose(side: list[Piece]) -> bool:
-    rows, frame = rows_of(side), around(side)
-    full = sum(sum(piece.width for piece in row) > _FULL * frame.width - 2 * row[0].size for row in rows)
-    return full >= max(4, len(rows) / 2) and frame.width > _NARROWEST_PROSE * rows[len(rows) // 2][0].size
+def _is_prose(rows: list[list[Piece]]) -> bool:
+    """Whether most lines are long, unbroken, and run to the right edge."""
+    right = max(row[-1].right for row in rows)
+    width = right - min(row[0].left for row in rows)
+    full = sum(
+        right - row[-1].right < _RAG * width and sum(piece.width for piece in row) > _INKED * width for row in rows
+    )
+    return full >= max(_LEAST_LINES, _FULL * len(rows)) and width > _NARROWEST_PROSE * rows[len(rows) // 2][0].size
+
+
+def is_list(rows: list[list[Piece]]) -> bool:
+    """Numbered titles, as in contents set in columns."""
+    if len(rows) < _LEAST_LINES:
+        return False
+    titles = sum(bool(_NUMBERED_TITLE.match(" ".join([piece.text for piece in row[:2]]))) for row in rows)
+    return titles > len(rows) / 2
 
 
 def _sides(bands: Sequence[list[Piece]], x: float) -> tuple[list[Piece], list[Piece]]:

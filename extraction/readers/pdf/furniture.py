@@ -16,14 +16,13 @@ _CLEAR = 1.7  # ems between baselines that set a row off from the body
 _USUAL = 0.4  # of the pages
 _LARGE = 1.2  # times the body's size
 _WATERMARK_SIZE, _WATERMARK_PALENESS = 2.5, 0xA0
-_DIGITS = re.compile(r"\d{1,4}")
+_DIGITS = re.compile(r"(?<![A-Za-z\d])\d{1,4}(?![A-Za-z\d])")
 _FOLIO = r"(?:\d{1,4}|[ivx]{1,5}|[IVX]{1,5})"
 # Forms that are a page number wherever they stand, and forms that are one at the head or foot of a page.
 PAGE_LABEL = re.compile(
-    rf"(?i:page)\|?\d+(?:(?:of|/)\d+)?|[-–—]{_FOLIO}[-–—]|第\d+页[,，/]?(?:共\d+页)?|共\d+页第\d+页"
+    rf"(?i:page)\|?\d+(?:(?:of|/)\d+)?|[-–—－]+{_FOLIO}[-–—－]+|第\d+页[,，/]?(?:共\d+页)?|共\d+页第\d+页"
 )
 _PAGE_NUMBER = re.compile(rf"{PAGE_LABEL.pattern}|[(\[·]?{_FOLIO}[)\]·]?|(?:[A-Z]|\d+)[-/]\d+|\d+(?:of\d+|\|Page)")
-_SOURCE_LINE = re.compile(r"Source:.*\d{4}")
 
 
 @dataclass(slots=True, eq=False)
@@ -43,15 +42,20 @@ def set_furniture_apart(sheets: Sequence[Sheet], body_size: float) -> None:
     _count_repeats(rows)
     least = 2 if len(sheets) < 6 else 3
     slots = Counter(row.slot for row in rows)
-    running = Counter(row.slot for row in rows if row.repeats >= least and row.clearance > _CLEAR)
+    running = Counter(row.slot for row in rows if row.repeats > 1)
 
     def is_furniture(row: _Row, outermost: bool) -> bool:
         if row.repeats >= max(least, _USUAL * len(sheets)):
             return True
         if row.line.size > _LARGE * body_size and not _PAGE_NUMBER.fullmatch(row.bare):
             return False
-        in_running_slot = running[row.slot] >= max(least, slots[row.slot] / 2, len(sheets) / 5)
-        return row.repeats >= least or in_running_slot or (outermost and bool(_PAGE_NUMBER.fullmatch(row.bare)))
+        if outermost and _PAGE_NUMBER.fullmatch(row.bare):
+            return True
+        near = range(row.slot - 1, row.slot + 2)
+        repeating = sum(running[slot] for slot in near)
+        if repeating < max(least, sum(slots[slot] for slot in near) / 2):  # on other pages, the body stands here
+            return False
+        return row.repeats >= least or repeating >= len(sheets) / 5
 
     for sheet, found in edges:
         depth = next((n for n, row in enumerate(found) if not is_furniture(row, n == 0)), len(found))
@@ -106,7 +110,7 @@ def _keys(row: _Row) -> Iterator[tuple[str, int]]:
     text = row.line.text
     numbers = list(_DIGITS.finditer(text))
     if row.line.number is None or row.line.number.family == "1":
-        for number in {*numbers[:2], *numbers[-2:]}:
+        for number in {*numbers[:3], *numbers[-3:]}:
             rest = f"{text[: number.start()]}\0{text[number.end() :]}".replace(" ", "")
             yield rest, int(number[0]) - row.line.page
     if numbers and row.clearance > _CLEAR and len(row.line.pieces) > 1:  # a chapter's name, and the page at one end

@@ -10,6 +10,7 @@ import pypdfium2.raw as raw
 from doc2dial.extraction.readers.pdf import native
 from doc2dial.extraction.readers.pdf.geometry import Rect, Transform
 from doc2dial.extraction.readers.pdf.native import Floats, Integers
+from doc2dial.extraction.readers.pdf.sheet import Figure
 
 THIN = 3.5  # points: a thicker line is a shape
 _SHORTEST_RULE = 4
@@ -23,13 +24,14 @@ _WHITE = 250
 
 @dataclass(slots=True)
 class Graphics:
-    """`overprinted` holds the handles of text objects; `figures` are embedded drawings."""
+    """`overprinted` holds the handles of text objects."""
 
     rules: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
     pictures: list[Rect] = field(default_factory=list)
-    figures: list[Rect] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
     overprinted: set[int] = field(default_factory=set)
     shapes: int = 0
+    texts: int = 0
 
 
 def graphics_of(page: pdfium.PdfPage, transform: Transform) -> Graphics:
@@ -43,6 +45,7 @@ def _collect(objects: list[int], transform: Transform, found: Graphics, depth: i
     handles, types = np.array(objects, np.int64), native.each(native.object_type, objects)
     boxes = transform.boxes(native.outputs(native.object_bounds, 4, np.float32, objects).astype(np.float64))
     texts, paths = types == raw.FPDF_PAGEOBJ_TEXT, types == raw.FPDF_PAGEOBJ_PATH
+    found.texts += int(texts.sum())
     found.overprinted.update(_overprinted(handles[texts], boxes[texts]))
     found.pictures += [Rect(*box) for box in boxes[types == raw.FPDF_PAGEOBJ_IMAGE].tolist()]
     if paths.any():
@@ -50,11 +53,11 @@ def _collect(objects: list[int], transform: Transform, found: Graphics, depth: i
         found.rules += _rules(handles[paths], boxes[paths], transform)
     forms = (types == raw.FPDF_PAGEOBJ_FORM) & (depth < _DEEPEST_FORM)
     for form, box in zip(handles[forms].tolist(), boxes[forms].tolist(), strict=True):
-        drawn = found.shapes + len(found.pictures)
+        drawn, written = found.shapes + len(found.pictures), found.texts
         inner = list(map(native.form_object, repeat(form), range(native.form_count(form))))
         _collect(inner, _matrix(form).then(transform), found, depth + 1)
         if depth == 0 and found.shapes + len(found.pictures) > drawn:
-            found.figures.append(Rect(*box))
+            found.figures.append(Figure(box[0], box[1], box[2], box[3], found.texts - written))
 
 
 def _matrix(handle: int) -> Transform:

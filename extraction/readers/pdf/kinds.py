@@ -10,7 +10,7 @@ from doc2dial.extraction.readers.pdf.sheet import WIDE
 _CONTENTS = re.compile(
     r"(?i)(?:tableof|brief|short)?contents?(?:page)?|index|listof(?:figures|tables)|.{0,4}目[录錄次]"
 )
-_LEADER = re.compile(r"(?:[.·…] ?){4,}\s*[(（\-]?\s?(?:[A-Z]-)?[\dIVXivx]+\s?[)）\-]?$")
+_LEADER = re.compile(r"(?:[.·…] ?){4,}\s*[(（\-]?\s?(?:[A-Z]-)?[\dIVXivx][\d.、IVXivx]*\s?[)）\-]?$")
 _FOLIO = re.compile(r"(?:\d{1,4}|[ivx]{1,5})$")
 _CAPTION = re.compile(
     r"(?:Figure|FIGURE|Fig\.|Table|TABLE) ?[A-Z]?[\dIVX][\d.\-–]*(?:[:.：]| [-–—A-Z]|$)|[图表圖] ?\d[\d.\-–]*[ :：][^。]*$"
@@ -27,7 +27,8 @@ def with_kinds(blocks: Sequence[Block], body_size: float) -> list[Block]:
     content = [n for n, block in enumerate(blocks) if block.kind in (Kind.TEXT, Kind.SECTION_TITLE)]
     kinds = {n: Kind.CAPTION for n in content if _CAPTION.match(blocks[n].text)}
     texts = [blocks[n] for n in content]
-    kinds.update({content[n]: Kind.CONTENTS_ENTRY for n in _paged_entries(texts) | _listed_entries(texts)})
+    paged = _paged_entries(texts)
+    kinds.update({content[n]: Kind.CONTENTS_ENTRY for n in paged | _listed_entries(texts, paged)})
     return [replace(block, kind=kinds[n]) if n in kinds else block for n, block in enumerate(blocks)]
 
 
@@ -69,9 +70,9 @@ def _ends_in_folio(block: Block) -> bool:
     return last.box.left - before.box.right > _FOLIO_GAP * last.style.size and len(_key(block)) > 1
 
 
-def _listed_entries(blocks: Sequence[Block]) -> set[int]:
+def _listed_entries(blocks: Sequence[Block], paged: set[int]) -> set[int]:
     """The blocks after the word "Contents", for as long as they are short and their words come again further on."""
-    starts = [n for n, block in enumerate(blocks) if _names_contents(block)]
+    starts = [n for n, block in enumerate(blocks) if _names_contents(block) and not paged & {n + 1, n + 2}]
     keys = [_key(block) for block in blocks] if starts else []
     last_use = {key[:length]: n for n, key in enumerate(keys) for length in range(2, min(len(key), _KEY_LENGTH) + 1)}
     entries: set[int] = set()

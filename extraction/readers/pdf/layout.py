@@ -9,13 +9,17 @@ from doc2dial.extraction.readers.pdf.footnotes import mark_footnotes
 from doc2dial.extraction.readers.pdf.furniture import PAGE_LABEL
 from doc2dial.extraction.readers.pdf.geometry import Rect, around
 from doc2dial.extraction.readers.pdf.grids import Grid, Slot, grids_of
-from doc2dial.extraction.readers.pdf.lines import Flow, Inset, Line, line_of, lines_of
+from doc2dial.extraction.readers.pdf.lines import Flow, Inset, Line, Table, line_of, lines_of
 from doc2dial.extraction.readers.pdf.margins import lines_with_margin
+from doc2dial.extraction.readers.pdf.ruled import contents_of, ruled_table
 from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet
-from doc2dial.extraction.readers.pdf.tables import contents_of, ruled_table, with_unruled_tables
+from doc2dial.extraction.readers.pdf.unruled import with_unruled_tables
 
 _INSET_SIZE = 1.0  # so small that no text shares an inset's row
 _LONGEST_LABEL = 60  # characters: a drawing with longer lines is a box of text
+_RAG = 6  # ems
+_LONG_LINE, _MANY_LINES = 40, 5
+_MOST_OF = 0.6
 _LONGEST_FOLIO = 20
 
 
@@ -23,14 +27,15 @@ def flow_of(sheet: Sheet, body_size: float) -> Flow:
     pieces = sheet.pieces
     for figure in sheet.figures:
         inside = [piece for piece in pieces if figure.holds(piece)]
-        if inside and all(len(piece.text) < _LONGEST_LABEL for piece in inside) and len(inside) < len(pieces) - 1:
+        is_own = 0 < len(inside) <= 2 * figure.labels and len(inside) < len(pieces) - 1
+        if is_own and all(len(piece.text) < _LONGEST_LABEL for piece in inside):
             pieces = _replaced(pieces, inside, figure, _figure(inside, sheet.number))
     for grid in grids_of(sheet.rules):
         if inside := [piece for piece in pieces if grid.holds(piece)]:
             cells = contents_of(grid, inside)
             if table := ruled_table(grid, cells, sheet.number):
-                pieces = _replaced(pieces, inside, grid, [table])
-            elif len(cells) > 1:
+                pieces = _replaced(pieces, inside, grid, [*_title_of(table), table])
+            elif len(cells) > 1 or len(grid.xs) > 2:
                 pieces = _replaced(pieces, inside, grid, _boxed(grid, cells, sheet.number))
     limit = sheet.width - min((piece.left for piece in pieces), default=0)
     flow: Flow = []
@@ -55,6 +60,17 @@ def _replaced(pieces: list[Piece], inside: list[Piece], box: Rect, flow: Flow) -
     top, bottom = max(box.top, text.top), min(box.bottom, text.bottom)
     inset = Inset(text.left, top, text.right, bottom, top, _INSET_SIZE, "", [], order, flow=flow)
     return [*(piece for piece in pieces if piece not in gone), inset]
+
+
+def _title_of(table: Table) -> list[Line]:
+    """Takes from the table a first row that runs right across it, which is a heading or caption in a box."""
+    if len(table.rows[0]) > 1 or table.rows[0][0].rows > 1 or not table.rows[0][0].lines:
+        return []
+    lines = table.rows.pop(0)[0].lines
+    frame = Rect(table.left, table.top, table.right - 2 * lines[0].size, table.bottom)
+    for line in lines:
+        line.frame, line.opens = frame, line is lines[0]
+    return lines
 
 
 def _figure(pieces: list[Piece], page: int) -> Flow:
@@ -109,11 +125,10 @@ def _frame(lines: list[Line], limit: float) -> Rect:
     frame = around(lines)
     ends = sorted((line.right for line in lines), reverse=True)
     size = lines[len(lines) // 2].size
-    shared = next((end for end, third in zip(ends[:4], ends[2:], strict=False) if end - third < 2 * size), None)
-    if shared is not None and shared - frame.left > 0.6 * (limit - frame.left):
-        frame.right = shared
-    else:
-        frame.right = max(frame.right, limit)
+    shared = next((end for end, third in zip(ends[:6], ends[2:], strict=False) if end - third < 2 * size), frame.left)
+    wrapped = sum(line.right > shared - _RAG * size and len(line.text) > _LONG_LINE for line in lines)
+    is_edge = shared - frame.left > _MOST_OF * (limit - frame.left) or (shared > frame.left and wrapped >= _MANY_LINES)
+    frame.right = shared if is_edge else max(frame.right, limit)
     return frame
 
 

@@ -14,7 +14,7 @@ from doc2dial.extraction.structure.numbering import Number, number_of
 _SAME_LINE = 0.55  # ems between baselines
 _WORD_GAP = 0.15
 _OVERPRINT_SHIFT = 0.15
-_SENTENCE_END = re.compile(r"""(?:[.!?;:。！？；：…]|[;,] (?:and|or|and/or)|[；，][或和及且])["'”’)）\]」]*$""")
+_SENTENCE_END = re.compile(r"""(?:[.!?;:。！？；：…]|[;,] (?:and|or|and/or)|；[或和及且])["'”’)）\]」]*$""")
 _FIRST_WORD = re.compile(rf"[{WIDE}][，。、；：）”]*|[^\s{WIDE}]+")
 
 
@@ -47,7 +47,7 @@ class Line(Rect):
 
     @property
     def ends_sentence(self) -> bool:
-        return _SENTENCE_END.search(self.text[-12:]) is not None
+        return ends_sentence(self.text)
 
     @property
     def first_word_width(self) -> float:
@@ -78,6 +78,11 @@ class Inset(Piece):
     """Something already laid out, such as a table, which takes its place among the pieces as a whole."""
 
     flow: Flow = field(default_factory=list)
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether a paragraph or list item could end here."""
+    return _SENTENCE_END.search(text[-12:]) is not None
 
 
 def rows_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
@@ -168,13 +173,3 @@ def _is_spaced(last: Piece, piece: Piece, so_far: list[Print]) -> bool:
     text = "".join([part.text for part in so_far])
     number = number_of(text)
     return number is not None and number.end >= len(text)
-
-
-def cells_of(line: Line, gap: float) -> list[list[Piece]]:
-    """The line's pieces, parted where more than `gap` ems lie between them. A leading number stays with its text."""
-    cells = [[line.pieces[0]]]
-    for before, piece in zip(line.pieces, line.pieces[1:], strict=False):
-        if piece.left - before.right > gap * line.size:
-            cells.append([])
-        cells[-1].append(piece)
-    return cells

@@ -1,11 +1,12 @@
 """Headings that stand in the left margin, beside the body that they own."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 
 from doc2dial.core.blocks import Kind
 from doc2dial.extraction.readers.pdf.geometry import around
-from doc2dial.extraction.readers.pdf.lines import Line, line_of, lines_of, rows_of
+from doc2dial.extraction.readers.pdf.lines import Line, ends_sentence, line_of, lines_of, rows_of
 from doc2dial.extraction.readers.pdf.sheet import Piece
 
 _LONG = 0.45  # of the region's width
@@ -13,6 +14,10 @@ _WIDEST_MARGIN = 0.42
 _NARROWEST_MARGIN = 4.5  # ems
 _HEADING_PITCH = 1.9  # ems between the lines of one heading
 _BODY_INDENT = 3.5  # ems
+_OTHER_SIZE = 0.6  # points
+_LABEL = re.compile(r"[•·].*|[A-Za-z]{1,5}\.? ?\d+\.?|.*[:：]")
+_STEP = 4  # points
+_LONG_LINE = 15  # characters
 _LONGEST_HEADING = 8  # lines
 
 
@@ -45,21 +50,32 @@ def _body_edge(rows: list[list[Piece]], pieces: list[Piece]) -> float | None:
     """Just left of where long lines start, if they leave a margin with words in it."""
     frame = around(pieces)
     starts = Counter(
-        round(piece.left / 4)
-        for row in rows
+        round(piece.left / _STEP)
+        for row, below in zip(rows, [*rows[1:], []], strict=True)
         for piece in row
         if _NARROWEST_MARGIN * piece.size < piece.left - frame.left < _WIDEST_MARGIN * frame.width
         and row[-1].right - piece.left > _LONG * frame.width
         and piece.width > _LONG * frame.width / 2
+        and not _runs_on(piece, below, frame.right)
     )
     for start in sorted(starts):
-        if starts[start] + starts[start + 1] < max(2, max(starts.values()) / 3):
-            continue
-        edge = 4.0 * start - 2.5
-        aside = [row for row in rows if row[0].left < edge and not _crosses(row, edge)]
-        if any(_is_near(row[0], other, edge) for row in aside for other in rows):
+        edge = _STEP * (start - 0.6)
+        aside = [
+            line_of([piece for piece in row if piece.left < edge], 0)
+            for row, below in zip(rows, [*rows[1:], rows[-1]], strict=True)
+            if row[0].left < edge and not _crosses(row, edge)
+            if any(_is_near(row[0], other, edge) for other in (row, below))
+        ]
+        worded = [line for line in aside if not line.is_number]
+        if worded and (starts[start] + starts[start + 1] > 1 or (len(worded) > 1 and worded[0].number)):
             return edge
     return None
+
+
+def _runs_on(piece: Piece, below: list[Piece], right: float) -> bool:
+    """Whether the piece's sentence wraps back into the margin, as after a run-in heading."""
+    unfinished = piece.right > right - 2 * piece.size and not ends_sentence(piece.text)
+    return unfinished and _crosses(below, piece.left - 2 * piece.size)
 
 
 def _is_near(piece: Piece, row: list[Piece], edge: float) -> bool:
@@ -81,27 +97,45 @@ def _groups(margin: list[Line], body: list[Line], edge: float) -> list[list[Line
 
 
 def _wraps(group: list[Line], line: Line, body: list[Line], edge: float) -> bool:
-    last = group[-1]
-    if line.baseline - last.baseline > _HEADING_PITCH * max(line.size, last.size):
+    first, last = group[0], group[-1]
+    if line.baseline - last.baseline > _HEADING_PITCH * max(line.size, last.size) or last.text[-1] in "。:：":
         return False
-    if last.is_number or (line.is_number and group[0].number is None and line.right < last.left):
-        return True
-    if (line.number and line.left < group[0].left + line.size) or abs(line.size - last.size) > 0.6:
+    if line.left < first.left - line.size and not line.is_number and first.number:
+        return False
+    if last.is_number or (line.is_number and first.number is None and line.right < last.left):
+        return line.number is None or line.is_number != last.is_number
+    if (line.number and (line.left < first.left + line.size or line.is_number)) or abs(
+        line.size - last.size
+    ) > _OTHER_SIZE:
         return False
     place = _level_with(line, body)
     after_sentence = 0 < place < len(body) and body[place - 1].ends_sentence
-    return not (
-        after_sentence and edge - last.right > line.first_word_width + 2 * line.size and line.left < group[0].left + 1
-    )
+    had_room = edge - last.right > line.first_word_width + 2 * line.size
+    return not (after_sentence and had_room and line.left < first.left + 1)
 
 
 def _is_heading(group: list[Line], body: list[Line], edge: float) -> bool:
-    if len(group) > _LONGEST_HEADING or all(line.is_number for line in group):
+    """As against a list's numbers, a form's labels, or words of a paragraph that a wide space happens to part."""
+    first, last, place = group[0], group[-1], _level_with(group[0], body)
+    if len(group) > _LONGEST_HEADING or all(line.is_number for line in group) or last.text[-1] in "。；;":
         return False
-    place = _level_with(group[0], body)
-    if place == len(body) or body[place].top > group[-1].bottom:
-        return len(group) > 1 and group[0].number is not None and group[-1].number is None and len(group[0].pieces) > 1
-    return edge <= body[place].left < edge + _BODY_INDENT * body[place].size or group[0].number is not None
+    if place == len(body) or body[place].top > last.bottom:
+        return len(group) > 1 and first.number is not None and len(first.pieces) > 1
+    beside = body[place]
+    if len(group) == 1 and (_LABEL.fullmatch(first.text) or beside.text[0] in ":："):
+        return False
+    if last.style == beside.style:
+        after = _level_with(last, body) + 1
+        neighbours = [(body[n - 1], body[n]) for n in (place, after) if 0 < n < len(body)]
+        if any(_flows_across(one, other, edge) for one, other in neighbours):
+            return False
+    return first.number is not None or edge <= beside.left < edge + _BODY_INDENT * beside.size
+
+
+def _flows_across(above: Line, below: Line, edge: float) -> bool:
+    """Whether a sentence goes on from one line to the next, though one of them takes up the margin too."""
+    close = below.baseline - above.baseline < _HEADING_PITCH * above.size and above.style == below.style
+    return close and min(above.left, below.left) < edge and not above.ends_sentence and len(above.text) > _LONG_LINE
 
 
 def _level_with(line: Line, body: list[Line]) -> int:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from doc2dial.core.blocks import FURNITURE, Kind
 from doc2dial.extraction.readers.pdf.lines import Flow, Line, Table
 from doc2dial.extraction.readers.pdf.sheet import has_wide, is_wide
+from doc2dial.extraction.structure.numbering import Number
 
 Paragraph = list[Line]
 
@@ -19,11 +20,16 @@ _SLACK = 1.2
 _PARAGRAPH_GAP = 0.28
 _USUAL_PITCH, _HEADING_PITCH, _WIDEST_PITCH = 1.5, 2.0, 3.2
 _NUMBER_DROP = 4.5
-_LONGEST_TITLE = 120  # characters
+_NEARLY_FULL = 0.8  # of the column
+_PROSE_LINE = 45  # characters
+_TITLE_LINES = 3
+_WIDE_TITLE = 0.6  # of the column
+_DASHES = "-–—*o"
 _NAMED = frozenset({"appendix", "part", "chapter", "article", "section", "章", "节", "部分", "附录"})
+_COUNTED = frozenset({"章", "节", "部分", "条"})
 _OPEN_END = re.compile(r"(?:[,，、(（&/-]|\b(?i:the|of|and|or|to|in|for|a|an|with|by|under|on|from)|[和与及的或])$")
 _CITES = re.compile(r"(?i)\b(?:sections?|clauses?|articles?|paragraphs?|rs\.?|no\.|of|in|to|under|see|the)$")
-_LEADER_END = re.compile(r"(?:[.·…_] ?){4,}\s*[(（\-]?\s?[\dIVXivx]*\s?[)）\-]?$")
+_LEADER_END = re.compile(r"(?:[.·…_] ?){4,}\s*[(（\-]?\s?[\d.、IVXivx]*\s?[)）\-]?$")
 
 
 def paragraphs_of(flow: Flow) -> list[Paragraph | Table]:
@@ -102,15 +108,17 @@ def _continues(
     if line.opens:
         return False
     adjacent = last.frame is line.frame and not interrupted
-    if len(paragraph) == 1 and last.is_number:
-        return _takes_number(last, line, adjacent)
+    if len(paragraph) == 1 and last.number and last.is_number:
+        return adjacent and _takes_number(last, last.number, line)
     if not _same_size(last, line) or _LEADER_END.search(last.text[-24:]):
         return False
     ended = last.ends_sentence
     mid_sentence = not ended and line.text[0].islower() and line.number is None
+    if _picks_up(paragraph, line, mid_sentence, adjacent):
+        return True
     if adjacent and not _is_close(paragraph, line, following, pitches, mid_sentence):
         return False
-    if line.number and _starts_item(paragraph, line, ended):
+    if line.number and _starts_item(paragraph, line, line.number):
         return False
     if _changes_face(paragraph, line, ended) and not (mid_sentence and _is_full(paragraph, line, following)):
         return False
@@ -123,6 +131,17 @@ def _continues(
     return _lines_up(paragraph, line, ended) if adjacent else _lines_up_over_break(last, line, ended)
 
 
+def _picks_up(paragraph: Paragraph, line: Line, mid_sentence: bool, adjacent: bool) -> bool:
+    """Whether running prose plainly goes on, whatever the gap: a file may keep the page breaks of other paper."""
+    last = paragraph[-1]
+    if len(paragraph[0].text) < _PROSE_LINE or line.number or last.style != line.style:
+        return False
+    if not adjacent:
+        return mid_sentence or (len(paragraph) > 1 and not last.style.bold and bool(_OPEN_END.search(last.text[-8:])))
+    near = len(paragraph) > 1 or line.baseline - last.baseline < _WIDEST_PITCH * line.size
+    return mid_sentence and near and len(last.text) > _PROSE_LINE / 2 and line.left < last.left + line.size
+
+
 def _same_size(last: Line, line: Line) -> bool:
     if abs(last.size - line.size) <= _OTHER_SIZE * line.size:
         return True
@@ -130,22 +149,21 @@ def _same_size(last: Line, line: Line) -> bool:
     return any(part.style.size in sizes and len(part.text) > 3 for part in line.prints) and not last.ends_sentence
 
 
-def _takes_number(number: Line, line: Line, adjacent: bool) -> bool:
+def _takes_number(alone: Line, number: Number, line: Line) -> bool:
     """A number on a line of its own belongs to the title or item under it."""
-    assert number.number
-    if (line.number and line.number.family != "A.") or number.number.family == "条":
+    drop = (line.baseline - alone.baseline) / max(line.size, alone.size)
+    if (line.number and line.number.family != "A.") or number.family == "条" or not 0 < drop < _NUMBER_DROP:
         return False
-    if not adjacent or not 0 < line.baseline - number.baseline < _NUMBER_DROP * max(line.size, number.size):
-        return False
-    titled = len(line.text) < _LONGEST_TITLE and not (line.ends_sentence and line.width > line.frame.width / 2)
-    if number.number.family in _NAMED:
+    stands_out = line.style.bold or line.size > alone.size or line.text.isupper()
+    titled = not line.ends_sentence and (stands_out or line.width < _WIDE_TITLE * line.frame.width)
+    if number.family in _NAMED:
         return (
             titled
-            and (line.style.bold or line.size >= number.size)
-            and line.style.bold >= number.style.bold
-            and not line.text.startswith("(")
+            and line.style.bold >= alone.style.bold
+            and line.text[0] != "("
+            and (line.style.bold or line.size >= alone.size)
         )
-    return line.baseline - number.baseline < _HEADING_PITCH * line.size or (titled and line.size >= 0.3 * number.size)
+    return titled or drop < _HEADING_PITCH
 
 
 def _is_close(
@@ -164,42 +182,30 @@ def _is_close(
     return 0 < pitch < usual + _PARAGRAPH_GAP * size * (2.5 if mid_sentence else 1)
 
 
-def _starts_item(paragraph: Paragraph, line: Line, ended: bool) -> bool:
+def _starts_item(paragraph: Paragraph, line: Line, number: Number) -> bool:
     """As against a sentence that happens to wrap before a number."""
-    assert line.number
-    last, first, family = paragraph[-1], paragraph[0], line.number.family
-    rest = line.text[line.number.end :]
-    if len(line.pieces) > 1 and len(line.pieces[0].text) <= line.number.end + 1 and len(line.pieces) < 4:
+    first, last = paragraph[0], paragraph[-1]
+    rest = line.text[number.end :].lstrip()
+    cited = _CITES.search(last.text[-12:]) is not None
+    tabbed = 1 < len(line.pieces) < 4 and len(line.pieces[0].text) <= number.end + 1
+    turns_bold = line.prints[0].style.bold and not last.prints[-1].style.bold and not cited
+    if tabbed and not (abs(line.left - last.left) < 2 and (cited or last.text[-1] == ",")):
         return True
-    if family == "1" or (family == "A." and line.text[1:2] == " "):
-        return (
-            (line.prints[0].style.bold
-            and not last.prints[-1].style.bold)
-            or (ended and family == "1" and len(line.text) < 40 and rest[1:2].isupper())
-        )
-    if family in _NAMED | {"figure", "step"} and (rest[:2].strip().islower() or rest[:1] in (",", ")")):
+    if number.family in _COUNTED and line.text[number.end : number.end + 1] in ("", " "):
+        return True
+    if number.family == "1" or (number.family == "A." and line.text[1:2] == " "):  # also how sentences start
+        return turns_bold or (last.ends_sentence and number.family == "1" and rest[:1].isupper())
+    if number.family in _NAMED | {"figure", "step"} and (rest[:1].islower() or rest[:1] in (",", ")")):
         return False
-    if ended and not _CITES.search(last.text[-12:]):
+    if (last.ends_sentence and not cited) or turns_bold or (number.family == "bullet" and line.text[0] not in _DASHES):
         return True
-    if family == "bullet" and line.text[0] not in "-–—*o":
-        return True
-    if first.number and first.number.family == family and abs(first.left - line.left) < 2 and last.left > line.left + 2:
-        return True
-    if (
-        first.number
-        and first.number.scheme == line.number.scheme
-        and line.number.values[-1:] == tuple(v + 1 for v in first.number.values[-1:])
-        and abs(first.left - line.left) < line.size
-    ):
-        return True
-    if (
-        len(paragraph) == 1
-        and first.number
-        and not _CITES.search(last.text[-12:])
-        and (rest.lstrip()[:1].isupper() or last.right < last.frame.right - 2 * last.size)
-    ):
-        return True
-    return line.prints[0].style.bold and not last.prints[-1].style.bold and not _CITES.search(last.text[-12:])
+    if first.number is None:
+        return False
+    if first.number.scheme == number.scheme and abs(first.left - line.left) < line.size:
+        is_next = number.values[-1:] == tuple(value + 1 for value in first.number.values[-1:])
+        if is_next or last.left > line.left + 2:
+            return True
+    return len(paragraph) == 1 and not cited and rest[:1].isupper()
 
 
 def _changes_face(paragraph: Paragraph, line: Line, ended: bool) -> bool:
@@ -213,9 +219,7 @@ def _changes_face(paragraph: Paragraph, line: Line, ended: bool) -> bool:
             after.bold > before.bold
             or after.underline > before.underline
             or len(paragraph) == 1 == len(last.prints)
-            or (len(line.prints) == 1
-            and before != line.style
-            and last.style != line.style)
+            or (len(line.prints) == 1 and before != line.style and last.style != line.style)
         )
     uniform = all(
         part.style[2:] == before[2:] for other in paragraph[:3] for part in other.prints if len(part.text) > 6
@@ -245,24 +249,21 @@ def _is_full(paragraph: Paragraph, line: Line, following: Line | None) -> bool:
         return False
     neighbours = [*paragraph[-2:-1], line]  # an indented passage has an edge of its own
     return any(abs(other.right - last.right) < 0.6 * last.size for other in neighbours) or (
-        last.width > 0.8 * last.frame.width and not last.style.bold
+        last.right - last.frame.left > _NEARLY_FULL * last.frame.width and not last.style.bold
     )
 
 
 def _wraps_as_title(paragraph: Paragraph, line: Line) -> bool:
     """Titles are broken for looks, before the line is full."""
     last = paragraph[-1]
-    if last.style != line.style or line.number or len(paragraph) > 3:
+    if last.style != line.style or line.number or len(paragraph) > _TITLE_LINES:
         return False
     if _OPEN_END.search(last.text[-8:]) and (last.width > last.frame.width / 2 or last.style.bold):
         return True
-    centred = abs(last.left + last.right - line.left - line.right) < 1.5 * line.size
-    hangs = paragraph[0].number is not None and len(last.pieces) > 1 and abs(last.pieces[1].left - line.left) < 2
-    wide = last.width > 0.6 * last.frame.width
-    return wide and (
-        (centred and last.left > last.frame.left + last.size and abs(last.left - line.left) > 1)
-        or (hangs and last.style.bold)
-    )
+    if last.number and len(last.pieces) > 1 and abs(last.pieces[1].left - line.left) < 2:  # hung under its number
+        return last.style.bold and (line.text[0] in "(（" or last.width > _WIDE_TITLE * last.frame.width)
+    centred = abs(last.left + last.right - line.left - line.right) < 1.5 * line.size and abs(last.left - line.left) > 1
+    return centred and last.width > _WIDE_TITLE * last.frame.width and last.left > last.frame.left + last.size
 
 
 def _lines_up(paragraph: Paragraph, line: Line, ended: bool) -> bool:

@@ -43,6 +43,13 @@ class Piece(Rect):
     kind: Kind = Kind.TEXT
 
 
+@dataclass(slots=True, eq=False)
+class Figure(Rect):
+    """An embedded drawing, and how many texts it draws itself."""
+
+    labels: int
+
+
 @dataclass(slots=True)
 class Sheet:
     """Everything is placed as if the page were turned to make its text upright; `back` undoes that turn.
@@ -58,7 +65,7 @@ class Sheet:
     pieces: list[Piece] = field(default_factory=list)
     apart: list[Piece] = field(default_factory=list)
     rules: Floats = field(default_factory=lambda: np.zeros((0, 4)))
-    figures: list[Rect] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
     back: Transform | None = None
 
 

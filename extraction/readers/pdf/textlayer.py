@@ -22,6 +22,9 @@ _RAISED = 0.15
 _UNDERLINE_DROP = 0.3
 
 _LINE_END_HYPHENS = (0x2, 0xFFFE)  # how PDFium reports them
+_SYMBOL_PAGE = 0xF0  # Word stores the bullets of Symbol and Wingdings at these private code points
+_BULLETS = np.zeros(256, bool)
+_BULLETS[[0x6C, 0x6E, 0x75, 0x76, 0x77, 0x9F, 0xA7, 0xA8, 0xB2, 0xB7, 0xD8, 0xFC]] = True
 _KINDS = {UPRIGHT: Kind.TEXT, SIDEWAYS: Kind.SIDEBAR, SLANTED: Kind.WATERMARK}
 _SPACES = re.compile("  +")
 _MOST_UNDERLINES = 300
@@ -127,6 +130,7 @@ def _text(glyphs: Glyphs, chinese: Flags) -> str:
     """The page's characters, with a null for each to leave out, such as a space that PDFium invented in Chinese."""
     codes = np.where(glyphs.classes == SPACE, 32, glyphs.codes)
     codes[(codes == _LINE_END_HYPHENS[0]) | (codes == _LINE_END_HYPHENS[1])] = ord("-")
+    codes[(codes >> 8 == _SYMBOL_PAGE) & _BULLETS[codes & 0xFF]] = ord("•")
     codes[(codes < 32) | (codes > 0x10FFFF)] = 0xFFFD
     for step in (1, 2):
         spaces: Integers = glyphs.places[:-1][chinese & (np.diff(glyphs.places) > step)] + step
