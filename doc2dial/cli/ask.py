@@ -1,5 +1,143 @@
 """Commands that ask."""
 
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from doc2dial.cli.common import JsonOption, LibraryOption, complain, print_json, printable
+from doc2dial.cli.progress import say
+from doc2dial.core.errors import Doc2DialError, InputError, LimitError, NotFoundError
+
+if TYPE_CHECKING:
+    from doc2dial.core.answer import Answer
+    from doc2dial.library import Conversation, Library
+
 app = typer.Typer()
+
+DocumentsOption = Annotated[
+    list[str] | None, typer.Option("--document", "-d", help="Only this document, by name or key. May be repeated.")
+]
+
+_CONTEXT_CHARACTERS = 300
+_CHAT_HELP = "A number picks a choice. /more: the whole section. /pin NAME: keep to a document. /new. /quit."
+
+
+def references(documents: list[str] | None) -> list[int | str] | None:
+    return [int(each) if each.isdecimal() else each for each in documents] if documents else None
+
+
+@app.command()
+def ask(
+    question: Annotated[str | None, typer.Argument(show_default=False)] = None,
+    library: LibraryOption = None,
+    batch: Annotated[Path | None, typer.Option(help="A JSON Lines file of conversations, or - for stdin.")] = None,
+    documents: DocumentsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Answer one question, or each conversation of a file."""
+    from doc2dial.library import Library, answer_json
+
+    if (question is None) == (batch is None):
+        raise typer.BadParameter("Give a question in quotes, or --batch FILE.")
+    with Library(library, create=False) as opened:
+        if batch:
+            raise typer.Exit(_answer_batch(opened, batch, references(documents)))
+        answer = opened.ask(question or "", references(documents))
+    if as_json:
+        print_json({"id": None} | answer_json(answer))
+    else:
+        _show(answer, numbered=False)
+
+
+@app.command()
+def chat(
+    library: LibraryOption = None,
+    resume: Annotated[bool, typer.Option("--continue", "-c", help="Take up the latest conversation.")] = False,
+) -> None:
+    """Hold a conversation in the terminal."""
+    from doc2dial.library import Library
+
+    with suppress(ImportError):  # line editing for `input`, where Python has it
+        import readline  # noqa: F401
+    with Library(library, create=False) as opened:
+        conversation = opened.converse(next((each.id for each in opened.conversations(1) if resume), None))
+        complain(_CHAT_HELP)
+        offered = _offer(opened.starters(), numbered=True)
+        while (line := _next_line()) not in ("/quit", "/exit"):
+            line = offered.get(line, line)
+            try:
+                if line == "/new":
+                    conversation, offered = opened.converse(), {}
+                elif line.startswith("/"):
+                    _obey(opened, conversation, line)
+                elif line:
+                    offered = _show(conversation.ask(line), numbered=True)
+            except Doc2DialError as error:
+                complain(str(error))
+
+
+def _next_line() -> str:
+    try:
+        return input("\n> ").strip()
+    except (EOFError, KeyboardInterrupt):
+        say()
+        return "/quit"
+
+
+def _obey(library: "Library", conversation: "Conversation", line: str) -> None:
+    command, _, name = line.partition(" ")
+    if command == "/pin":
+        edition = library.find(name.strip()) if name else None
+        conversation.pin(edition.key if edition else None)
+        say(f"Answering from {edition.name} alone. /pin by itself lets go." if edition else "Answering from all.")
+    elif command == "/more" and (turns := conversation.turns()) and turns[-1].answer.results:
+        say(turns[-1].answer.results[0].text)
+    else:
+        complain(_CHAT_HELP)
+
+
+def _show(answer: "Answer", numbered: bool) -> dict[str, str]:
+    """The reply, and the words around what it quotes. Returns what each number stands for."""
+
+    say(answer.reply)
+    if answer.status == "answered" and not answer.table and answer.results and (span := answer.results[0].highlight):
+        text = answer.results[0].text
+        start, end = max(span.start - _CONTEXT_CHARACTERS, 0), span.end + _CONTEXT_CHARACTERS
+        before = "…" * (start > 0) + printable(text[start : span.start])
+        after = printable(text[span.end : end]) + "…" * (end < len(text))
+        marked = typer.style(printable(span.of(text)), bold=True, underline=True)
+        say()
+        typer.echo("  │ " + f"{before}{marked}{after}".replace("\n", "\n  │ "))
+    return _offer([*answer.choices, *answer.suggestions], numbered)
+
+
+def _offer(turns: list[str], numbered: bool) -> dict[str, str]:
+    offered = {str(number): turn for number, turn in enumerate(turns, 1)} if numbered else {}
+    if offered:
+        say("\n" + "\n".join(f"  {number}. {turn}" for number, turn in offered.items()))
+    return offered
+
+
+def _answer_batch(library: "Library", path: Path, within: list[int | str] | None) -> bool:
+    """Whether any line failed. It is named, and the others go on."""
+    from doc2dial.admin.batch import request_of
+    from doc2dial.library import answer_json
+
+    try:
+        content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+        lines = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} cannot be read: {error}. Give a JSON Lines file in UTF-8.") from error
+    failed = False
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                name, messages, documents = request_of(line)
+                print_json({"id": name} | answer_json(library.ask(messages, documents or within)))
+            except (InputError, LimitError, NotFoundError) as error:
+                complain(f"{path}, line {number}: {error}")
+                failed = True
+    return failed

@@ -10,6 +10,7 @@ from doc2dial.core.text import fold_aligned
 
 CONTEXT_CHARACTERS = 80
 _ENOUGH_CONTEXT = 8
+_PARTING = ".:。—–-"  # what parts a run-in heading from its body stands in neither
 
 
 def _squeezed(text: str) -> str:
@@ -36,12 +37,12 @@ class HeadingCorrection:
 
         None if the words are gone. An end short of the block's own means a run-in heading.
         """
-        anchor, following = _squeezed(self.anchor), _squeezed(self.following)
+        anchor, following = _squeezed(self.anchor), _squeezed(self.following).lstrip(_PARTING)
         texts = [_squeezed(text) for text, _ in blocks]
         matches = []
         for index, text in enumerate(texts):
             if anchor and text.startswith(anchor):
-                rest = "".join(texts[index : index + CONTEXT_CHARACTERS])[len(anchor) :]
+                rest = "".join(texts[index : index + CONTEXT_CHARACTERS])[len(anchor) :].lstrip(_PARTING)
                 agreement = Prefix.similarity(rest, following)
                 if text == anchor or agreement >= min(_ENOUGH_CONTEXT, len(following)):
                     matches.append((agreement, text == anchor, -abs(blocks[index][1] - self.page), -index))
@@ -56,7 +57,7 @@ class HeadingCorrection:
 class FactCorrection:
     """The words `object` of `clause` state this `relation`, or do not if `wrong`.
 
-    `path` is where the clause stood, and tells apart sections that repeat it.
+    `path` and `occurrence` (within that section, from 0) tell apart places that repeat the clause.
     """
 
     relation: str
@@ -67,6 +68,7 @@ class FactCorrection:
     value: str | None = None
     condition: Span | None = None
     wrong: bool = False
+    occurrence: int = 0
 
 
 Correction = HeadingCorrection | FactCorrection

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, NonNegativeInt, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
@@ -22,6 +22,7 @@ DEFAULT_LIBRARY = Path("library")
 _PATHS = ("library", "structure_model", "facts_model", "reader_model", "ranker_model")
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+ModelName = Annotated[str, AfterValidator(lambda name: str(Path(name).resolve()) if Path(name).is_dir() else name)]
 
 
 class Settings(BaseSettings):
@@ -33,7 +34,7 @@ class Settings(BaseSettings):
 
     library: Folder = DEFAULT_LIBRARY
     database: SecretStr | None = None
-    embedding_model: str | None = None
+    embedding_model: ModelName | None = None
     structure_model: Folder | None = None
     facts_model: Folder | None = None
     reader_model: Folder | None = None
@@ -41,7 +42,7 @@ class Settings(BaseSettings):
     fact_schema: str | None = None
     schema_folders: tuple[Folder, ...] = ()
     limits: Limits = Limits()
-    workers: PositiveInt | None = None
+    workers: NonNegativeInt | None = None
     phrasing_url: str | None = None
     phrasing_model: str | None = None
     phrasing_key: SecretStr | None = None
@@ -99,6 +100,8 @@ def _read(file: Path) -> dict[str, Any]:
     stored |= {name: placed(stored[name]) for name in _PATHS if name in stored}
     if isinstance(stored.get("schema_folders"), list):
         stored["schema_folders"] = [placed(path) for path in stored["schema_folders"]]
+    if (file.parent / str(stored.get("embedding_model", "-"))).is_dir():
+        stored["embedding_model"] = str(placed(stored["embedding_model"]))
     if str(stored.get("fact_schema")).endswith(".toml"):
         stored["fact_schema"] = str(placed(stored["fact_schema"]))
     return stored

@@ -1,0 +1,132 @@
+"""Keeping the derived indexes in step with SQL. SQL is written first; the indexes follow, and can always catch up."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
+
+from doc2dial.admin.originals import writing
+from doc2dial.core.errors import LibraryError, NotFoundError
+from doc2dial.retrieval.index import SearchIndex
+from doc2dial.store import catalogue, state
+from doc2dial.store.database import Connection
+from doc2dial.store.records import INDEX_VERSION, State
+
+if TYPE_CHECKING:
+    from doc2dial.admin.home import Home
+
+Result = TypeVar("Result")
+
+# A sync rewrites the vector file, so in a long job they come further apart as they take longer.
+_SOONEST_SECONDS, _LATEST_SECONDS, _WORK_PER_SYNC = 5, 60, 10
+
+
+def outdated(current: State) -> bool:
+    return current.index_name.partition("-")[0] != INDEX_VERSION
+
+
+def switch(connection: Connection, target: State) -> None:
+    state.update(connection, index_name=target.index_name, space=target.space)
+    state.note_change(connection, publish=True)
+
+
+class Indexes:
+    def __init__(self, home: "Home") -> None:
+        self._home, self._folder = home, home.folder / "index"
+
+    def open(self, current: State) -> SearchIndex:
+        """An object of its own, which stays as it is while others are synced."""
+        with writing(self._folder):
+            return SearchIndex(self._folder / current.index_name)
+
+    def synced(self, current: State) -> tuple[SearchIndex, set[int]]:
+        """An index brought up to date, and the keys that it was to hold."""
+        home, index, keys = self._home, self.open(current), set[int]()
+
+        def wanted() -> set[int]:
+            with home.database.read() as connection:
+                keys.update(catalogue.current_keys(connection))
+            return keys
+
+        index.sync(wanted, home.load, lambda key: home.embeddings.load(key, current))
+        return index, keys
+
+    def publish(self) -> None:
+        """Index what has been stored, and tell every process."""
+        self.retried(self.synced)
+        with self._home.database.write() as connection:
+            state.note_change(connection, publish=True)
+
+    def catch_up(self) -> None:
+        """Publish what an interrupted writer left unindexed."""
+        with self._home.database.read() as connection:
+            keys = catalogue.current_keys(connection)
+        if self.retried(self.open).differences(keys):
+            self.publish()
+
+    def busy(self) -> bool:
+        """Whether a writer is at work that will publish by itself."""
+        try:
+            with FileLock(self._home.folder / "busy.lock", blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    @contextmanager
+    def batch(self) -> Iterator[Callable[[], None]]:
+        """Call what this yields after each change. They are published now and then, and at the end."""
+        busy = FileLock(self._home.folder / "busy.lock", blocking=False)
+        due, pending = time.monotonic() + _SOONEST_SECONDS, False
+
+        def claim() -> None:
+            with writing(self._home.folder), suppress(Timeout):
+                busy.acquire()
+
+        def changed() -> None:
+            nonlocal due, pending
+            claim()
+            started, pending = time.monotonic(), True
+            if started >= due:
+                self.publish()
+                pause = _WORK_PER_SYNC * (time.monotonic() - started)
+                due, pending = time.monotonic() + min(max(pause, _SOONEST_SECONDS), _LATEST_SECONDS), False
+
+        try:
+            claim()
+            yield changed
+            if pending:
+                self.publish()
+        finally:
+            busy.release(force=True)
+
+    def retried(self, use: Callable[[State], Result]) -> Result:
+        """Use the present index. If it is replaced and deleted meanwhile, use the next."""
+        while True:
+            current = self._home.state()
+            try:
+                return use(current)
+            except (LibraryError, NotFoundError):
+                if self._home.state().published == current.published:
+                    raise
+
+    @contextmanager
+    def rebuilding(self) -> Iterator[State]:
+        """The state to build from, with a new index's name. Until `switch`, questions use the old one."""
+        with writing(self._home.folder), FileLock(self._home.folder / "rebuild.lock"):
+            yield replace(self._home.state(), index_name=f"{INDEX_VERSION}-{uuid4().hex[:12]}")
+            kept = self._home.state().index_name
+            for folder in self._folder.iterdir():
+                if folder.name != kept:
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    def rebuild(self) -> None:
+        """Make both indexes afresh from SQL, and switch to them at once."""
+        with self.rebuilding() as target:
+            self.retried(lambda _: self.synced(target))
+            with self._home.database.write() as connection:
+                switch(connection, target)

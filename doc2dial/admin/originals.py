@@ -1,0 +1,76 @@
+"""The original files, named by their content, and writing files so that a crash leaves all or nothing."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from uuid import uuid4
+
+from doc2dial.core.errors import LibraryError
+
+DRAFT = ".draft"
+
+
+def name_of(name: str, content: bytes | Path) -> str:
+    """The name under which this content is kept: its hash, and the suffix that says how it is read."""
+    if isinstance(content, Path):
+        with content.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256")
+    else:
+        digest = hashlib.sha256(content)
+    return digest.hexdigest() + PurePath(name).suffix.lower()
+
+
+@contextmanager
+def writing(place: Path) -> Iterator[None]:
+    """Explain a failure of the disk."""
+    try:
+        yield
+    except OSError as error:
+        raise LibraryError(
+            f"Cannot write to {place}: {error.strerror or error}. "
+            "Nothing was lost. Make room or mend the permissions, then run the command again."
+        ) from error
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    draft = path.with_name(f"{uuid4().hex}{DRAFT}")
+    with writing(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        if os.name == "posix":  # the new name must outlast a power cut too
+            folder = os.open(path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+
+class Originals:
+    def __init__(self, library: Path) -> None:
+        self.folder = library / "originals"
+
+    def path(self, file: str) -> Path:
+        return self.folder / file[:2] / file
+
+    def keep(self, file: str, data: bytes) -> None:
+        if not self.path(file).exists():
+            write_whole(self.path(file), data)
+
+    def sound(self, file: str) -> bool:
+        return self.path(file).is_file() and name_of(file, self.path(file)) == file
+
+    def read(self, file: str) -> bytes | None:
+        """None if it is missing or damaged."""
+        return self.path(file).read_bytes() if self.sound(file) else None
+
+    def present(self) -> list[Path]:
+        return sorted(self.folder.glob("*/*"))

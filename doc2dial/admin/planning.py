@@ -1,0 +1,149 @@
+"""Deciding what a sync has to do. It changes nothing, so that a dry run is the same code."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from doc2dial.admin.report import Change, Outcome
+from doc2dial.admin.scanning import Scan, gone, shown_name
+from doc2dial.admin.tasks import schema_choice
+from doc2dial.store.records import DEFAULT_COLLECTION, Record, Standing
+
+NEW = 0  # the id of a record that is not stored yet
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """`collection` and `schema`, if given, apply to every file.
+
+    `again` marks a watch's later rounds, which let be what has failed as it is, and what a person has removed.
+    """
+
+    collection: str | None = None
+    schema: str | None = None
+    prune: bool = False
+    revive: bool = False
+    again: bool = False
+
+
+class Sighting(NamedTuple):
+    """A file on the disk: the name of its content, or why it has none."""
+
+    file: str | None
+    signature: str | None
+    error: str | None = None
+
+
+@dataclass(slots=True)
+class Plan:
+    """Records to write first, documents to extract then, and files that need no more than that."""
+
+    edits: list[tuple[Record, Record]] = field(default_factory=list)
+    extract: list[tuple[Record, Change]] = field(default_factory=list)
+    settled: list[Outcome] = field(default_factory=list)
+    mended: list[int] = field(default_factory=list)
+
+
+def plan(records: Sequence[Record], found: Scan, sightings: Mapping[Path, Sighting], wishes: Wishes) -> Plan:
+    planner = _Planner(records, found, sightings, wishes)
+    # Of equal files the first met answers, and "policy.pdf" should come before "policy (copy).pdf".
+    for path in sorted(sightings, key=lambda path: (len(path.name), str(path))):
+        planner.place(path, sightings[path])
+    for record in planner.absent.values():
+        if record.origin and record.standing == Standing.LIVE and found.vouches_for(record.origin):
+            planner.miss(record)
+    return planner.plan
+
+
+class _Planner:
+    def __init__(
+        self, records: Sequence[Record], found: Scan, sightings: Mapping[Path, Sighting], wishes: Wishes
+    ) -> None:
+        self.found, self.wishes, self.plan = found, wishes, Plan()
+        self.at = {record.origin: record for record in records if record.origin}
+        self.absent = {record.id: record for origin, record in self.at.items() if origin not in sightings}
+        self.with_file: dict[str | None, list[Record]] = defaultdict(list)
+        for record in records:
+            self.with_file[record.file].append(record)
+        self.contents = {
+            (record.collection, record.file)
+            for record in records
+            if record.key and (record.origin not in sightings or sightings[record.origin].file == record.file)
+        }
+
+    def place(self, path: Path, sighting: Sighting) -> None:
+        name, wishes = shown_name(path), self.wishes
+        old = self._record_for(path, sighting) or Record(NEW, name, DEFAULT_COLLECTION, path, sighting.file)
+        new = replace(old, origin=path, collection=wishes.collection or old.collection, standing=Standing.LIVE)
+        wanted_back = wishes.revive or (path in self.found.named and not wishes.again)
+        if not wanted_back and self._removed(old):
+            self.plan.settled.append(Outcome(name, Change.REMOVED, path))
+            return
+        same = old.key is not None and old.file == sighting.file
+        if same:
+            new = replace(new, signature=sighting.signature)
+            if old.failure:
+                self.plan.mended.append(old.id)
+        if new != old and old.id != NEW:
+            self.plan.edits.append((old, new))
+
+        if not same and wishes.again and old.failure and old.failed_signature == (sighting.signature or ""):
+            return
+        if not same:
+            repeats = sighting.file and (new.collection, sighting.file) in self.contents
+            self.contents.add((new.collection, sighting.file))
+            self.plan.extract.append(
+                (new, Change.DUPLICATE if repeats else Change.CHANGED if old.key else Change.ADDED)
+            )
+        elif old.name != name:
+            self.plan.extract.append((new, Change.RENAMED))
+        elif schema_choice(old, wishes.schema) != old.schema_choice:
+            self.plan.extract.append((new, Change.REDONE))
+        else:
+            moved = Change.MOVED if old.collection != new.collection else Change.UNCHANGED
+            self.plan.settled.append(Outcome(name, Change.RENAMED if old.origin != path else moved, path, old.key))
+
+    def miss(self, record: Record) -> None:
+        if not record.origin or not gone(record.origin):
+            return
+        if self.wishes.prune or record.key is None:
+            self.plan.edits.append((record, replace(record, standing=Standing.PRUNED, key=None)))
+            self.plan.mended += [record.id] if record.failure else []
+        if record.key:
+            change = Change.PRUNED if self.wishes.prune else Change.MISSING
+            self.plan.settled.append(
+                Outcome(record.name, change, record.origin, None if self.wishes.prune else record.key)
+            )
+
+    def _record_for(self, path: Path, sighting: Sighting) -> Record | None:
+        """The document at this path, or one with this content whose file has left its place."""
+        here = self.at.get(path)
+        heir = here and here.key and here.duplicate and here.file == sighting.file and self.wishes.prune
+        if sighting.file is None or (here and not heir):
+            return here
+        earlier = [each for each in self.with_file[sighting.file] if not here or (each.key and each.id < here.id)]
+        left = self._vanished(earlier, here.collection if here else self.wishes.collection)
+        moved = min(left, key=lambda record: (record.key is None, record.name != shown_name(path)), default=None)
+        if moved is None or (here and not self.found.vouches_for(Path(str(moved.origin)))):
+            return here
+        del self.absent[moved.id]
+        if here:  # the copy that stays carries on the history and corrections of the one that is pruned
+            self.plan.edits.append((here, replace(here, origin=moved.origin, standing=Standing.PRUNED, key=None)))
+        return moved
+
+    def _vanished(self, records: Iterable[Record], collection: str | None) -> list[Record]:
+        return [
+            record
+            for record in records
+            if record.id in self.absent and collection in (None, record.collection)
+            if record.standing != Standing.REMOVED and record.origin and gone(record.origin)
+        ]
+
+    def _removed(self, old: Record) -> bool:
+        """Whether a person removed this file, or its content under another name and did not bring that back."""
+        if old.id != NEW or old.file is None:
+            return old.standing == Standing.REMOVED
+        alike = [each for each in self.with_file[old.file] if self.wishes.collection in (None, each.collection)]
+        return any(each.standing == Standing.REMOVED for each in alike) and not any(each.key for each in alike)

@@ -1,0 +1,82 @@
+"""Taking documents out of the library, and off the disk."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from doc2dial.admin.answers import keys_of, limited_to
+from doc2dial.admin.home import Home
+from doc2dial.admin.originals import writing
+from doc2dial.admin.report import Change, Outcome, Report
+from doc2dial.admin.view import View
+from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.store import catalogue, conversations, documents, extractions, state
+from doc2dial.store.database import Connection
+from doc2dial.store.records import Record, Standing
+
+
+def meant(view: View, reference: int | str | Path, *, removed_too: bool = False) -> list[Record]:
+    """The documents that an admin means by a key, a file's name, its path, or a folder that was ingested."""
+    home = view.as_admin()
+    if isinstance(reference, int) or str(reference).isdecimal():
+        document = view.edition(int(str(reference))).document
+        with home.database.read() as connection:
+            return [documents.get(connection, document)]
+    found = view.records(str(reference))
+    found = [each for each in found if each.standing == Standing.LIVE] or (found if removed_too else [])
+    if len({(each.collection, each.file) for each in found}) > 1 and found[0].standing == Standing.LIVE:
+        choices = "; ".join(f"{each.key or 'not read yet'} ({each.origin or each.collection})" for each in found)
+        raise InputError(f"Several documents are named {reference}. Give a key or a path: {choices}.")
+    if not found and str(reference):
+        folder = Path(reference).expanduser().resolve()
+        with home.database.read() as connection:
+            inside = [
+                each for each in documents.everything(connection) if each.origin and folder in each.origin.parents
+            ]
+        found = [each for each in inside if removed_too or each.standing == Standing.LIVE]
+    if not found:
+        raise NotFoundError(f"There is no document {reference}. `doc2dial list` shows the names and keys.")
+    return found
+
+
+def remove(home: Home, records: Iterable[Record], purge: bool) -> Report:
+    """Their duplicates go too, or those would answer in their place."""
+    files: set[str] = set()
+    with home.indexes.batch() as changed:
+        with home.database.write() as connection:
+            fresh = [documents.get(connection, record.id) for record in records]
+            doomed = {copy.id: copy for each in fresh for copy in documents.copies(connection, each, extracted=False)}
+            doomed |= {record.id: record for record in fresh}
+            for record in doomed.values():
+                documents.change(connection, record, replace(record, standing=Standing.REMOVED, key=None))
+                documents.note_failure(connection, record.id, None)
+            if purge:
+                files = _erase(connection, list(doomed.values()))
+            state.note_change(connection, publish=True)
+        if purge:
+            _wipe(home, files)
+        else:
+            changed()
+    return Report([Outcome(record.name, Change.REMOVED, record.origin) for record in doomed.values()])
+
+
+def _erase(connection: Connection, records: list[Record]) -> set[str]:
+    """Delete every version and what conversations quote of them. Returns the names of their originals."""
+    ids = [record.id for record in records]
+    editions = catalogue.history(connection, ids)
+    keys = {edition.key for edition in editions}
+    for turn in conversations.citing(connection, keys):
+        answer = limited_to(turn.answer, keys_of(turn.answer) - keys, turn.question)
+        conversations.replace_answer(connection, turn.id, answer)
+    extractions.erase(connection, ids)
+    return {edition.file for edition in editions} | {record.file for record in records if record.file}
+
+
+def _wipe(home: Home, files: set[str]) -> None:
+    """An index keeps a deleted document's words until its files are merged, so it is made afresh."""
+    with home.database.write() as connection, writing(home.originals.folder):
+        for file in files - extractions.files(connection).keys():
+            home.originals.path(file).unlink(missing_ok=True)
+    home.document.cache_clear()
+    home.indexes.rebuild()
+    home.database.scrub()

@@ -1,0 +1,31 @@
+"""Values that are only ever read whole, as compressed MessagePack."""
+
+import zlib
+from typing import Any, TypeVar
+
+import msgspec
+
+from doc2dial.core.errors import LibraryError
+
+Value = TypeVar("Value")
+
+
+def _plain(number: Any) -> object:
+    """NumPy's scalars, which stages may leave in their results."""
+    return number.item()
+
+
+def pack(value: object) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(value, enc_hook=_plain), 1)
+
+
+def unpack(packed: bytes, kind: type[Value]) -> Value:
+    try:
+        return msgspec.msgpack.decode(zlib.decompress(packed), type=kind, strict=False)
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise LibraryError(f"Stored data is damaged ({error}). Run `doc2dial check --repair`.") from error
+
+
+def as_builtins(value: object) -> Any:
+    """For a JSON column."""
+    return msgspec.to_builtins(value, enc_hook=_plain)

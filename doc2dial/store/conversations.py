@@ -1,0 +1,83 @@
+"""Conversations, their turns, and which documents each turn cites."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Select, exists, func, or_, select
+
+from doc2dial.core.answer import Answer, Status
+from doc2dial.store.codec import as_builtins
+from doc2dial.store.records import Thread, Turn
+from doc2dial.store.tables import among, citations, conversations, turns
+
+_TURNS = select(*turns.c["id", "conversation", "number", "question", "answer", "vote", "asked_at"])
+
+
+def _turns(connection: Connection, query: Select[Any]) -> list[Turn]:
+    rows = connection.execute(query).mappings()
+    return [Turn(**{**row, "answer": msgspec.convert(row["answer"], Answer)}) for row in rows]
+
+
+def get(connection: Connection, conversation: str, owner: str) -> Thread | None:
+    query = conversations.select().where(conversations.c.id == conversation, conversations.c.owner == owner)
+    row = connection.execute(query).first()
+    return Thread(*row) if row else None
+
+
+def owned_by(connection: Connection, owner: str, limit: int | None) -> list[Thread]:
+    """Those with a turn in them, latest first."""
+    query = conversations.select().where(conversations.c.owner == owner, conversations.c.title != "")
+    return [Thread(*row) for row in connection.execute(query.order_by(conversations.c.updated_at.desc()).limit(limit))]
+
+
+def keep(connection: Connection, thread: Thread) -> None:
+    if not connection.execute(conversations.update().where(conversations.c.id == thread.id), asdict(thread)).rowcount:
+        connection.execute(conversations.insert(), asdict(thread))
+
+
+def delete(connection: Connection, conversation: str) -> None:
+    connection.execute(conversations.delete().where(conversations.c.id == conversation))
+
+
+def length(connection: Connection, conversation: str) -> int:
+    return connection.scalar(select(func.count()).where(turns.c.conversation == conversation)) or 0
+
+
+def turns_of(connection: Connection, conversation: str, start: int = 0, last: int | None = None) -> list[Turn]:
+    query = _TURNS.where(turns.c.conversation == conversation, turns.c.number >= start)
+    return _turns(connection, query.order_by(turns.c.number.desc()).limit(last))[::-1]
+
+
+def add_turn(connection: Connection, turn: Turn, keys: Collection[int]) -> None:
+    row = asdict(turn) | {"answer": as_builtins(turn.answer), "status": turn.answer.status}
+    connection.execute(turns.insert(), row)
+    if keys:
+        connection.execute(citations.insert(), [{"turn": turn.id, "key": key} for key in keys])
+
+
+def replace_answer(connection: Connection, turn: str, answer: Answer) -> None:
+    connection.execute(turns.update().where(turns.c.id == turn), {"answer": as_builtins(answer)})
+
+
+def vote(connection: Connection, turn: str, owner: str, value: int) -> bool:
+    """Whether this owner has such a turn."""
+    own = exists().where(conversations.c.id == turns.c.conversation, conversations.c.owner == owner)
+    return bool(connection.execute(turns.update().where(turns.c.id == turn, own), {"vote": value}).rowcount)
+
+
+def gaps(connection: Connection, offset: int, limit: int | None) -> list[Turn]:
+    query = _TURNS.where(or_(turns.c.status == Status.NOT_FOUND, turns.c.vote < 0))
+    return _turns(connection, query.order_by(turns.c.asked_at.desc()).offset(offset).limit(limit))
+
+
+def citing(connection: Connection, keys: Collection[int]) -> list[Turn]:
+    return _turns(
+        connection, _TURNS.where(turns.c.id.in_(select(citations.c.turn).where(among(citations.c.key, keys))))
+    )
+
+
+def cited_by(connection: Connection, owner: str, key: int) -> bool:
+    query = select(citations.c.key).join(turns).join(conversations)
+    return connection.scalar(query.where(citations.c.key == key, conversations.c.owner == owner).limit(1)) is not None

@@ -1,0 +1,101 @@
+"""Records of the files that the library has met, and what people corrected in them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, select
+
+from doc2dial.core.corrections import Correction, FactCorrection, HeadingCorrection
+from doc2dial.store import extractions, state
+from doc2dial.store.codec import as_builtins
+from doc2dial.store.records import Failure, Record, Standing, StoredCorrection
+from doc2dial.store.tables import among, corrections, documents
+
+_KINDS: dict[str, type[Correction]] = {"heading": HeadingCorrection, "fact": FactCorrection}
+
+
+def _records(connection: Connection, *conditions: ColumnElement[bool]) -> list[Record]:
+    return [Record(*row) for row in connection.execute(documents.select().where(*conditions).order_by(documents.c.id))]
+
+
+def everything(connection: Connection) -> list[Record]:
+    return _records(connection)
+
+
+def get(connection: Connection, document: int) -> Record:
+    """Records are never deleted."""
+    return _records(connection, documents.c.id == document)[0]
+
+
+def is_current(connection: Connection, key: int) -> bool:
+    return bool(_records(connection, documents.c.key == key))
+
+
+def schema_choices(connection: Connection) -> list[str | None]:
+    return list(connection.scalars(select(documents.c.schema_choice).distinct()))
+
+
+def named(connection: Connection, name: str) -> list[Record]:
+    return _records(connection, documents.c.name == name)
+
+
+def copies(connection: Connection, record: Record, *, extracted: bool = True) -> list[Record]:
+    """The documents of this one's collection and content, itself among them. The first extracted one answers."""
+    same = documents.c.file == (record.file or ""), documents.c.collection == record.collection
+    return [copy for copy in _records(connection, *same) if copy.key or not extracted]
+
+
+def add(connection: Connection, records: Sequence[Record]) -> None:
+    if records:
+        connection.execute(documents.insert(), [asdict(record) for record in records])
+
+
+def change(connection: Connection, old: Record, new: Record) -> None:
+    """Store a record, drop the vectors of a key that it leaves, and settle which of its old and new copies answer."""
+    values = asdict(replace(new, revision=old.revision + 1))
+    for kept in ("id", "duplicate", "failure", "failed_at", "failed_signature"):
+        del values[kept]
+    connection.execute(documents.update().where(documents.c.id == old.id), values)
+    if (old.key, old.file, old.collection) == (new.key, new.file, new.collection):
+        return
+    if old.key and old.key != new.key:
+        extractions.drop_vectors(connection, old.key)
+    for record in (old, new) if old.key else (new,):
+        for position, copy in enumerate(copies(connection, record)):
+            if copy.duplicate != (position > 0):
+                connection.execute(documents.update().where(documents.c.id == copy.id), {"duplicate": position > 0})
+
+
+def note_failure(connection: Connection, document: int, cause: str | None, signature: str | None = None) -> None:
+    """A `cause` of None clears it."""
+    values = {"failure": cause, "failed_at": datetime.now(UTC) if cause else None, "failed_signature": signature}
+    connection.execute(documents.update().where(documents.c.id == document), values)
+
+
+def failures(connection: Connection) -> list[Failure]:
+    columns = (documents.c[name] for name in ("id", "name", "collection", "origin", "key", "failure", "failed_at"))
+    query = select(*columns).where(documents.c.failure.is_not(None), documents.c.standing == Standing.LIVE)
+    return [Failure(*row) for row in connection.execute(query.order_by(documents.c.failed_at.desc()))]
+
+
+def corrections_of(connection: Connection, document: int | None = None) -> dict[int, list[StoredCorrection]]:
+    """By document, oldest first: of one document, or of all."""
+    query = corrections.select().order_by(corrections.c.id)
+    found: dict[int, list[StoredCorrection]] = {}
+    for row in connection.execute(query if document is None else query.where(corrections.c.document == document)):
+        correction = msgspec.convert(row.content, _KINDS[row.kind])
+        found.setdefault(row.document, []).append(StoredCorrection(row.id, correction, row.author, row.made_at))
+    return found
+
+
+def add_corrections(connection: Connection, document: int, made: Sequence[Correction], author: str) -> None:
+    for number, correction in zip(state.take_numbers(connection, len(made)), made, strict=True):
+        kind = next(name for name, kind in _KINDS.items() if isinstance(correction, kind))
+        row = {"id": number, "document": document, "kind": kind, "content": as_builtins(correction)}
+        connection.execute(corrections.insert(), row | {"author": author, "made_at": datetime.now(UTC)})
+
+
+def drop_corrections(connection: Connection, ids: Collection[int]) -> None:
+    connection.execute(corrections.delete().where(among(corrections.c.id, ids)))

@@ -1,0 +1,152 @@
+"""What the store's queries return."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from doc2dial.core.answer import Answer
+from doc2dial.core.corrections import Correction
+from doc2dial.core.document import Fact, Listing
+
+DEFAULT_COLLECTION = "default"
+INDEX_VERSION = "1"  # raise it when terms or the indexes' files change, so that `reindex` makes them again
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """The library's one row.
+
+    `generation` rises with every change, and `published` with those that must reach questions at once.
+    Only vectors of one `space`, all made by `embedding_model`, are ever searched together.
+    """
+
+    id: str
+    last_number: int = 0
+    generation: int = 0
+    published: int = 0
+    embedding_model: str | None = None
+    embedding_id: str | None = None
+    space: str = "0"
+    index_name: str = INDEX_VERSION
+
+
+class Standing(StrEnum):
+    LIVE = "live"
+    REMOVED = "removed"  # by a person, so a sync leaves it out
+    PRUNED = "pruned"  # its file was deleted, and brings it back if it returns
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A file that the library has met, or an upload if it has no `origin`, through all its versions.
+
+    `file` names the stored original, and `signature` is the origin's size and times when it had that content.
+    `key` is the current extraction, if any. A `duplicate` keeps quiet while an earlier copy in its collection answers.
+    `revision` rises with each change, so that work begun before one is not stored after it.
+    """
+
+    id: int
+    name: str
+    collection: str
+    origin: Path | None = None
+    file: str | None = None
+    signature: str | None = None
+    schema_choice: str | None = None
+    standing: str = Standing.LIVE
+    key: int | None = None
+    duplicate: bool = False
+    revision: int = 0
+    failure: str | None = None
+    failed_at: datetime | None = None
+    failed_signature: str | None = None
+
+
+class Stamps(NamedTuple):
+    """What each stage of an extraction depended on."""
+
+    reading: str
+    structure: str
+    facts: str
+    corrections: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Edition(Listing):
+    """One key's line in full. `current_key` answers for its `document` now, and is None once that is removed."""
+
+    document: int
+    version: int
+    added_at: datetime
+    file: str
+    sections: int
+    facts: int
+    origin: Path | None
+    duplicate: bool
+    current_key: int | None
+
+    @property
+    def current(self) -> bool:
+        return self.key == self.current_key
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Why a file did not go in. If it has a `key`, that earlier version still answers."""
+
+    id: int
+    name: str
+    collection: str
+    origin: Path | None
+    key: int | None
+    cause: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class StatedFact:
+    """A fact with its document and its words."""
+
+    key: int
+    document: str
+    title: str
+    path: tuple[str, ...]
+    page: int
+    fact: Fact
+    object: str
+    clause: str
+    condition: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCorrection:
+    id: int
+    correction: Correction
+    author: str
+    made_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    """A conversation's line in the list. Turns before number `start` no longer steer it."""
+
+    id: str
+    owner: str
+    title: str
+    pinned: int | None
+    start: int
+    updated_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """`vote` is 1 for thumbs up, -1 for down, and otherwise 0."""
+
+    id: str
+    conversation: str
+    number: int
+    question: str
+    answer: Answer
+    vote: int
+    asked_at: datetime
