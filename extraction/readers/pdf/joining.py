@@ -78,5 +78,7 @@ class Joiner:
         back = self._backs.get(line.page)
         if back is None:
             return line.prints
-        boxes = back.boxes(np.array([part[2:] for part in line.prints])).tolist()
+        upright = np.array([part[2:] for part in line.prints])
+        x, y = back.points(upright[:, [0, 2, 0, 2]], upright[:, [1, 1, 3, 3]])  # a scan may be skewed as well as turned
+        boxes = np.column_stack((x.min(axis=1), y.min(axis=1), x.max(axis=1), y.max(axis=1))).tolist()
         return [Print(part.text, part.style, *box) for part, box in zip(line.prints, boxes, strict=True)]

@@ -58,7 +58,8 @@ def _body_edge(rows: list[list[Piece]], pieces: list[Piece]) -> float | None:
         and piece.width > _LONG * frame.width / 2
         and not _runs_on(piece, below, frame.right)
     )
-    for start in sorted(starts):
+    edges = []
+    for start in starts:
         edge = _STEP * (start - 0.6)
         aside = [
             line_of([piece for piece in row if piece.left < edge], 0)
@@ -68,8 +69,8 @@ def _body_edge(rows: list[list[Piece]], pieces: list[Piece]) -> float | None:
         ]
         worded = [line for line in aside if not line.is_number]
         if worded and (starts[start] + starts[start + 1] > 1 or (len(worded) > 1 and worded[0].number)):
-            return edge
-    return None
+            edges.append((len(worded), starts[start] + starts[start + 1], edge))
+    return max(edges)[-1] if edges else None
 
 
 def _runs_on(piece: Piece, below: list[Piece], right: float) -> bool:
@@ -134,7 +135,7 @@ def _is_heading(group: list[Line], body: list[Line], edge: float) -> bool:
 
 def _flows_across(above: Line, below: Line, edge: float) -> bool:
     """Whether a sentence goes on from one line to the next, though one of them takes up the margin too."""
-    close = below.baseline - above.baseline < _HEADING_PITCH * above.size and above.style == below.style
+    close = below.baseline - above.baseline < _HEADING_PITCH * above.size and above.size == below.size
     return close and min(above.left, below.left) < edge and not above.ends_sentence and len(above.text) > _LONG_LINE
 
 

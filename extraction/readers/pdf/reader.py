@@ -1,16 +1,70 @@
-from doc2dial.core.blocks import Page, Reading
+"""A PDF or an image, page by page: its text layer where that can be trusted, or else OCR."""
+
+import pypdfium2 as pdfium
+from PIL import Image
+
+from doc2dial.core.blocks import Bookmark, Page, Reading
+from doc2dial.core.errors import LimitError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.pdf.assembly import blocks_of
-from doc2dial.extraction.readers.pdf.native import loaded, opened
-from doc2dial.extraction.readers.pdf.sheet import Sheet
+from doc2dial.extraction.readers.pdf.bookmarks import is_tagged, outline_of, tagged_headings
+from doc2dial.extraction.readers.pdf.images import count_frames, frame, opened_image
+from doc2dial.extraction.readers.pdf.native import LOCK, loaded, opened, rendered
+from doc2dial.extraction.readers.pdf.sheet import SCAN_SIDE, Sheet
 from doc2dial.extraction.readers.pdf.textlayer import read_layer
 
 
 def read_pdf(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
-    sheets = []
+    sheets: list[Sheet] = []
     with opened(data) as document:
-        for index in range(len(document)):
+        with LOCK:
+            pages = len(document)
+        _check_pages(pages, limits)
+        bookmarks: list[Bookmark] = outline_of(document)
+        use_tags = not bookmarks and is_tagged(document)
+        for index in range(pages):
             with loaded(document, index) as page:
-                size = page.get_size()
-                sheets.append(read_layer(page, index + 1) or Sheet(index + 1, Page(*size, True), *size))
+                sheet = read_layer(page, index + 1)
+                bookmarks += tagged_headings(page, index + 1) if use_tags else []
+            sheets.append(sheet or _scanned(document, index, limits))
+    return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets), tuple(bookmarks))
+
+
+def read_image(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
+    with opened_image(data) as image:
+        frames = count_frames(image)
+        _check_pages(frames, limits)
+        sheets = []
+        for index in range(frames):
+            image.seek(index)
+            _check_pixels(image.size, limits)
+            sheets.append(_by_ocr(*frame(image, index), index + 1))
     return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets))
+
+
+def _scanned(document: pdfium.PdfDocument, index: int, limits: Limits) -> Sheet:
+    with loaded(document, index) as page:
+        for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+            _check_pixels(picture.get_px_size(), limits)
+        width, height = page.get_size()
+        picture = rendered(page, SCAN_SIDE / max(width, height))
+    return _by_ocr(picture, Page(width, height, scanned=True), index + 1)
+
+
+def _by_ocr(picture: Image.Image, page: Page, number: int) -> Sheet:
+    from doc2dial.extraction.readers.pdf.ocr import read_picture  # slow to import, and most files never need it
+
+    return read_picture(picture, page, number)
+
+
+def _check_pages(pages: int, limits: Limits) -> None:
+    if pages > limits.pages:
+        raise LimitError(f"It has {pages} pages, over the limit of {limits.pages}. Split it, or raise the limit.")
+
+
+def _check_pixels(size: tuple[int, int], limits: Limits) -> None:
+    if size[0] * size[1] > limits.image_megapixels * 1e6:
+        raise LimitError(
+            f"An image of {size[0]} by {size[1]} pixels is over the limit of {limits.image_megapixels} megapixels. "
+            "Scan it at 300 dpi or less."
+        )

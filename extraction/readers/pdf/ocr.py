@@ -1,0 +1,197 @@
+"""A picture of a page, read by OCR into the same pieces that a text layer gives."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from threading import Lock
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image
+from rapidocr import RapidOCR
+
+from doc2dial.core.blocks import Page, Style
+from doc2dial.core.models import threads
+from doc2dial.extraction.readers.pdf.geometry import Transform, turned
+from doc2dial.extraction.readers.pdf.ink import Inked, Pixels, Word, measure, rules_of, without_rules
+from doc2dial.extraction.readers.pdf.native import Floats
+from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, SCAN_SIDE, Piece, Print, Sheet, has_wide, piece_of
+
+_DETECTION_SIDE = 1280  # lines are found on a smaller copy
+_SURE, _GUESS = 0.85, 0.5  # the recogniser's confidence
+_SKEW, _SLANT = 0.1, 8  # degrees
+_BOLD = 1.24  # times the usual stroke
+_SHORT_WORD = 3  # characters: too few to weigh
+_LOCK = Lock()
+
+
+class _Read(NamedTuple):
+    """`centres` has the x in its crop of each character but spaces."""
+
+    text: str
+    confidence: float
+    centres: list[float]
+
+
+def read_picture(picture: Image.Image, page: Page, number: int) -> Sheet:
+    """`picture` shows the whole page as displayed. It may be skewed, on its side or upside down."""
+    picture = picture.convert("L")
+    fit = SCAN_SIDE / max(picture.size)
+    grey = np.asarray(
+        picture.resize((max(round(picture.width * fit), 1), max(round(picture.height * fit), 1)))
+        if abs(fit - 1) > 0.1
+        else picture
+    )
+    scale = page.width / grey.shape[1]
+    with _LOCK:
+        grey, outlines, back = _upright(grey)
+        rules = rules_of(grey)
+        boxes = _boxes(outlines, grey)
+        reads = _recognise([grey[top:bottom, left:right] for left, top, right, bottom in boxes])
+    clean = without_rules(grey, rules)
+    lines = [
+        line
+        for (left, top, right, bottom), read in zip(boxes, reads, strict=True)
+        if read.centres and read.confidence >= _GUESS
+        if (line := measure(clean[top:bottom, left:right], left, top, read.text, read.centres))
+    ]
+    height, width = grey.shape
+    back = back._replace(e=back.e * scale, f=back.f * scale)
+    pieces = list(_pieces(lines, scale))
+    return Sheet(
+        number,
+        page,
+        width * scale,
+        height * scale,
+        pieces,
+        rules=rules * scale,
+        back=back if back != Transform() else None,
+    )
+
+
+@cache
+def _engine() -> RapidOCR:
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.return_word_box": True,
+            "EngineConfig.onnxruntime.intra_op_num_threads": threads(),
+            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
+            "Det.limit_type": "max",
+            "Det.limit_side_len": _DETECTION_SIDE,
+            "Rec.rec_batch_num": 1,  # a batch is padded to its longest line
+        }
+    )
+
+
+def _detect(grey: Pixels) -> Floats:
+    """The four corners of each line, clockwise from the top left."""
+    fit = _DETECTION_SIDE / max(grey.shape)
+    small = cv2.resize(grey, [max(round(side * fit), 32) for side in grey.shape[::-1]], interpolation=cv2.INTER_AREA)
+    found = getattr(_engine()(small, use_det=True, use_cls=False, use_rec=False), "boxes", None)
+    stretch = np.array(grey.shape[::-1]) / small.shape[::-1]
+    return np.zeros((0, 4, 2)) if found is None else np.asarray(found * stretch, np.float64)
+
+
+def _recognise(crops: Sequence[Pixels]) -> list[_Read]:
+    if not crops:
+        return []
+    found = _engine().recognize_txt([cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR) for crop in crops])
+    return [
+        _Read(
+            " ".join(text.split()),
+            score,
+            [(column + 0.5) / words.line_txt_len * crop.shape[1] for word in words.word_cols for column in word],
+        )
+        for crop, text, score, words in zip(crops, found.txts, found.scores, found.word_results, strict=True)
+    ]
+
+
+def _upright(grey: Pixels) -> tuple[Pixels, Floats, Transform]:
+    """The picture with its lines level and the right way up, their outlines, and the way back."""
+    outlines, back = _detect(grey), Transform()
+    extents = np.ptp(outlines, axis=1).sum(axis=0)
+    if extents[1] > extents[0]:
+        grey, outlines, back = _turn(grey, outlines, back, 1)
+    grey, outlines, back = _level(grey, outlines, back)
+    longest = sorted(_boxes(outlines, grey), key=lambda box: box[0] - box[2])[:3]
+    samples = [grey[top:bottom, left : min(right, left + 10 * (bottom - top))] for left, top, right, bottom in longest]
+    confidence = sum(read.confidence for read in _recognise(samples))
+    if confidence < _SURE * len(samples):
+        flipped = _recognise([np.ascontiguousarray(sample[::-1, ::-1]) for sample in samples])
+        if sum(read.confidence for read in flipped) > confidence:
+            return _turn(grey, outlines, back, 2)
+    return grey, outlines, back
+
+
+def _turn(grey: Pixels, outlines: Floats, back: Transform, quarters: int) -> tuple[Pixels, Floats, Transform]:
+    moved = np.stack(turned(quarters, *grey.shape[::-1]).points(outlines[..., 0], outlines[..., 1]), axis=-1)
+    grey = np.ascontiguousarray(np.rot90(grey, -quarters))
+    return grey, np.roll(moved, quarters, axis=1), turned(-quarters, *grey.shape[::-1]).then(back)
+
+
+def _level(grey: Pixels, outlines: Floats, back: Transform) -> tuple[Pixels, Floats, Transform]:
+    along = outlines[:, 1] - outlines[:, 0]
+    long = along[along[:, 0] > along[:, 0].max(initial=0) / 2]
+    skew = math.degrees(float(np.median(np.arctan2(long[:, 1], long[:, 0])))) if len(long) else 0
+    if abs(skew) < _SKEW:
+        return grey, outlines, back
+    height, width = grey.shape
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), skew, 1)
+    level = cv2.warpAffine(grey, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    undo = Transform(*cv2.invertAffineTransform(matrix).T.ravel().tolist())
+    return np.asarray(level, np.uint8), outlines @ matrix[:, :2].T + matrix[:, 2], undo.then(back)
+
+
+def _boxes(outlines: Floats, grey: Pixels) -> list[list[int]]:
+    """Left, top, right and bottom of each level line, from top to bottom. A slanted one is a watermark."""
+    along = outlines[:, 1] - outlines[:, 0]
+    level = (np.abs(along[:, 1]) <= math.tan(math.radians(_SLANT)) * along[:, 0]) | (np.abs(along[:, 1]) < 12)
+    corners = outlines[level].clip(0, grey.shape[::-1])
+    boxes = np.concatenate((corners.min(axis=1), corners.max(axis=1)), axis=1).round().astype(int).tolist()
+    return sorted((box for box in boxes if min(box[2] - box[0], box[3] - box[1]) > 3), key=lambda box: box[1])
+
+
+def _pieces(lines: Sequence[Inked], scale: float) -> Iterator[Piece]:
+    usual = {chinese: _usual_weight(lines, chinese) for chinese in (False, True)}
+    for order, line in enumerate(lines):
+        size = max(round(line.size * scale, 1), 0.1)
+        top, bottom = line.baseline * scale - ASCENT * size, line.baseline * scale + DESCENT * size
+        starts = [place for place, word in enumerate(line.words) if word.parted]
+        for start, end in zip(starts, [*starts[1:], None], strict=True):
+            words, prints = line.words[start:end], list[Print]()
+            for bold, pairs in groupby(
+                zip(words, _boldness(words, line.size, usual), strict=True), lambda pair: pair[1]
+            ):
+                run = [word for word, _ in pairs]
+                text = "".join(word.text for word in run)
+                box = run[0].left * scale, top, run[-1].right * scale, bottom
+                prints.append(Print(text if prints else text.lstrip(), Style("", size, bold), *box))
+            yield piece_of(prints, order)
+
+
+def _weight(word: Word, size: float) -> float:
+    """Blur thickens small print more than large, so strokes grow slower than the size."""
+    return float(word.stroke / size**0.7)
+
+
+def _usual_weight(lines: Sequence[Inked], chinese: bool) -> float:
+    weights = [
+        _weight(word, line.size)
+        for line in lines
+        for word in line.words
+        if bool(has_wide(word.text)) == chinese
+        for _ in word.text
+    ]
+    return float(np.quantile(weights, 0.35)) if weights else 1.0
+
+
+def _boldness(words: Sequence[Word], size: float, usual: dict[bool, float]) -> list[bool]:
+    """A short word is weighed together with the next."""
+    weights = [_weight(word, size) / usual[bool(has_wide(word.text))] for word in words]
+    for place in reversed(range(len(words) - 1)):
+        if len(words[place].text.strip()) <= _SHORT_WORD and not has_wide(words[place].text):
+            weights[place] = (weights[place] + 2 * weights[place + 1]) / 3
+    return [weight > _BOLD for weight in weights]
