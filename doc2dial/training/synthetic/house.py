@@ -67,6 +67,7 @@ class House:
     top: float = 72.0
     bottom: float = 72.0
     columns: int = 1
+    facing: bool = False  # clauses keep to the left column, and their exclusions stand in the right
     latin: str = "serif"
     han: str = "SimSun"
     bold_han: str = ""

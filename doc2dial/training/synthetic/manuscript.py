@@ -10,6 +10,7 @@ As text, a manuscript has one part a line: `role: words`, or only the words for 
     item1: (a)|words          a list item and its depth
     row: a|b                  a table's row; the first of a table is its header
     pair: left|right          cells with no ruling
+    facing: a|b               paragraphs in the right column, beside the last clause
     leader: words|3           words, dots and a reference
     contents2: Contents       that heading, and the entries down to a level
     title, subtitle, centre, right, flush, stressed, small, footnote, gap, rule, page, columns

@@ -34,6 +34,8 @@ def _add_furniture(sheet: Sheet, fields: Mapping[str, object]) -> None:
     if house.frame:
         bottom = house.height - house.bottom + 6
         sheet.leaf.shapes.append(Shape(house.side - 8, house.top - 5, right + 8, bottom, filled=False))
+        if house.facing and sheet.leaf.columns > 1:
+            sheet.leaf.shapes.append(Shape(house.width / 2, house.top - 5, house.width / 2 + 0.5, bottom))
 
 
 def _as_scanned(inks: Sequence[Ink], house: House, random: Random) -> Iterator[Ink]:

@@ -37,6 +37,7 @@ class Prose:
             self.listing: random.uniform(2, 7),
             self.stressed: random.uniform(0, 1.2),
             self.table: random.uniform(0, 1) * (house.genre != "statute"),
+            self.directory: random.uniform(0, 0.7) * (house.genre != "statute"),
             self.aside: random.uniform(0, 2.5),
         }
 
@@ -80,11 +81,12 @@ class Prose:
             yield Part("text", self.space.join([self.sentence()] * self.chance(0.3) + [self.words.say("lead")]))
         template = self.markers[depth - 1] if self.chance(0.8) else self.words.template("markers").split()[0]
         whole, ending = self.chance(0.35), self.words.template("ending")
+        names = not whole and self.chance(0.2)
         count = self.random.choice([2, 2, 3, 3, 4, 5, 6, 9] if depth == 1 else [2, 2, 3])
         for number in range(1, count + 1):
             parent = depth < len(self.markers) and self.chance(0.12 / depth)
             last = self.words.say("stop") if ending and number == count else self.words.fill(ending)
-            text = self.sentence() if whole else self.fragment() + last
+            text = self.words.say("named") if names else self.sentence() if whole else self.fragment() + last
             yield Part("item", f"{marker(template, number)}|{self.words.say('lead') if parent else text}", depth)
             if parent:
                 yield from self.listing(depth + 1)
@@ -102,6 +104,12 @@ class Prose:
         first = self.random.choice(["<term>", "**<term>**", "<item>", "#", "#. <clause>"])
         for number in range(1, self.random.randint(3, 8)):
             yield Part("row", self.words.fill("|".join([first.replace("#", str(number)), *columns])))
+
+    def directory(self) -> Iterator[Part]:
+        """Offices and their addresses, or labels and their values."""
+        template = self.words.template("entry")
+        for number in range(1, self.random.randint(3, 9)):
+            yield from parse_manuscript(self.words.fill(marker(template, number)).splitlines())
 
     def aside(self) -> Iterator[Part]:
         yield from self.passage("aside")

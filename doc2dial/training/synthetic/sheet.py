@@ -44,6 +44,7 @@ class Leaf:
     inks: list[Ink] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     footnotes: int = 0
+    columns: int = 1
 
 
 class Cursor(NamedTuple):
@@ -62,6 +63,7 @@ class Sheet:
         self.leaves = [Leaf()]
         self.cursor = self._columns_start = Cursor(0, 0, house.top)
         self.columns = 1
+        self.facing = False
 
     @property
     def width(self) -> float:
@@ -88,22 +90,25 @@ class Sheet:
             self._turn()
 
     def _turn(self) -> None:
-        self.cursor = Cursor(self.cursor.page + 1, 0, self.house.top)
+        self.cursor = Cursor(self.cursor.page + 1, self.cursor.column * self.facing, self.house.top)
         if self.cursor.page == len(self.leaves):
-            self.leaves.append(Leaf())
+            self.leaves.append(Leaf(columns=self.columns))
 
-    def set_columns(self, count: int) -> None:
+    def set_columns(self, count: int, facing: bool = False) -> None:
+        """Text flows from one column to the next, unless they are `facing`: then each goes on to the next page."""
         if self.cursor.column:
             self._turn()
-        self.columns, self._columns_start = count, self.cursor
+        self.columns, self.facing, self._columns_start = count, facing, self.cursor
 
     def need(self, points: float) -> None:
         """Move to the next column or page unless this one has the room."""
-        page, column, y = self.cursor
-        if y + points <= self.bottom or y <= self.house.top:
-            return
+        if self.cursor.y + points > self.bottom and self.cursor.y > self.house.top:
+            self.next_column(points)
+
+    def next_column(self, points: float = 0.0) -> None:
+        page, column, _ = self.cursor
         top = self._columns_start.y if page == self._columns_start.page else self.house.top
-        if column + 1 < self.columns and top + points <= self.bottom:
+        if column + 1 < self.columns and not self.facing and top + points <= self.bottom:
             self.cursor = Cursor(page, column + 1, top)
         else:
             self._turn()

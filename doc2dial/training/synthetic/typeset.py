@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from doc2dial.training.synthetic.contents import Entry, set_contents
 from doc2dial.training.synthetic.headings import body_left, cased, printed, set_heading, set_in_margin, slipped
 from doc2dial.training.synthetic.house import House, Level
-from doc2dial.training.synthetic.lines import Phrase
 from doc2dial.training.synthetic.manuscript import Part
 from doc2dial.training.synthetic.numbering import Counters
 from doc2dial.training.synthetic.paint import paint
@@ -16,6 +16,7 @@ from doc2dial.training.synthetic.sheet import Ink, Sheet
 
 _HEADINGS = ("heading", "unnumbered")
 LINES_KEPT_WITH_HEADING = 2.5
+FEWEST_ENTRIES = 3
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class _Typesetter:
         self.references: list[tuple[Ink, int]] = []  # page numbers in the contents, and their headings
         self.open_levels: list[int] = []
         self.left = 0.0
-        self.margin_end = self.sheet.cursor
+        self.clause_start = self.margin_end = self.sheet.cursor
         face = house.face
         display = face._replace(han=house.heading_han or house.han, bold=house.title_bold)
         self.title_face = display._replace(
@@ -83,7 +84,8 @@ class _Typesetter:
             "gap": lambda part: sheet.skip(house.size * (part.level or 1), at_top=True),
             "rule": lambda _: sheet.rule(colour=house.accent),
             "page": lambda _: sheet.new_page(),
-            "columns": lambda _: sheet.set_columns(house.columns),
+            "columns": lambda _: sheet.set_columns(house.columns, house.facing),
+            "facing": self.facing,
             "skip": lambda _: None,
         }
         while self.waiting:
@@ -112,6 +114,13 @@ class _Typesetter:
         house, stressed = self.house, part.role == "stressed"
         face = house.face._replace(bold=stressed and not house.shaded, shaded=stressed and house.shaded)
         self.sheet.write(phrases(part.text, face), self.left, house.first_indent * house.size, house.align)
+
+    def facing(self, part: Part) -> None:
+        sheet, resume = self.sheet, self.sheet.cursor
+        sheet.cursor = self.clause_start._replace(column=1)
+        for text in part.text.split("|"):
+            sheet.write(phrases(text, self.house.face))
+        self.margin_end, sheet.cursor = sheet.cursor._replace(column=0), resume
 
     def leader(self, part: Part) -> None:
         words, _, reference = part.text.partition("|")
@@ -151,7 +160,7 @@ class _Typesetter:
         sheet.need(
             house.size * house.leading * level.scale * (1.1 if level.place == "margin" else LINES_KEPT_WITH_HEADING)
         )
-        self.left = body_left(house, level)
+        self.left, self.clause_start = body_left(house, level), sheet.cursor
         if part.role == "numbered":
             plain = replace(level, place="run_in", scale=1.0, underline=False, italic=False, ornament="")
             self.run_in(plain, number, "", part.text)
@@ -172,32 +181,18 @@ class _Typesetter:
 
     def contents(self, part: Part) -> None:
         sheet, house = self.sheet, self.house
-        face = self.lines["subtitle"][0]
         coming = [(entry, number) for entry, number in self.waiting if entry.role in _HEADINGS]
-        if not any(entry.text and entry.role == "heading" for entry, _ in coming):
-            return
-        sheet.need(house.size * house.leading * 6)
-        self.record(part.text, 1)
-        sheet.write([Phrase(part.text, face)], align=house.title_align)
-        sheet.skip(house.size / 2)
-        if not house.leader and len(coming) > 20 and self.random.random() < 0.5:
-            sheet.set_columns(2)
-        for index, (entry, number) in enumerate(coming, len(self.headings)):
-            if entry.level == 0:
-                break
-            if entry.level > part.level or not entry.text:
-                continue
-            level = house.levels[entry.level - 1]
-            text = printed(level, number, cased(entry.text, level))
-            words = [Phrase(text, house.face._replace(bold=level.bold and entry.level < part.level))]
-            left = house.size * (house.first_indent + 1.5 * (entry.level - 1))
-            if house.leader:
-                self.references.append((set_leader(sheet, words, "0", left), index))
-            else:
-                sheet.write(words, left)
-            sheet.skip(house.gap * house.size / 2)
-        if sheet.columns > 1:
-            sheet.set_columns(1)
+        entries = [
+            Entry(index, entry.level, number, entry.text)
+            for index, (entry, number) in enumerate(coming, len(self.headings) + 1)
+            if entry.level <= part.level and entry.text
+        ]
+        if len(entries) >= FEWEST_ENTRIES:
+            sheet.need(house.size * house.leading * 6)
+            self.record(part.text, 1)
+            self.line(Part("subtitle", part.text))
+            sheet.skip(house.size / 2)
+            self.references += set_contents(sheet, entries, self.random)
 
 
 def typeset(parts: Sequence[Part], house: House, seed: int = 0) -> Printed:

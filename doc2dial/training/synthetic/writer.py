@@ -13,6 +13,7 @@ _LENGTH = {"en": (7_000, 15_000), "zh": (2_400, 5_500)}  # characters
 _BUNDLED = {"policy": 0.08, "contract": 0.03, "statute": 0.02}
 FEWEST_CHAPTERS = 3
 SKIPPED_NUMBERS = 0.012
+SUBHEADS = {"en": 0.07, "zh": 0.02}
 LONG_RUNS = 0.08  # families of many brief clauses, which reach two-digit numbers
 
 
@@ -49,6 +50,10 @@ class _Writer:
         beside = level.place == "margin" or not level.titles
         if not nested or beside or prose.chance(0.25 * (level.titles != "chapter" or self.house.language == "en")):
             yield from self.spend(prose.body(brief or nested))
+            if self.house.facing and not nested and prose.chance(0.7):
+                yield from self.spend(prose.passage("facing"))
+            elif not nested and level.titles and level.place != "margin" and depth < len(self.house.levels):
+                yield from self.subheads(depth + 1) if prose.chance(SUBHEADS[self.house.language]) else ()
         if nested or (level.nested == 1 and depth < len(self.house.levels)):
             yield from self.family(depth + 1)
 
@@ -70,6 +75,14 @@ class _Writer:
             else:
                 yield from self.clause(depth, brief)
 
+    def subheads(self, depth: int) -> Iterator[Part]:
+        """Unnumbered headings in a numbered document."""
+        level = self.house.levels[depth - 1]
+        if level.titles and (level.bold or level.underline or level.italic) and not self.house.plain:
+            for _ in range(self.random.randint(1, 3)):
+                yield Part("unnumbered", self.prose.title("topic"), depth)
+                yield from self.spend(self.prose.body(brief=True))
+
     def definitions(self) -> Iterator[Part]:
         """A chapter of defined terms. They look like run-in headings, and are not."""
         prose, levels = self.prose, self.house.levels
@@ -84,8 +97,11 @@ class _Writer:
         else:
             yield from [Part("text", prose.words.say("defined"))] * (prose.chance(0.7) or not levels[0].titles)
             numbered = len(levels) > 1 and bool(levels[1].number) and prose.chance(0.5)
-        pattern, template = prose.words.template("definition"), self.random.choice(["", prose.markers[0]])
-        for number in range(1, self.random.randint(4, 14)):
+        pattern, template = (
+            prose.words.template("definition"),
+            self.random.choice(["", prose.markers[0], prose.words.say("term_marker")]),
+        )
+        for number in range(1, self.random.randint(4, self.random.choice([10, 14, 26]))):
             text = prose.definition(pattern).strip()
             if titled:
                 parts = [Part("heading", prose.words.say("term"), 2), Part("text", prose.words.say("explanation"))]
@@ -101,7 +117,7 @@ class _Writer:
         name = marker(prose.words.say("Annex"), number)
         yield Part("unnumbered", f"{name}{prose.words.say('annex_title')}".strip(), 1)
         yield from prose.body(brief=True) if prose.chance(0.7) else ()
-        yield from prose.table() if prose.chance(0.6) else prose.listing()
+        yield from self.random.choice([prose.table, prose.listing, prose.directory])()
 
     def spend(self, parts: list[Part]) -> list[Part]:
         self.room -= sum(len(part.text) + 12 for part in parts)
