@@ -1,0 +1,69 @@
+"""The library as MCP tools. They only read."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from doc2dial import __version__
+from doc2dial.api.schemas import Edition, Fact, Result, SectionText, Tree
+from doc2dial.core.errors import Doc2DialError
+from doc2dial.library import Library, citation_json, edition_json, stated_json
+
+_PAGE = 100
+_INSTRUCTIONS = (
+    "A library of long documents in English and Chinese. Search it, or read a document's contents, then read the "
+    "sections that matter and cite their path and page. A document is named by its key or its file name."
+)
+
+
+def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
+    """`seen` is called for each request, so that a change of rights holds at once."""
+    server: MCPServer = MCPServer("doc2dial", instructions=_INSTRUCTIONS, version=__version__)
+    tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
+
+    @contextmanager
+    def opened() -> Iterator[Library]:
+        try:
+            yield seen()
+        except Doc2DialError as error:
+            raise ToolError(str(error)) from error
+
+    @tool
+    def documents(search: str = "", offset: int = 0) -> list[Edition]:
+        """List up to 100 documents whose name or title has each word of `search`."""
+        with opened() as library:
+            return [Edition(**edition_json(each)) for each in library.documents(search, max(offset, 0), _PAGE)]
+
+    @tool
+    def search(query: str, limit: int = 5, documents: list[int | str] | None = None) -> list[Result]:
+        """Find the sections that best match a query, in the whole library or in some documents."""
+        with opened() as library:
+            return [Result(**citation_json(each)) for each in library.search(query, limit, documents)]
+
+    @tool
+    def contents(document: int | str) -> Tree:
+        """A document's heading tree, with the number by which each section is read."""
+        with opened() as library:
+            key = library.find(document).key
+            return Tree.of(key, library.document(key))
+
+    @tool
+    def read_section(document: int | str, section: int) -> SectionText:
+        """A section's whole text, and the numbers of its subsections."""
+        with opened() as library:
+            key = library.find(document).key
+            return SectionText.of(key, library.document(key), section)
+
+    @tool
+    def facts(
+        relations: list[str] | None = None, documents: list[int | str] | None = None, search: str = "", offset: int = 0
+    ) -> list[Fact]:
+        """List up to 100 extracted facts, such as grace_period or effective_date, each with its clause."""
+        with opened() as library:
+            found = library.facts(relations or (), documents, search, max(offset, 0), _PAGE)
+            return [Fact(**stated_json(each)) for each in found]
+
+    return server

@@ -1,0 +1,75 @@
+"""One server for the page, the HTTP API and chat completions."""
+
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from fastapi import Depends, FastAPI, Request
+from fastapi.responses import Response
+from fastapi.security import HTTPBearer
+
+from doc2dial import __version__
+from doc2dial.api import completions, login, routes
+from doc2dial.api.guard import REQUEST_MEGABYTES, Guard, is_local, refusal, viewer_of
+from doc2dial.core import errors
+from doc2dial.core.limits import MEGABYTE
+from doc2dial.library import Library
+
+_STATUSES = {
+    errors.InputError: 400,
+    errors.AccessError: 403,
+    errors.NotFoundError: 404,
+    errors.LimitError: 413,
+    errors.UnreadableFileError: 422,
+    errors.Doc2DialError: 503,
+}
+_SHUTDOWN_SECONDS = 3  # open pages hold a stream each, which would keep the server up for good
+
+
+def create_api(library: Library) -> FastAPI:
+    """Everything but the page."""
+    if not is_local(library) and not library.accounts.exist():
+        raise errors.AccessError(
+            "Other machines could reach this library, and it has no accounts. "
+            "Make one first: doc2dial user add NAME --admin"
+        )
+    # FastAPI's own documentation pages load scripts from other hosts.
+    server = FastAPI(
+        title="doc2dial", version=__version__, docs_url=None, redoc_url=None, max_body_size=REQUEST_MEGABYTES * MEGABYTE
+    )
+    server.state.library = library
+    server.add_middleware(Guard, library=library)
+    server.add_exception_handler(errors.Doc2DialError, _explain)
+    bearer = [Depends(HTTPBearer(auto_error=False))]  # for the schema; the guard does the checking
+    server.include_router(login.router)
+    server.include_router(routes.router, dependencies=bearer)
+    server.include_router(completions.router, dependencies=bearer)
+    upload_bytes = (library.settings.limits.file_megabytes + 1) * MEGABYTE
+    server.post("/api/documents", dependencies=bearer, max_body_size=upload_bytes)(routes.upload)
+    return server
+
+
+def create_server(library: Library) -> FastAPI:
+    server = create_api(library)
+    from doc2dial.ui.app import mount
+
+    return mount(server, library, viewer_of, None)
+
+
+def serve(library: Library, ready: Callable[[str], None]) -> None:
+    """Serve until interrupted. `ready` is given the address once it takes connections."""
+    server = create_server(library)
+    host, port = library.settings.host, library.settings.port
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise errors.InputError(f"Cannot listen on {host} port {port}: {error}. Try another --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    library.warm_up()
+    ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+    config = uvicorn.Config(server, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_SECONDS)
+    uvicorn.Server(config).run([listener])
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    return refusal(request, next(code for kind, code in _STATUSES.items() if isinstance(error, kind)), str(error))
