@@ -21,7 +21,7 @@ _INSTRUCTIONS = (
 
 def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
     """`seen` is called for each request, so that a change of rights holds at once."""
-    server: MCPServer = MCPServer("doc2dial", instructions=_INSTRUCTIONS, version=__version__)
+    server: MCPServer = MCPServer("doc2dial", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
 
     @contextmanager
