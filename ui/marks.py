@@ -83,7 +83,9 @@ def body(section: Section, shown: Span, marks: Sequence[Mark]) -> list[Paragraph
 def _rows(cells: Sequence[Cell]) -> Iterator[list[Cell]]:
     """The cells of each row, with a blank one wherever the grid has a hole."""
     placed = {(cell.row, cell.column): cell for cell in cells}
-    covered = {(c.row + down, c.column + across) for c in cells for down in range(c.rows) for across in range(c.columns)}
+    covered = {
+        (c.row + down, c.column + across) for c in cells for down in range(c.rows) for across in range(c.columns)
+    }
     width = max(cell.column + cell.columns for cell in cells)
     for row in range(min(placed)[0], max(placed)[0] + 1):
         places = [(row, column) for column in range(width)]

@@ -1,14 +1,14 @@
 """The page's HTML. Templates escape every value, so documents, file names and questions stay text."""
 
 import tomllib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from doc2dial.core.text import is_chinese
-from doc2dial.ui.strings import strings
+from doc2dial.ui.strings import say
 
 FOLDER = Path(__file__).parent
 _ICON = Markup('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{}"/></svg>')
@@ -16,13 +16,7 @@ _ICON = Markup('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d
 
 @cache
 def _environment(language: str) -> Environment:
-    words = strings(language)
     icons = tomllib.loads((FOLDER / "icons.toml").read_text(encoding="utf-8"))
-
-    def say(name: str, /, **values: object) -> str:
-        singular = words.get(f"{name}_one") if values.get("count") == 1 else None
-        return (singular or words[name]).format(**values)
-
     environment = Environment(
         loader=FileSystemLoader(FOLDER / "templates"),
         autoescape=True,
@@ -30,7 +24,9 @@ def _environment(language: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(language=language, say=say, icon=lambda name: _ICON.format(icons[name]))
+    environment.globals.update(
+        language=language, say=partial(say, language), icon=lambda name: _ICON.format(icons[name])
+    )
     environment.filters["language"] = lambda text: "zh" if is_chinese(text[:200]) else "en"
     return environment
 

@@ -15,6 +15,13 @@ def strings(language: str) -> dict[str, str]:
     return tomllib.loads((Path(__file__).parent / "languages" / f"{language}.toml").read_text(encoding="utf-8"))
 
 
+def say(language: str, name: str, /, **values: object) -> str:
+    """A string, filled in. One with a `count` may have a singular form, named with `_one`."""
+    words = strings(language)
+    singular = words.get(f"{name}_one") if values.get("count") == 1 else None
+    return (singular or words[name]).format(**values)
+
+
 def language_of(request: HTTPConnection) -> str:
     """The language chosen on the page, or else the first of the browser's that the page speaks."""
     wanted = [request.cookies.get(COOKIE, ""), *request.headers.get("accept-language", "").split(",")]

@@ -53,7 +53,7 @@ def create_server(library: Library) -> FastAPI:
     server = create_api(library)
     from doc2dial.ui.app import mount
 
-    return mount(server, library, viewer_of, None)
+    return mount(server, library, viewer_of)
 
 
 def serve(library: Library, ready: Callable[[str], None]) -> None:

@@ -1,5 +1,6 @@
 // What the page's three components share: calls to the server, routes, dialogs and notices.
 
+const POLL_MILLISECONDS = 250;
 export const phone = matchMedia("(width < 900px)");
 
 export function say(name, values = {}) {
@@ -12,7 +13,7 @@ export function notify(message, failed = false) {
   notice.className = failed ? "notice failed" : "notice";
   notice.role = failed ? "alert" : "status";
   document.querySelector("#app .notice")?.remove();
-  (document.querySelector("#app dialog[open]") ?? document.querySelector("#app")).append(notice);
+  (document.querySelector("#app dialog:modal") ?? document.querySelector("#app")).append(notice);
   notice.showPopover();
   notice.onclick = () => notice.remove();
   setTimeout(() => notice.remove(), failed ? 9000 : 2500);
@@ -48,8 +49,18 @@ export class Component {
   }
 
   // Resolves to the event's reply, or to null once the user has been told what went wrong.
-  async call(event, fields = {}) {
-    const reply = await this.server[event]({ ...fields }).catch(() => null);
+  // While a long event runs, `onProgress` is given what it reports.
+  async call(event, fields = {}, onProgress = null) {
+    const ticket = onProgress ? { ticket: String(Math.random()) } : {};
+    let running = true;
+    const poll = async () => {
+      const text = running && (await this.server.progress(ticket))?.text;
+      if (running && text) onProgress(text);
+      if (running) setTimeout(poll, POLL_MILLISECONDS);
+    };
+    if (onProgress) setTimeout(poll, POLL_MILLISECONDS);
+    const reply = await this.server[event]({ ...fields, ...ticket }).catch(() => null);
+    running = false;
     if (reply && !reply.error) return reply;
     notify(reply?.error ?? say("unreachable"), true);
     return null;
@@ -57,9 +68,13 @@ export class Component {
 
   // As `call`, but a reply is dropped if a later call on the same lane has overtaken it.
   async latest(lane, event, fields) {
-    const ticket = (this.#latest[lane] = {});
+    const turn = this.overtake(lane);
     const reply = await this.call(event, fields);
-    return this.#latest[lane] === ticket ? reply : null;
+    return this.#latest[lane] === turn ? reply : null;
+  }
+
+  overtake(lane) {
+    return (this.#latest[lane] = {});
   }
 
   // Puts each of the reply's parts in the element of that data-part.
@@ -86,7 +101,7 @@ export class Component {
         if (!action) return;
         if (type === "submit") event.preventDefault();
         if (target.dataset.confirm && !(await confirmed(target))) return;
-        const { do: _, submit, input, change, confirm, ...fields } = target.dataset;
+        const { do: _, submit, input, change, confirm, close, ...fields } = target.dataset;
         action(type === "submit" ? { ...fields, ...Object.fromEntries(new FormData(target)) } : fields, target, event);
       });
     }

@@ -1,0 +1,72 @@
+"""The Gradio app: a bar, the chat and the library, each a custom HTML component with its own script and events."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import gradio as gr
+from fastapi import FastAPI, Request
+from fastapi.staticfiles import StaticFiles
+
+from doc2dial import __version__
+from doc2dial.core.viewer import Viewer
+from doc2dial.library import Library
+from doc2dial.ui import catalogue, chat, corrections, document, evidence
+from doc2dial.ui.events import Events, Handler, Reply, Visit, progress
+from doc2dial.ui.rendering import FOLDER
+from doc2dial.ui.strings import COOKIE, strings
+
+STATIC = f"/ui/{__version__}"
+_STYLES = ("base", "shell", "chat", "evidence", "library")
+
+
+def bar(visit: Visit) -> Reply:
+    html = visit.render("shell.bar", viewer=visit.library.viewer, cookie=COOKIE, words=strings(visit.language))
+    return {"html": html, "language": visit.language}
+
+
+COMPONENTS: dict[str, tuple[Handler, ...]] = {
+    "bar": (bar,),
+    "chat": (*chat.EVENTS, *evidence.EVENTS, progress),
+    "library": (*catalogue.EVENTS, *document.EVENTS, *corrections.EVENTS, evidence.branch, progress),
+}
+
+
+def build_app(library: Library, viewer_of: Callable[[Request], Viewer]) -> gr.Blocks:
+    events = Events(library, viewer_of)
+    blocks = gr.Blocks(title="doc2dial", analytics_enabled=False, fill_width=True)
+    with blocks, gr.Column(elem_id="app"):
+        for name, handlers in COMPONENTS.items():
+            gr.HTML(
+                "",
+                elem_id=name,
+                apply_default_css=False,
+                js_on_load=f"import('{STATIC}/{name}.js').then((script) => script.start(element, server));",
+                server_functions=[events.server_function(handler) for handler in handlers],
+            )
+    return blocks
+
+
+def mount(server: FastAPI, library: Library, viewer_of: Callable[[Request], Viewer]) -> FastAPI:
+    """Serve the page at the root. Call this last: it takes every path that the server has not claimed."""
+    server.mount(STATIC, StaticFiles(directory=FOLDER / "static"))
+    head = [f'<link rel="stylesheet" href="{STATIC}/{name}.css">' for name in _STYLES]
+    head += [f'<link rel="modulepreload" href="{STATIC}/{path.name}">' for path in _scripts()]
+    return gr.mount_gradio_app(
+        server,
+        build_app(library, viewer_of),
+        path="/",
+        theme=gr.themes.Base(),  # its fonts are served by Gradio itself
+        head="".join(head),
+        favicon_path=str(FOLDER / "templates" / "logo.svg"),
+        footer_links=[],
+        run_history=False,
+        enable_monitoring=False,
+        mcp_server=False,
+        ssr_mode=False,
+        show_error=False,
+        max_file_size=0,  # uploads go to the API, which checks who may add a document
+    )
+
+
+def _scripts() -> list[Path]:
+    return sorted((FOLDER / "static").glob("*.js"))
