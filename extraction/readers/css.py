@@ -1,0 +1,73 @@
+"""As much CSS as reading needs: what is hidden, what is a block, and how text looks. Nothing is fetched."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+import tinycss2
+from cssselect2 import ElementWrapper, Matcher, SelectorError, compile_selector_list
+
+from doc2dial.core.blocks import Style
+
+Declarations = dict[str, str]
+
+BODY_SIZE = 12.0
+_BROWSER = """
+    title, script, style, template, noscript, iframe, object, svg, canvas, video, audio, select, datalist, button, rp,
+    rt, [hidden], dialog:not([open]) { display: none }
+    [hidden=until-found], address, article, aside, blockquote, body, caption, center, dd, details, div, dl, dt,
+    fieldset, figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr, legend, li, main, menu, nav,
+    ol, p, pre, section, summary, table, td, th, tr, ul { display: block }
+    b, strong, th, h1, h2, h3, h4, h5, h6 { font-weight: bold }
+    i, em, cite, dfn { font-style: italic }
+    u, ins { text-decoration: underline }
+    del { display: none }
+    h1 { font-size: 2em } h2 { font-size: 1.5em } h3 { font-size: 1.17em }
+    small, font[size='2'] { font-size: 10pt } font[size='1'] { font-size: 7.5pt }
+    big, font[size='4'] { font-size: 13.5pt } font[size='5'] { font-size: 18pt } font[size='6'] { font-size: 24pt }
+    ul, menu { list-style-type: disc } ol { list-style-type: decimal }
+"""
+_READ = ("display", "visibility", "font", "text-decoration", "list-style")  # and the properties that they stand for
+_SIZE = re.compile(r"(\d*\.?\d+)(pt|px|rem|em|%)")
+_BOLD = re.compile(r"\b(?:bold|bolder|[6-9]00)\b(?!%)")
+
+
+def _declarations(source: object) -> list[tuple[str, str, bool]]:
+    return [
+        (item.lower_name, tinycss2.serialize(item.value).strip().lower(), item.important)
+        for item in tinycss2.parse_blocks_contents(source, skip_comments=True, skip_whitespace=True)
+        if item.type == "declaration" and item.lower_name.startswith(_READ)
+    ]
+
+
+class Cascade:
+    """Rules under `@media` are left out, since they hold for some screens only."""
+
+    def __init__(self, sheets: Iterable[str]) -> None:
+        self._matchers = [Matcher(), Matcher()]
+        for matcher, sheet in zip(self._matchers, (_BROWSER, "\n".join(sheets)), strict=True):
+            for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
+                if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
+                    with suppress(SelectorError):  # as a browser drops a rule that it cannot parse
+                        for selector in compile_selector_list(rule.prelude):
+                            matcher.add_selector(selector, declarations)
+
+    def of(self, element: ElementWrapper) -> Declarations:
+        matches = (match for matcher in self._matchers for match in matcher.match(element))
+        found = [item for _, _, pseudo_element, items in matches if pseudo_element is None for item in items]
+        if inline := element.etree_element.get("style"):
+            found += _declarations(inline)
+        return {name: text for name, text, _ in sorted(found, key=lambda item: item[2])}
+
+
+def restyled(style: Style, declarations: Declarations) -> Style:
+    """The style of an element, given its parent's."""
+    font = declarations.get("font", "")
+    if weight := declarations.get("font-weight", font).replace("inherit", ""):
+        style = style._replace(bold=bool(_BOLD.search(weight)))
+    if slant := declarations.get("font-style", font).replace("inherit", ""):
+        style = style._replace(italic="italic" in slant or "oblique" in slant)
+    if size := _SIZE.search(declarations.get("font-size", font)):
+        unit = {"pt": 1, "px": 0.75, "rem": BODY_SIZE, "em": style.size, "%": style.size / 100}[size[2]]
+        style = style._replace(size=round(float(size[1]) * unit, 1) or style.size)
+    return style

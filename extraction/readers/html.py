@@ -1,0 +1,200 @@
+"""HTML as a browser shows it: no scripts or hidden text, with list numbers, and headings from `h1` to `h6`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import TypeAlias
+
+from cssselect2 import ElementWrapper
+from lxml import etree
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode
+
+from doc2dial.core.blocks import Block, Kind, Reading, Style
+from doc2dial.core.errors import UnreadableFileError
+from doc2dial.core.limits import Limits
+from doc2dial.extraction.readers.css import BODY_SIZE, Cascade, Declarations, restyled
+from doc2dial.extraction.readers.flow import decode, joint
+from doc2dial.extraction.readers.markup import (
+    LINE_BREAK,
+    Compartment,
+    Piece,
+    blocks_of,
+    blocks_of_table,
+    is_bold,
+    with_title,
+)
+from doc2dial.extraction.readers.numerals import numeral
+from doc2dial.extraction.readers.text import _paragraphs
+
+# Each step yields the steps for its children, so that old pages' thousand unclosed tags need no deep recursion.
+Step: TypeAlias = Iterator["Step"]
+
+_KINDS = {"nav": Kind.HEADER, "navigation": Kind.HEADER, "caption": Kind.CAPTION, "figcaption": Kind.CAPTION}
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_LIST_FORMS = {
+    **dict.fromkeys(("1", "decimal"), "decimal"),
+    **dict.fromkeys(("a", "lower-alpha", "lower-latin"), "lowerLetter"),
+    **dict.fromkeys(("A", "upper-alpha", "upper-latin"), "upperLetter"),
+    **dict.fromkeys(("i", "lower-roman"), "lowerRoman"),
+    **dict.fromkeys(("I", "upper-roman"), "upperRoman"),
+    **dict.fromkeys(("cjk-ideographic", "simp-chinese-informal", "trad-chinese-informal"), "chineseCountingThousand"),
+    "decimal-leading-zero": "decimalZero",
+}
+_SOURCE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
+_END_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # browsers read on past them; libxml2 does not
+WIDEST_CELL = 1000  # the HTML standard's limit on `colspan`
+
+
+@dataclass
+class _List:
+    form: str
+    numbers: Iterator[int]
+    step: int = 1
+
+
+@dataclass(frozen=True)
+class _Context:
+    """What an element inherits."""
+
+    style: Style
+    underlined: bool = False
+    kind: Kind = Kind.TEXT
+    level: int | None = None
+    items: _List | None = None
+    rows: list[list[Compartment]] | None = None
+    preformatted: bool = False
+
+
+def _integer(element: etree._Element, name: str, default: int) -> int:
+    digits = re.match(r"\s*(-?\d{1,9})", element.get(name, ""))
+    return int(digits[1]) if digits else default
+
+
+def _joint(gap: re.Match[str]) -> str:
+    return joint(gap.string[gap.start() - 1 : gap.start()], gap.string[gap.end() : gap.end() + 1])
+
+
+def _within(context: _Context, element: etree._Element, css: Declarations) -> _Context:
+    tag, role = element.tag, element.get("role", "")
+    level = _LEVELS.get(tag) or (max(1, _integer(element, "aria-level", 2)) if role == "heading" else context.level)
+    kind = _KINDS.get(tag) or _KINDS.get(role, context.kind)
+    if tag == "footer" and next(element.iterancestors("article", "section", "main", "blockquote"), None) is None:
+        kind = Kind.FOOTER
+    items = context.items
+    if tag in ("ol", "ul", "menu"):
+        step = -1 if "reversed" in element.attrib else 1
+        start = _integer(element, "start", 1 if step > 0 else len(element.findall("li")))
+        form = next((word for word in css.get("list-style", "").split() if word in (*_LIST_FORMS, "none")), "")
+        form = form or css["list-style-type"]
+        items = _List(element.get("type", form) if form == "decimal" else form, count(start, step), step)
+    underlined = context.underlined or "underline" in css.get("text-decoration", "")
+    rows = [] if tag == "table" else context.rows
+    level = level if kind is Kind.TEXT else None
+    return _Context(
+        restyled(context.style, css), underlined, kind, level, items, rows, context.preformatted or tag == "pre"
+    )
+
+
+class _Walk:
+    def __init__(self, cascade: Cascade) -> None:
+        self.cascade = cascade
+        self.blocks: list[Block] = []
+        self.pieces: list[Piece] = []
+        self.marker = ""  # of a list item whose text is still to come
+
+    def visit(self, node: ElementWrapper, outer: _Context) -> Step:
+        element, css = node.etree_element, self.cascade.of(node)
+        display = css.get("display", "inline")
+        # Some pages hide their body until a script has run.
+        if (display == "none" or css.get("visibility") == "hidden") and element.tag not in ("html", "body"):
+            return
+        context = _within(outer, element, css)
+        is_block = (not display.startswith("inline") and not outer.level) or element.tag in ("td", "th", "tr", "table")
+        if is_block:
+            self.end_paragraph(outer)
+        start = len(self.blocks)
+        self.open(element, context)
+        self.add(element.text, context)
+        for child in node.iter_children():
+            yield self.visit(child, context)
+            self.add(child.etree_element.tail, context)
+        if is_block:
+            self.end_paragraph(context)
+            self.close(element, context, start)
+
+    def open(self, element: etree._Element, context: _Context) -> None:
+        if element.tag == "br" or (context.level and element.tag in ("div", "p")):
+            self.pieces.append(Piece(LINE_BREAK, context.style))
+        elif element.tag == "tr" and context.rows is not None:
+            context.rows.append([])
+        elif element.tag == "li" and (items := context.items):
+            number = _integer(element, "value", next(items.numbers))
+            items.numbers = count(number + items.step, items.step)
+            form = _LIST_FORMS.get(items.form)
+            stop = "、" if form == "chineseCountingThousand" else ". "
+            self.marker = numeral(number, form) + stop if form else "• " * (items.form != "none")
+
+    def close(self, element: etree._Element, context: _Context, start: int) -> None:
+        if element.tag == "li":
+            self.marker = ""
+        elif element.tag in ("td", "th") and context.rows:
+            blocks, self.blocks[start:] = self.blocks[start:], []
+            header = element.tag == "th" or next(element.iterancestors("thead", "table")).tag == "thead"
+            columns = min(max(_integer(element, "colspan", 1), 1), WIDEST_CELL)
+            context.rows[-1].append(Compartment(blocks, max(_integer(element, "rowspan", 1), 1), columns, header))
+        elif element.tag == "table" and (rows := context.rows):
+            if all(is_bold(cell.blocks) for cell in rows[0]):
+                rows[0] = [cell._replace(header=True) for cell in rows[0]]
+            self.blocks += blocks_of_table(rows)
+
+    def add(self, text: str | None, context: _Context) -> None:
+        if not text:
+            return
+        if self.marker and text.strip():
+            self.pieces.append(Piece(self.marker, context.style))
+            self.marker = ""
+        if not context.preformatted:
+            text = _SOURCE_BREAK.sub(_joint, text)
+        self.pieces.append(Piece(text, context.style, context.underlined))
+
+    def end_paragraph(self, context: _Context) -> None:
+        if context.preformatted:
+            for text in _paragraphs(
+                [line.strip() for line in "".join(piece.text for piece in self.pieces).splitlines()]
+            ):
+                self.blocks += blocks_of([Piece(text, context.style)], context.kind)
+        elif self.pieces:
+            self.blocks += blocks_of(self.pieces, context.kind, context.level)
+        self.pieces = []
+
+
+def _parse(data: bytes, limits: Limits) -> etree._Element:
+    text = html_to_unicode(None, data)[1] if html_body_declared_encoding(data) else decode(data, limits)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(_END_TAGS.sub("", text).encode(), parser)
+    if root is None:
+        raise UnreadableFileError("The file holds no text.")
+    if parser.error_log.filter_from_fatals():
+        raise UnreadableFileError(
+            "This HTML is too broken to read whole. Print it to PDF from a browser, and add that."
+        )
+    return root
+
+
+def read_html(name: str, data: bytes, limits: Limits) -> Reading:
+    root = _parse(data, limits)
+    sheets = (style.text or "" for style in root.iter("style") if style.get("media", "all") in ("all", "screen"))
+    walk, context = _Walk(Cascade(sheets)), _Context(Style(size=BODY_SIZE))
+    steps = [walk.visit(ElementWrapper.from_html_root(root), context)]
+    while steps:
+        if (step := next(steps[-1], None)) is None:
+            steps.pop()
+        else:
+            steps.append(step)
+    walk.end_paragraph(context)
+    blocks = with_title(walk.blocks)
+    # Without headings, the heading model finds a better title than most such pages declare.
+    if any(block.level for block in blocks) and all(block.kind is not Kind.TITLE for block in blocks):
+        blocks[:0] = blocks_of([Piece(root.findtext("head/title", ""), context.style)], Kind.TITLE)
+    return Reading(name, tuple(blocks))

@@ -1,0 +1,154 @@
+"""What Word and HTML share: line breaks that part paragraphs, headings that run on, and tables used for layout."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from doc2dial.core.blocks import Block, Kind, Run, Style
+from doc2dial.extraction.readers.flow import GridCell, joint, paragraph, table
+
+LINE_BREAK = "\n"
+LONGEST_HEADING = 200
+LONGEST_LEAD = 100
+PROSE_BYTES = 100  # in UTF-8: about 18 English words, or 33 Chinese characters
+SENTENCE_BYTES = 40
+_PARTING = " .:。：–—-"  # between a run-in heading and its body
+_SENTENCE_END = re.compile(r"[.;:。；：]$")
+_MARKER = re.compile(
+    r"[•·▪●◦o§*-]|[(（]?(?:\d{1,3}|[A-Za-z]|[ivxIVX]{1,5}|[一二三四五六七八九十]+)[.)）、．]|\d+(?:\.\d+)+\.?"
+    r"|第.{1,6}[条條章节節]|(?i:section|article) [\d.IVX]+"
+)
+_SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
+
+
+class Piece(NamedTuple):
+    """Text in one style, or `LINE_BREAK`."""
+
+    text: str
+    style: Style
+    underlined: bool = False
+
+
+class Compartment(NamedTuple):
+    """A table's cell, before it is known whether the table holds data or only lays out text."""
+
+    blocks: Sequence[Block]
+    rows: int = 1
+    columns: int = 1
+    header: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(block.text for block in self.blocks)
+
+
+def _block(pieces: Sequence[Piece], kind: Kind = Kind.TEXT, level: int | None = None) -> Block:
+    """White space collapses, and neighbours of one style make one run."""
+    kept: list[tuple[str, Style]] = []
+    for index, (text, style, _) in enumerate(pieces):
+        if text == LINE_BREAK and kept and index + 1 < len(pieces):
+            text = joint(kept[-1][0], pieces[index + 1].text)
+        text = _SPACES.sub(" ", text)
+        if text := text.lstrip(" ") if kept and kept[-1][0].endswith(" ") else text:
+            kept.append((text, style))
+    runs = groupby(kept, key=lambda piece: piece[1])
+    return paragraph([("".join(text for text, _ in run), style) for style, run in runs], kind, level)
+
+
+def _lines(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
+    """A line break starts a paragraph, unless the sentence plainly goes on."""
+    line: list[Piece] = []
+    for index, piece in enumerate(pieces):
+        following = "".join(after.text for after in pieces[index + 1 : index + 3]) if piece.text == LINE_BREAK else ""
+        if piece.text == LINE_BREAK and not re.match(r" *[a-z]{2,}\b(?![.)])", following):
+            yield line
+            line = []
+        else:
+            line.append(piece)
+    yield line
+
+
+def _lead(pieces: Sequence[Piece]) -> int:
+    """How many pieces make up a number and an emphasised phrase before plain text; 0 if there is no such lead."""
+    plain = [not (p.style.bold or p.style.italic or p.underlined) and any(map(str.isalnum, p.text)) for p in pieces]
+    start = next((at for at, piece in enumerate(pieces) if not plain[at] and any(map(str.isalpha, piece.text))), None)
+    if start is None or True not in plain[start:]:
+        return 0
+    end, number = plain.index(True, start), _block(pieces[:start]).text
+    return end * (len(_block(pieces[:end]).text) <= LONGEST_LEAD and bool(not number or _MARKER.fullmatch(number)))
+
+
+def blocks_of(pieces: Sequence[Piece], kind: Kind = Kind.TEXT, level: int | None = None) -> list[Block]:
+    """One paragraph of the file, which may be several blocks or none.
+
+    Contracts often give a heading style to a whole clause, for its numbering. Only its lead phrase is then a heading.
+    """
+    if level or kind is Kind.TITLE:
+        whole = _block(pieces, kind, level)
+        text, lead = whole.text, _lead(pieces)
+        longest = PROSE_BYTES if is_bold([whole]) else SENTENCE_BYTES
+        is_prose = _SENTENCE_END.search(text) and (lead or len(text.encode()) > longest)
+        if not is_prose and len(text) <= LONGEST_HEADING:
+            return [whole] if text else []
+        if lead and level:
+            *heading, last = pieces[:lead]
+            while not last.text.strip(_PARTING):
+                last = heading.pop()
+            first, *rest = pieces[lead:]
+            heading.append(last._replace(text=last.text.rstrip(_PARTING)))
+            return [_block(heading, kind, level), *blocks_of([first._replace(text=first.text.lstrip(_PARTING)), *rest])]
+    return [block for line in _lines(pieces) if (block := _block(line, kind)).text]
+
+
+def _is_layout(rows: Sequence[Sequence[Compartment]]) -> bool:
+    filled = [cells for row in rows if (cells := [cell for cell in row if cell.blocks])]
+    inner = (block for cells in filled[1:] or filled for cell in cells if not cell.header for block in cell.blocks)
+    if len(filled) < 2 or max(map(len, filled)) < 2 or any(block.level or block.cells for block in inner):
+        return True
+    clauses = [cells for cells in filled if len(cells) <= 3 and _MARKER.fullmatch(cells[0].text)]
+    is_prose = sum(len(cells[-1].text.encode()) for cells in clauses) > PROSE_BYTES * len(clauses)
+    has_header = filled[0] not in clauses and len(filled[0]) > 1 and all(cell.header for cell in filled[0])
+    is_list = len(clauses) == len(filled) and max(map(len, filled)) == 2
+    return is_list or (2 * len(clauses) >= len(filled) and is_prose and not has_header)
+
+
+def _numbered(number: Block, block: Block) -> Block:
+    shift = len(number.text) + 1
+    runs = (*number.runs, *(Run(run.start + shift, run.end + shift, run.style) for run in block.runs))
+    return replace(block, text=f"{number.text} {block.text}", runs=runs)
+
+
+def blocks_of_table(rows: Sequence[Sequence[Compartment]]) -> list[Block]:
+    """One table block; or, where the table only places clauses beside their numbers, the cells' own blocks."""
+    if not _is_layout(rows):
+        grid = (
+            [GridCell(cell.text, min(cell.rows, len(rows) - at), cell.columns, cell.header) for cell in row]
+            for at, row in enumerate(rows)
+        )
+        return [table(grid)]
+    blocks: list[Block] = []
+    for row in rows:
+        inner = [block for cell in row for block in cell.blocks]
+        if len(inner) > 1 and _MARKER.fullmatch(inner[0].text) and not inner[1].cells:
+            inner[:2] = [_numbered(*inner[:2])]
+        blocks += inner
+    return blocks
+
+
+def is_bold(blocks: Sequence[Block]) -> bool:
+    return all(run.style.bold for block in blocks for run in block.runs if block.text[run.start : run.end].strip())
+
+
+def with_title(blocks: Sequence[Block]) -> list[Block]:
+    """A first heading that is the only one of the top level is the title, and the others move up."""
+    headings = [block for block in blocks if block.level]
+    if not headings or headings[0].level != 1 or any(block.level == 1 for block in headings[1:]):
+        return list(blocks)
+    return [
+        replace(block, kind=Kind.TITLE if block.level == 1 else block.kind, level=block.level - 1 or None)
+        if block.level
+        else block
+        for block in blocks
+    ]
