@@ -26,7 +26,8 @@ class Prose:
         self.random, self.language = random, house.language
         self.words = Vocabulary(house.language, house.genre, random)
         self.passages = corpus.get((house.language, "guide" if house.genre in ("guide", "notice") else "legal"), [])
-        self.real_titles, self.real_sentences = _REAL_SHARES[house.language, house.genre] if self.passages else (0, 0)
+        shares: tuple[float, float] = _REAL_SHARES[house.language, house.genre] if self.passages else (0, 0)
+        self.real_titles, self.real_sentences = shares
         self.space = " " if house.language == "en" else ""
         self.bold_terms = house.bold_terms
         self.markers = self.words.template("markers").split()
