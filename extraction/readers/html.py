@@ -43,6 +43,7 @@ _LIST_FORMS = {
 }
 _SOURCE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
 _END_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # browsers read on past them; libxml2 does not
+_PERMALINKS = ("#", "¶", "🔗")  # shown beside a heading only under the pointer
 WIDEST_CELL = 1000  # the HTML standard's limit on `colspan`
 
 
@@ -108,6 +109,8 @@ class _Walk:
         display = css.get("display", "inline")
         # Some pages hide their body until a script has run.
         if (display == "none" or css.get("visibility") == "hidden") and element.tag not in ("html", "body"):
+            return
+        if outer.level and element.tag == "a" and "".join(element.itertext()).strip() in _PERMALINKS:
             return
         context = _within(outer, element, css)
         is_block = (not display.startswith("inline") and not outer.level) or element.tag in ("td", "th", "tr", "table")

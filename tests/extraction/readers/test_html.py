@@ -20,7 +20,7 @@ def texts(html, encoding="utf-8"):
 def test_a_single_h1_is_the_title_and_site_furniture_is_set_aside():
     found = blocks(
         "<title>Site</title><nav><h2>Menu</h2></nav><h1>Home Policy</h1><h2>1<br>Cover</h2>Text"
-        "<div role=heading aria-level=3>Fire</div><footer>Contact</footer>"
+        "<div role=heading aria-level=3>Fire<a href='#fire'>¶</a></div><footer>Contact</footer>"
     )
     assert [(block.text, block.kind, block.level) for block in found] == [
         ("Menu", Kind.HEADER, None),
