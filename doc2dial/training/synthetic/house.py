@@ -161,4 +161,6 @@ def random_house(random: Random) -> tuple[str, House]:
         if "{path}" in level.number and not _DOTTED.search(above.number):
             level = replace(level, number="{n}." if above.number != "{n}." else "({n})")
         levels[depth] = level
+    if house.columns > 1:
+        house = replace(house, size=min(house.size, 10), side=min(house.side, 60), item_tab=min(house.item_tab, 1.8))
     return name, replace(house, levels=tuple(levels))
