@@ -1,13 +1,13 @@
 """An original file's pages as images, and the boxes on them of a span of text. Safe to call from any thread."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
-from rapidfuzz.distance import Levenshtein
 
 from doc2dial.core.blocks import Box, Run
 from doc2dial.core.document import Span
@@ -19,6 +19,7 @@ from doc2dial.extraction.readers.pdf.images import count_frames, frame, opened_i
 from doc2dial.extraction.readers.pdf.sheet import em_width
 
 _LONGEST_SIDE = 6000  # pixels
+_CUT_SLACK = 2.5  # ems
 _JOINING_GAP = 1.5  # line heights
 
 
@@ -50,13 +51,20 @@ def boxes_of(original: Path, text: str, runs: Sequence[Run], span: Span) -> list
     for page, on_page in groupby(touched, lambda pair: pair[1].page):
         letters = None
         for run, box in on_page:
-            if span.start > run.start or span.end < run.end:
+            was_cut = run.start == 0 or run.end == len(text)  # from a run-in heading or its body, so its box is a guess
+            if span.start > run.start or span.end < run.end or was_cut:
                 letters = letters or _letters(original, page)
                 words = text[run.start : run.end]
                 part = Span(max(span.start - run.start, 0), min(span.end - run.start, len(words)))
                 if not part.of(words).strip():
                     continue
-                box = _measured(box, words, part, letters) or _estimated(box, words, part)
+                slack = _CUT_SLACK * run.style.size
+                wider = box._replace(
+                    left=box.left - slack * (run.start == 0), right=box.right + slack * (run.end == len(text))
+                )
+                box = _measured(box if _reads_down(box, words) else wider, words, part, letters) or _estimated(
+                    box, words, part
+                )
             boxes.append(box)
     return _by_line(boxes)
 
@@ -88,21 +96,22 @@ def _measured(box: Box, words: str, part: Span, letters: _Letters) -> Box | None
     wanted, printed = [ord(words[place]) for place in places], letters.codes[inside].tolist()
     pairs = {
         places[match.a + step]: inside[match.b + step]
-        for match in Levenshtein.opcodes(wanted, printed).as_matching_blocks()
+        for match in SequenceMatcher(None, wanted, printed, autojunk=False).get_matching_blocks()
         for step in range(match.size)
     }
-    chosen = letters.boxes[[letter for place, letter in pairs.items() if part.start <= place < part.end]]
-    if len(pairs) < len(places) / 2 or not len(chosen):
+    marked = [place for place in places if part.start <= place < part.end]
+    if len(pairs) < len(places) / 2 or marked[0] not in pairs or marked[-1] not in pairs:
         return None
+    chosen = letters.boxes[[pairs[place] for place in marked if place in pairs]]
     left, top, right, bottom = *chosen.min(axis=0)[:2].tolist(), *chosen.max(axis=0)[2:].tolist()
-    return box._replace(top=top, bottom=bottom) if _reads_down(box, words) else box._replace(left=left, right=right)
+    return Box(box.page, left, top, right, bottom) if _reads_down(box, words) else box._replace(left=left, right=right)
 
 
 def _estimated(box: Box, words: str, part: Span) -> Box:
-    edges = [0.0, *accumulate(map(em_width, words))]
-    start, end = edges[part.start] / edges[-1], edges[part.end] / edges[-1]
     if _reads_down(box, words):
         return box
+    edges = [0.0, *accumulate(map(em_width, words))]
+    start, end = edges[part.start] / edges[-1], edges[part.end] / edges[-1]
     return box._replace(left=box.left + start * (box.right - box.left), right=box.left + end * (box.right - box.left))
 
 

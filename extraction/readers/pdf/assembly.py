@@ -7,8 +7,8 @@ from doc2dial.extraction.readers.pdf.furniture import set_furniture_apart
 from doc2dial.extraction.readers.pdf.joining import Joiner
 from doc2dial.extraction.readers.pdf.kinds import with_kinds
 from doc2dial.extraction.readers.pdf.layout import apart_of, flow_of
-from doc2dial.extraction.readers.pdf.lines import Flow, Table
-from doc2dial.extraction.readers.pdf.paragraphs import Paragraph, paragraphs_of
+from doc2dial.extraction.readers.pdf.lines import Flow, Paragraph, Table
+from doc2dial.extraction.readers.pdf.paragraphs import paragraphs_of
 from doc2dial.extraction.readers.pdf.sheet import Sheet
 from doc2dial.extraction.readers.pdf.sizes import settle_sizes
 from doc2dial.extraction.readers.pdf.tabulation import table_block, with_tables_continued
@@ -20,7 +20,7 @@ def blocks_of(sheets: Sequence[Sheet]) -> tuple[Block, ...]:
     flow = [item for sheet in sheets for item in _with_furniture(sheet, flow_of(sheet, body_size))]
     joiner = Joiner(sheets)
     blocks = [_block(item, joiner) for item in with_tables_continued(paragraphs_of(flow))]
-    return tuple(with_kinds(blocks, body_size))
+    return tuple(with_kinds(blocks))
 
 
 def _with_furniture(sheet: Sheet, flow: Flow) -> Flow:

@@ -1,29 +1,30 @@
-"""The element types that a block's words tell: contents entries, captions and the title."""
+"""The element types that a block's words tell: contents entries and captions."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from doc2dial.core.blocks import Block, Kind
+from doc2dial.extraction.readers.pdf.lines import LEADER_END
 from doc2dial.extraction.readers.pdf.sheet import WIDE
 
 _CONTENTS = re.compile(
     r"(?i)(?:tableof|brief|short)?contents?(?:page)?|index|listof(?:figures|tables)|.{0,4}目[录錄次]"
 )
-_LEADER = re.compile(r"(?:[.·…] ?){4,}\s*[(（\-]?\s?(?:[A-Z]-)?[\dIVXivx][\d.、IVXivx]*\s?[)）\-]?$")
 _FOLIO = re.compile(r"(?:\d{1,4}|[ivx]{1,5})$")
 _CAPTION = re.compile(
-    r"(?:Figure|FIGURE|Fig\.|Table|TABLE) ?[A-Z]?[\dIVX][\d.\-–]*(?:[:.：]| [-–—A-Z]|$)|[图表圖] ?\d[\d.\-–]*[ :：][^。]*$"
+    r"(?:Figure|FIGURE|Fig\.|Table|TABLE) ?[A-Z]?[\dIVX][\d.\-–]*(?:[:.：]| [-–—A-Z]|$)"
+    r"|[图表圖] ?\d[\d.\-–]*[ :：][^。]*$"
 )
 _NOT_WORD = re.compile(rf"[^a-z{WIDE}]|[，。、：（）]")
 _FOLIO_GAP = 1.5  # ems
 _LEAST_ENTRIES = 3
 _LONGEST_ENTRY = 160
+_MOST_MISSES = 4  # entries in a row whose words do not come again
 _KEY_LENGTH = 12
-_TITLE_SIZE = 1.3  # times the body's
 
 
-def with_kinds(blocks: Sequence[Block], body_size: float) -> list[Block]:
+def with_kinds(blocks: Sequence[Block]) -> list[Block]:
     content = [n for n, block in enumerate(blocks) if block.kind in (Kind.TEXT, Kind.SECTION_TITLE)]
     kinds = {n: Kind.CAPTION for n in content if _CAPTION.match(blocks[n].text)}
     texts = [blocks[n] for n in content]
@@ -34,33 +35,26 @@ def with_kinds(blocks: Sequence[Block], body_size: float) -> list[Block]:
 
 def _paged_entries(blocks: Sequence[Block]) -> set[int]:
     """Blocks that end in a page number, where several do so in a row, and any short one between two such."""
-    paged = [n for n, block in enumerate(blocks) if _ends_in_folio(block)]
     groups: list[list[int]] = []
-    for n in paged:
-        if groups and n - groups[-1][-1] <= 3 and blocks[n].page - blocks[groups[-1][-1]].page <= 1:
+    for n in (n for n, block in enumerate(blocks) if _ends_in_folio(block)):
+        if groups and n - groups[-1][-1] <= _LEAST_ENTRIES and blocks[n].page - blocks[groups[-1][-1]].page <= 1:
             groups[-1].append(n)
         else:
             groups.append([n])
-    return {
-        n
-        for group in groups
-        if len(group) >= _LEAST_ENTRIES or _LEADER.search(blocks[group[0]].text[-40:])
-        for n in range(group[0], group[-1] + 1)
-        if n in group
-        or (
-            len(blocks[n].text) < _LONGEST_ENTRY
-            and not _names_contents(blocks[n])
-            and _is_like(blocks[n], [blocks[m] for m in group[:40]])
-        )
-    }
+    entries: set[int] = set()
+    for group in groups:
+        if len(group) >= _LEAST_ENTRIES or LEADER_END.search(blocks[group[0]].text[-40:]):
+            size = max(blocks[n].runs[0].style.size for n in group)
+            entries.update(group, (n for n in range(group[0], group[-1]) if _could_be_entry(blocks[n], size)))
+    return entries
 
 
-def _is_like(block: Block, entries: Sequence[Block]) -> bool:
-    return len(block.text) > 1 and block.runs[0].style.size <= max(entry.runs[0].style.size for entry in entries)
+def _could_be_entry(block: Block, largest: float) -> bool:
+    return len(block.text) < _LONGEST_ENTRY and block.runs[0].style.size <= largest and not _names_contents(block)
 
 
 def _ends_in_folio(block: Block) -> bool:
-    if _LEADER.search(block.text[-40:]):
+    if LEADER_END.search(block.text[-40:]):
         return True
     if len(block.runs) < 2 or len(block.text) > _LONGEST_ENTRY:
         return False
@@ -82,7 +76,7 @@ def _listed_entries(blocks: Sequence[Block], paged: set[int]) -> set[int]:
             key = keys[n][:_KEY_LENGTH]
             recurs = last_use.get(key, n) > n
             misses = 0 if recurs else misses + 1
-            if len(blocks[n].text) > _LONGEST_ENTRY or misses > 4 or blocks[n].page > blocks[end].page + 1:
+            if len(blocks[n].text) > _LONGEST_ENTRY or misses > _MOST_MISSES or blocks[n].page > blocks[end].page + 1:
                 break
             if key in listed and (not recurs or key == keys[start + 1][:_KEY_LENGTH]):
                 break

@@ -15,6 +15,8 @@ _SAME_LINE = 0.55  # ems between baselines
 _WORD_GAP = 0.15
 _OVERPRINT_SHIFT = 0.15
 _SENTENCE_END = re.compile(r"""(?:[.!?;:。！？；：…]|[;,] (?:and|or|and/or)|；[或和及且])["'”’)）\]」]*$""")
+LEADER = re.compile(r"(?:[.·．] ?){5}|[.…]…")
+LEADER_END = re.compile(rf"(?:{LEADER.pattern})\s*[(（\-]?\s?(?:[A-Z]-)?[\dIVXivx][\d.、IVXivx]*\s?[)）\-]?$")
 _FIRST_WORD = re.compile(rf"[{WIDE}][，。、；：）”]*|[^\s{WIDE}]+")
 
 
@@ -39,6 +41,16 @@ class Line(Rect):
     @property
     def size(self) -> float:
         return self.style.size
+
+    @property
+    def indent(self) -> float:
+        """In ems, like `room`."""
+        return (self.left - self.frame.left) / self.style.size
+
+    @property
+    def room(self) -> float:
+        """What is left of the column to its right."""
+        return (self.frame.right - self.right) / self.style.size
 
     @property
     def is_number(self) -> bool:
@@ -71,6 +83,7 @@ class Table(Rect):
 
 
 Flow = list[Line | Table]
+Paragraph = list[Line]
 
 
 @dataclass(slots=True, eq=False)

@@ -1,6 +1,8 @@
 """A picture of a page, read by OCR into the same pieces that a text layer gives."""
 
 import math
+import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
@@ -12,7 +14,7 @@ import numpy as np
 from PIL import Image
 from rapidocr import RapidOCR
 
-from doc2dial.core.blocks import Page, Style
+from doc2dial.core.blocks import Style
 from doc2dial.core.models import threads
 from doc2dial.extraction.readers.pdf.geometry import Transform, turned
 from doc2dial.extraction.readers.pdf.ink import Inked, Pixels, Word, measure, rules_of, without_rules
@@ -22,6 +24,7 @@ from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, SCAN_SIDE, Pi
 _DETECTION_SIDE = 1280  # lines are found on a smaller copy
 _SURE, _GUESS = 0.85, 0.5  # the recogniser's confidence
 _SKEW, _SLANT = 0.1, 8  # degrees
+_PADDING = 0.1  # ems
 _BOLD = 1.24  # times the usual stroke
 _SHORT_WORD = 3  # characters: too few to weigh
 _LOCK = Lock()
@@ -35,40 +38,66 @@ class _Read(NamedTuple):
     centres: list[float]
 
 
-def read_picture(picture: Image.Image, page: Page, number: int) -> Sheet:
-    """`picture` shows the whole page as displayed. It may be skewed, on its side or upside down."""
-    picture = picture.convert("L")
-    fit = SCAN_SIDE / max(picture.size)
-    grey = np.asarray(
-        picture.resize((max(round(picture.width * fit), 1), max(round(picture.height * fit), 1)))
-        if abs(fit - 1) > 0.1
-        else picture
-    )
-    scale = page.width / grey.shape[1]
+def read_scan(picture: Image.Image, sheet: Sheet) -> Sheet:
+    """`picture` shows the whole page as displayed. Its text may be skewed, on its side or upside down."""
+    grey = _grey(picture)
+    scale = sheet.page.width / grey.shape[1]
     with _LOCK:
         grey, outlines, back = _upright(grey)
         rules = rules_of(grey)
-        boxes = _boxes(outlines, grey)
-        reads = _recognise([grey[top:bottom, left:right] for left, top, right, bottom in boxes])
-    clean = without_rules(grey, rules)
+        pieces = _read(grey, outlines, rules, scale)
+    height, width = grey.shape
+    turn = None if back == Transform() else back._replace(e=back.e * scale, f=back.f * scale)
+    return Sheet(sheet.number, sheet.page, width * scale, height * scale, pieces, rules=rules * scale, back=turn)
+
+
+def mended(picture: Image.Image, sheet: Sheet) -> Sheet:
+    """The sheet with the words of its garbled pieces read from the picture. Their places and styles are kept."""
+    grey = _grey(picture)
+    scale = sheet.width / grey.shape[1]
+    lefts, crops = [], []
+    for piece in sheet.garbled:
+        pad = _PADDING * piece.size
+        edges = piece.left - pad, piece.top - pad, piece.right + pad, piece.bottom + pad
+        left, top, right, bottom = (max(int(edge / scale), 0) for edge in edges)
+        lefts.append(left)
+        crops.append(grey[min(top, len(grey) - 1) : bottom + 1, min(left, grey.shape[1] - 1) : right + 1])
+    with _LOCK:
+        reads = _recognise(crops)
+    for piece, left, read in zip(sheet.garbled, lefts, reads, strict=True):
+        if read.centres and read.confidence >= _GUESS:
+            sheet.pieces.append(_reworded(piece, read.text, [(left + x) * scale for x in read.centres]))
+    return sheet
+
+
+def _reworded(piece: Piece, text: str, centres: list[float]) -> Piece:
+    """Each character, with any space before it, goes to the print in whose place it stands."""
+    starts, texts, owner = [part.left for part in piece.prints], [""] * len(piece.prints), 0
+    for character, x in zip(re.findall(r" ?\S", text), centres, strict=True):
+        owner = max(owner, bisect_right(starts, x) - 1)
+        texts[owner] += character
+    return piece_of(
+        [part._replace(text=words) for part, words in zip(piece.prints, texts, strict=True) if words], piece.order
+    )
+
+
+def _grey(picture: Image.Image) -> Pixels:
+    fit, picture = SCAN_SIDE / max(picture.size), picture.convert("L")
+    if not math.isclose(fit, 1, rel_tol=0.1):
+        picture = picture.resize((max(round(picture.width * fit), 1), max(round(picture.height * fit), 1)))
+    return np.asarray(picture)
+
+
+def _read(grey: Pixels, outlines: Floats, rules: Floats, scale: float) -> list[Piece]:
+    boxes, clean = _boxes(outlines, grey), without_rules(grey, rules)
+    reads = _recognise([grey[top:bottom, left:right] for left, top, right, bottom in boxes])
     lines = [
         line
         for (left, top, right, bottom), read in zip(boxes, reads, strict=True)
         if read.centres and read.confidence >= _GUESS
         if (line := measure(clean[top:bottom, left:right], left, top, read.text, read.centres))
     ]
-    height, width = grey.shape
-    back = back._replace(e=back.e * scale, f=back.f * scale)
-    pieces = list(_pieces(lines, scale))
-    return Sheet(
-        number,
-        page,
-        width * scale,
-        height * scale,
-        pieces,
-        rules=rules * scale,
-        back=back if back != Transform() else None,
-    )
+    return list(_pieces(lines, scale))
 
 
 @cache

@@ -3,15 +3,18 @@
 import pypdfium2 as pdfium
 from PIL import Image
 
-from doc2dial.core.blocks import Bookmark, Page, Reading
+from doc2dial.core.blocks import Bookmark, Reading
 from doc2dial.core.errors import LimitError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.pdf.assembly import blocks_of
 from doc2dial.extraction.readers.pdf.bookmarks import is_tagged, outline_of, tagged_headings
 from doc2dial.extraction.readers.pdf.images import count_frames, frame, opened_image
+from doc2dial.extraction.readers.pdf.legibility import is_blank
 from doc2dial.extraction.readers.pdf.native import LOCK, loaded, opened, rendered
 from doc2dial.extraction.readers.pdf.sheet import SCAN_SIDE, Sheet
 from doc2dial.extraction.readers.pdf.textlayer import read_layer
+
+_GLANCE_SIDE = 800  # pixels: enough to see whether a page is blank
 
 
 def read_pdf(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
@@ -26,7 +29,7 @@ def read_pdf(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
             with loaded(document, index) as page:
                 sheet = read_layer(page, index + 1)
                 bookmarks += tagged_headings(page, index + 1) if use_tags else []
-            sheets.append(sheet or _scanned(document, index, limits))
+            sheets.append(_scanned(document, sheet, limits) if sheet.page.scanned else sheet)
     return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets), tuple(bookmarks))
 
 
@@ -38,23 +41,27 @@ def read_image(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
         for index in range(frames):
             image.seek(index)
             _check_pixels(image.size, limits)
-            sheets.append(_by_ocr(*frame(image, index), index + 1))
+            picture, page = frame(image, index)
+            sheets.append(_by_ocr(picture, Sheet(index + 1, page, page.width, page.height)))
     return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets))
 
 
-def _scanned(document: pdfium.PdfDocument, index: int, limits: Limits) -> Sheet:
-    with loaded(document, index) as page:
+def _scanned(document: pdfium.PdfDocument, sheet: Sheet, limits: Limits) -> Sheet:
+    longer = max(sheet.width, sheet.height)
+    with loaded(document, sheet.number - 1) as page:
         for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
             _check_pixels(picture.get_px_size(), limits)
-        width, height = page.get_size()
-        picture = rendered(page, SCAN_SIDE / max(width, height))
-    return _by_ocr(picture, Page(width, height, scanned=True), index + 1)
+        if not sheet.garbled and is_blank(rendered(page, _GLANCE_SIDE / longer)):
+            sheet.page = sheet.page._replace(scanned=False)
+            return sheet
+        picture = rendered(page, SCAN_SIDE / longer)
+    return _by_ocr(picture, sheet)
 
 
-def _by_ocr(picture: Image.Image, page: Page, number: int) -> Sheet:
-    from doc2dial.extraction.readers.pdf.ocr import read_picture  # slow to import, and most files never need it
+def _by_ocr(picture: Image.Image, sheet: Sheet) -> Sheet:
+    from doc2dial.extraction.readers.pdf import ocr  # slow to import, and most files never need it
 
-    return read_picture(picture, page, number)
+    return ocr.mended(picture, sheet) if sheet.garbled and not sheet.back else ocr.read_scan(picture, sheet)
 
 
 def _check_pages(pages: int, limits: Limits) -> None:

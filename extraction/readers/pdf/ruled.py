@@ -1,5 +1,6 @@
 """Ruled tables, as against boxes that only lay out the page."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -12,6 +13,7 @@ from doc2dial.extraction.readers.pdf.sheet import Piece
 _PROSE_CELL = 7  # lines
 _PROSE_SHARE = 0.4  # of all lines
 _PROSE_WIDTH = 14  # ems
+_FIGURE = re.compile(r"\D{0,4}\d[\d,.]*\D{0,7}")
 _CLAUSE_FAMILIES = frozenset({"1.1", "条", "article", "section"})
 
 
@@ -41,8 +43,18 @@ def ruled_table(grid: Grid, cells: Mapping[Slot, list[Piece]], page: int) -> Tab
                 down = sum(slot.row <= other < slot.row + slot.rows for other in rows)
                 across = sum(slot.column <= other < slot.column + slot.columns for other in columns)
                 table[-1].append(TableCell(lines.get(slot, []), down, across))
+    table = [row for boxed in table for row in _rows_within(boxed)]
     walls = [*(grid.xs[column] for column in columns), grid.right]
     return Table(grid.left, grid.top, grid.right, grid.bottom, table, walls, page)
+
+
+def _rows_within(row: list[TableCell]) -> list[list[TableCell]]:
+    """Some tables rule their columns but not their rows: each line then has its own figure."""
+    counts = {len(cell.lines) for cell in row}
+    figures = any(all(_FIGURE.fullmatch(line.text) for line in cell.lines) for cell in row[1:])
+    if len(counts) > 1 or max(counts, default=0) < 2 or not figures or any(cell.rows > 1 for cell in row):
+        return [row]
+    return [[cell._replace(lines=[cell.lines[n]]) for cell in row] for n in range(max(counts))]
 
 
 def _is_layout(cells: Mapping[Slot, list[Line]]) -> bool:

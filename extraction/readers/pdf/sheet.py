@@ -65,6 +65,7 @@ class Sheet:
     height: float
     pieces: list[Piece] = field(default_factory=list)
     apart: list[Piece] = field(default_factory=list)
+    garbled: list[Piece] = field(default_factory=list)
     rules: Floats = field(default_factory=lambda: np.zeros((0, 4)))
     figures: list[Figure] = field(default_factory=list)
     back: Transform | None = None

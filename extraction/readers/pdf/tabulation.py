@@ -7,12 +7,12 @@ from dataclasses import replace
 from doc2dial.core.blocks import FURNITURE, Block, Kind
 from doc2dial.extraction.readers.flow import GridCell, table
 from doc2dial.extraction.readers.pdf.joining import Joiner
-from doc2dial.extraction.readers.pdf.lines import Line, Table, TableCell
-from doc2dial.extraction.readers.pdf.paragraphs import Paragraph
+from doc2dial.extraction.readers.pdf.lines import Line, Paragraph, Table, TableCell
 
 _WALL_SHIFT = 0.04  # of the table's width
 _DEEPEST_HEADER = 3
 _LONGEST_NAME = 80  # characters
+_WRAPPING_LINE = 12  # characters
 _VALUE = re.compile(r"(?:[$£€¥₹]|Rs\.?|INR|USD)? ?[\d,.]+ ?[%元]?")
 
 
@@ -31,7 +31,17 @@ def with_tables_continued(items: Sequence[Paragraph | Table]) -> list[Paragraph 
         else:
             joined.append(unfinished := item)
             page = item.page
-    return joined
+    return [each for item in joined for each in (_unless_one_row(item) if isinstance(item, Table) else [item])]
+
+
+def _unless_one_row(found: Table) -> Sequence[Paragraph | Table]:
+    """A single row is a banner, or a heading and its text in a box."""
+    if len(found.rows) > 1:
+        return [found]
+    cells = [cell.lines for cell in found.rows[0] if cell.lines]
+    if len(cells) > 1 and cells[0][-1].is_number:
+        cells[:2] = [cells[0] + cells[1]]
+    return cells
 
 
 def _same_columns(one: Table, other: Table) -> bool:
@@ -61,13 +71,9 @@ def _is_rest_of(row: list[TableCell], other: list[TableCell]) -> bool:
     """Whether the page's end cut one row in two."""
     if len(row) != len(other) or any(cell.rows > 1 for cell in other) or other[0].lines:
         return False
-    return not all(cell.lines for cell in other[1:]) or any(
-        above.lines
-        and above.lines[-1].width > 0.6 * max(line.width for line in cell.lines)
-        and len(above.lines[-1].text) > 12
-        and not above.lines[-1].ends_sentence
-        for above, cell in zip(row[1:], other[1:], strict=True)
-    )
+    ends = [cell.lines[-1] for cell in row[1:] if cell.lines]
+    unfinished = any(len(line.text) > _WRAPPING_LINE and not line.ends_sentence for line in ends)
+    return unfinished or not all(cell.lines for cell in other[1:])
 
 
 def _words(row: list[TableCell]) -> list[str]:
@@ -90,23 +96,22 @@ def table_block(found: Table, joiner: Joiner) -> Block:
 
 
 def _header_depth(rows: list[list[TableCell]]) -> int:
-    """How many rows name the columns. A list of labels and their values has none."""
+    """How many rows name the columns."""
     names = _words(rows[0])
-    if len(rows) < 2 or any(len(name) > _LONGEST_NAME for name in names):
-        return 0
     first, later = _lines(rows[:1]), _lines(rows[1:])
     stands_out = all(line.style.bold for line in first) and not all(line.style.bold for line in later)
-    if (
-        not stands_out
-        and len(names) == 2
-        and (any(map(str.isdigit, names[1])) or not any(char.isdigit() for line in later for char in line.text))
-    ):
-        return 0
-    if not stands_out and _VALUE.fullmatch(names[-1]) and names[0][:1].isdigit():
+    if any(len(name) > _LONGEST_NAME for name in names) or not (stands_out or _are_names(names, later)):
         return 0
     spans_columns = any(cell.columns > 1 for cell in rows[0])
-    depth = max(max(cell.rows for cell in rows[0]), 2 if spans_columns and len(rows) > 2 else 1)
+    depth = max(*(cell.rows for cell in rows[0]), 2 if spans_columns and len(rows) > 2 else 1)
     return depth if depth <= _DEEPEST_HEADER and depth < len(rows) else 1
+
+
+def _are_names(first: list[str], later: list[Line]) -> bool:
+    """As against a first row of data, such as a list of labels and their values starts with."""
+    if len(first) == 2:
+        return not any(map(str.isdigit, first[1])) and any(char.isdigit() for line in later for char in line.text)
+    return not (_VALUE.fullmatch(first[-1]) and first[0][:1].isdigit())
 
 
 def _lines(rows: list[list[TableCell]]) -> list[Line]:

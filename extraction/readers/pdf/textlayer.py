@@ -1,7 +1,7 @@
-"""From a page's characters to pieces of text, and whether the page needs OCR instead."""
+"""From a page's characters to pieces of text."""
 
 import re
-from itertools import repeat
+from itertools import pairwise, repeat
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -10,7 +10,8 @@ from doc2dial.core.blocks import Kind, Page
 from doc2dial.extraction.readers.pdf import native
 from doc2dial.extraction.readers.pdf.geometry import displayed, turned
 from doc2dial.extraction.readers.pdf.glyphs import SIDEWAYS, SLANTED, SPACE, UPRIGHT, WIDE, Glyphs, glyphs_of
-from doc2dial.extraction.readers.pdf.graphics import THIN, Graphics, graphics_of
+from doc2dial.extraction.readers.pdf.graphics import THIN, graphics_of
+from doc2dial.extraction.readers.pdf.legibility import are_labels, garbled, is_scan
 from doc2dial.extraction.readers.pdf.native import Flags, Floats, Integers
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, Piece, Print, Sheet, piece_of
 
@@ -30,100 +31,104 @@ _SPACES = re.compile("  +")
 _MOST_UNDERLINES = 300
 _LARGEST_FIGURE = 0.6  # of the page: a larger form is the page itself
 
-_GARBAGE_SHARE = 0.25
-_COMMON_WORDS = re.compile(r"\b(?:the|of|and|to|in|is|for|or|be|by|with)\b", re.IGNORECASE)
-_COMMON_SHARE = 0.05
-_PICTURE_SHARE, _SCAN_SHARE = 0.1, 0.7  # of the page
-_OUTLINED_SHAPES = 200  # so many shapes on a page without text are its letters, drawn as outlines
-_STAMP_EDGE = 0.12
 
-
-def read_layer(page: pdfium.PdfPage, number: int) -> Sheet | None:
-    """None if the page must be read by OCR."""
+def read_layer(page: pdfium.PdfPage, number: int) -> Sheet:
+    """If the sheet's page is marked as scanned, OCR must supply its `garbled` pieces or, without any, all of it."""
     width, height = page.get_size()
     sheet = Sheet(number, Page(width, height), width, height)
     text_page = page.get_textpage()  # must outlive the glyphs, which hold its bare handle
     glyphs = glyphs_of(page, text_page)
-    if glyphs is None:
-        return None if _is_scan(sheet, graphics_of(page, displayed(page))) else sheet
+    graphics = glyphs.graphics if glyphs else graphics_of(page, displayed(page))
+    if glyphs:
+        _fill(sheet, glyphs)
+    sheet.page = Page(width, height, scanned=bool(sheet.garbled) or is_scan(sheet, graphics))
+    return sheet
+
+
+def _fill(sheet: Sheet, glyphs: Glyphs) -> None:
     if glyphs.quarters:
-        sheet.width, sheet.height = (height, width) if glyphs.quarters % 2 else (width, height)
+        sheet.width, sheet.height = (sheet.height, sheet.width) if glyphs.quarters % 2 else (sheet.width, sheet.height)
         sheet.back = turned(-glyphs.quarters, sheet.width, sheet.height)
     sheet.rules = np.concatenate(glyphs.graphics.rules)
-    sheet.figures = [f for f in glyphs.graphics.figures if f.width * f.height < _LARGEST_FIGURE * width * height]
-    for piece in _pieces(glyphs, sheet.rules):
-        if piece.right > 0 and piece.bottom > 0 and piece.left < sheet.width and piece.top < sheet.height:
-            (sheet.pieces if piece.kind is Kind.TEXT else sheet.apart).append(piece)
-    return None if _is_garbage(glyphs, sheet) or _is_scan(sheet, glyphs.graphics) else sheet
+    area = sheet.width * sheet.height
+    sheet.figures = [each for each in glyphs.graphics.figures if each.width * each.height < _LARGEST_FIGURE * area]
+    firsts, pieces = _pieces(glyphs, sheet.rules)
+    garbage = set(garbled(glyphs, firsts, pieces))
+    for piece in pieces:
+        if (
+            piece.text
+            and piece.right > 0
+            and piece.bottom > 0
+            and piece.left < sheet.width
+            and piece.top < sheet.height
+        ):
+            if piece not in garbage:
+                (sheet.pieces if piece.kind is Kind.TEXT else sheet.apart).append(piece)
+            elif piece.kind is Kind.TEXT:
+                sheet.garbled.append(piece)
+    if are_labels(sheet.garbled, sheet, glyphs.graphics):
+        sheet.garbled = []
 
 
-def _is_scan(sheet: Sheet, graphics: Graphics) -> bool:
-    """Whether the words are in a picture. A scan may have a line of real text stamped on its edge."""
-    if any(_STAMP_EDGE < piece.baseline / sheet.height < 1 - _STAMP_EDGE for piece in sheet.pieces):
-        return False
-    covered = sum(picture.width * picture.height for picture in graphics.pictures) / (sheet.width * sheet.height)
-    return covered > _SCAN_SHARE if sheet.pieces else covered > _PICTURE_SHARE or graphics.shapes > _OUTLINED_SHAPES
-
-
-def _is_garbage(glyphs: Glyphs, sheet: Sheet) -> bool:
-    """Fonts without a Unicode map give glyph numbers, though old English fonts number their glyphs as ASCII does."""
-    places = glyphs.places[:: len(glyphs.places) // 64 + 1]
-    codes = glyphs.codes[places]
-    unmapped = native.each(native.char_is_unmapped, repeat(glyphs.handle), places.tolist()) == 1
-    meaningless = (codes < 32) | (codes == 0xFFFD) | ((codes >= 0xE000) & (codes < 0xF000))
-    if (unmapped | meaningless).mean() < _GARBAGE_SHARE:
-        return False
-    text = " ".join(piece.text for piece in sheet.pieces)
-    return len(_COMMON_WORDS.findall(text)) < _COMMON_SHARE * max(len(text) / 6, 1)
-
-
-def _pieces(glyphs: Glyphs, rules: Floats) -> list[Piece]:
-    left, top, right, bottom = glyphs.boxes.T
-    size, posture = glyphs.size, glyphs.posture
+def _pieces(glyphs: Glyphs, rules: Floats) -> tuple[Integers, list[Piece]]:
+    """The first glyph of each piece, and the pieces."""
     wide = glyphs.classes[glyphs.places] == WIDE
-    chinese, em = wide[1:] | wide[:-1], np.maximum(size[1:], size[:-1])
-    gap = (left[1:] - right[:-1]) / em
-    rise = np.abs(np.diff(glyphs.baseline)) / em
-    in_word = (np.diff(glyphs.places) > 1) & (glyphs.classes[glyphs.places[1:] - 1] != SPACE)
-
-    parted = (gap > np.where(chinese, _WIDE_GAP_IN_CHINESE, _WIDE_GAP)) | _ruled_between(glyphs.boxes, rules)
-    parted = (parted & ~in_word) | (left[1:] < left[:-1] - _STEP_BACK * em) | (rise > _OTHER_LINE)
-    far = np.hypot(np.diff(left), np.diff(top)) > em * (np.diff(glyphs.places) + 1)
-    parted = np.where(posture[1:] == UPRIGHT, parted, far) | (posture[1:] != posture[:-1])
-
+    chinese = wide[1:] | wide[:-1]
     look = 2 * glyphs.style + _underlined(glyphs, rules)
-    changed = (look[1:] != look[:-1]) | ((rise > _RAISED) & (posture[1:] == UPRIGHT))
-    starts = np.flatnonzero(np.append(True, parted | (changed & ~in_word)))
-    text = _text(glyphs, chinese)
+    in_word = (np.diff(glyphs.places) > 1) & (glyphs.classes[glyphs.places[1:] - 1] != SPACE)
+    parted, shifted = _breaks(glyphs, rules, chinese, in_word)
+    starts = np.flatnonzero(np.append(True, parted | (((look[1:] != look[:-1]) | shifted) & ~in_word)))
     ends = np.append(glyphs.places[starts[1:] - 1], glyphs.places[-1]) + 1
     ends[:-1] = np.where(in_word[starts[1:] - 1], glyphs.places[starts[1:]], ends[:-1])
 
-    upright, baseline, points = posture[starts] == UPRIGHT, glyphs.baseline[starts], size[starts]
-    boxes = np.column_stack(
-        (
-            np.minimum.reduceat(left, starts),
-            np.where(upright, baseline - ASCENT * points, np.minimum.reduceat(top, starts)),
-            np.maximum.reduceat(right, starts),
-            np.where(upright, baseline + DESCENT * points, np.maximum.reduceat(bottom, starts)),
-        )
-    )
+    text = _text(glyphs, chinese)
     styles = {n: glyphs.styles[n // 2]._replace(underline=bool(n % 2)) for n in set(look[starts].tolist())}
-    groups: list[tuple[list[Print], int]] = []
-    columns = ends, np.append(True, parted)[starts], look[starts], posture[starts], boxes.round(2)
-    start = 0
-    for end, opens, number, stance, box in zip(*(column.tolist() for column in columns), strict=True):
-        words = text[start:end].replace("\0", "")
-        start = end
-        if "  " in words:
-            words = _SPACES.sub(" ", words)
-        if not words.isprintable():
-            words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        if opens:
-            groups.append(([Print(words.lstrip(), styles[number], *box)], stance))
-        else:
-            groups[-1][0].append(Print(words, styles[number], *box))
-    pieces = [piece_of(prints, order, _KINDS[stance]) for order, (prints, stance) in enumerate(groups)]
-    return [piece for piece in pieces if piece.text]
+    prints = [
+        Print(_tidy(text[start:end]), styles[number], *box)
+        for (start, end), number, box in zip(
+            pairwise([0, *ends.tolist()]), look[starts].tolist(), _boxes(glyphs, starts).tolist(), strict=True
+        )
+    ]
+    opens = np.flatnonzero(np.append(True, parted)[starts])
+    pieces = []
+    for (first, last), posture in zip(
+        pairwise([*opens.tolist(), len(prints)]), glyphs.posture[starts[opens]].tolist(), strict=True
+    ):
+        prints[first] = Print(prints[first].text.lstrip(), *prints[first][1:])
+        pieces.append(piece_of(prints[first:last], first, _KINDS[posture]))
+    return starts[opens], pieces
+
+
+def _breaks(glyphs: Glyphs, rules: Floats, chinese: Flags, in_word: Flags) -> tuple[Flags, Flags]:
+    """For each glyph but the last, whether its piece ends there, and whether the next is raised or lowered."""
+    left, top, right, _ = glyphs.boxes.T
+    em, posture = np.maximum(glyphs.size[1:], glyphs.size[:-1]), glyphs.posture
+    rise, upright = np.abs(np.diff(glyphs.baseline)) / em, posture[1:] == UPRIGHT
+    gap = left[1:] - right[:-1] > em * np.where(chinese, _WIDE_GAP_IN_CHINESE, _WIDE_GAP)
+    parted = (gap | _ruled_between(glyphs.boxes, rules)) & ~in_word
+    parted |= (left[1:] < left[:-1] - _STEP_BACK * em) | (rise > _OTHER_LINE)
+    if not upright.all():
+        far = np.hypot(np.diff(left), np.diff(top)) > em * (np.diff(glyphs.places) + 1)
+        parted = np.where(upright, parted, far)
+    return parted | (posture[1:] != posture[:-1]), (rise > _RAISED) & upright
+
+
+def _boxes(glyphs: Glyphs, starts: Integers) -> Floats:
+    boxes = np.hstack(
+        (np.minimum.reduceat(glyphs.boxes[:, :2], starts), np.maximum.reduceat(glyphs.boxes[:, 2:], starts))
+    )
+    upright = glyphs.posture[starts] == UPRIGHT
+    baseline, size = glyphs.baseline[starts[upright]], glyphs.size[starts[upright]]
+    boxes[upright, 1], boxes[upright, 3] = baseline - ASCENT * size, baseline + DESCENT * size
+    return boxes.round(2)
+
+
+def _tidy(words: str) -> str:
+    """Without nulls and repeated spaces, and with surrogate pairs made one character."""
+    words = words.replace("\0", "")
+    if "  " in words:
+        words = _SPACES.sub(" ", words)
+    return words if words.isprintable() else words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _text(glyphs: Glyphs, chinese: Flags) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from doc2dial.core.blocks import Kind
 from doc2dial.extraction.readers.pdf.geometry import around
-from doc2dial.extraction.readers.pdf.lines import Flow, Line, Table, TableCell, lines_of
+from doc2dial.extraction.readers.pdf.lines import LEADER, Flow, Line, Table, TableCell, lines_of
 from doc2dial.extraction.readers.pdf.sheet import Piece, has_wide
 
 # Distances in ems.
@@ -19,7 +19,6 @@ _FILLED = 0.6  # of the cells
 _LARGER = 1.1
 _LONGEST_TABLE = 150  # lines, on one page
 _CODE_FONT = re.compile(r"(?i)mono|consol|cmtt|sftt|code")
-_LEADER = re.compile(r"(?:[.·…] ?){5}")
 
 Row = list[list[Piece]]
 
@@ -119,7 +118,7 @@ def _table(lines: list[Line], columns: list[_Stretch]) -> Table | None:
         columns
     ):
         return None
-    if any(_LEADER.search(line.text) for line in lines) or all(_CODE_FONT.search(line.style.font) for line in lines):
+    if any(LEADER.search(line.text) for line in lines) or all(_CODE_FONT.search(line.style.font) for line in lines):
         return None
     if _is_contents(filled) or _is_prose(filled):
         return None

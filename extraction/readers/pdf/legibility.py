@@ -1,0 +1,86 @@
+"""Where a page's text layer is missing or is garbage, so that OCR must stand in."""
+
+import re
+from collections.abc import Sequence
+from itertools import repeat
+from statistics import median
+
+import numpy as np
+from PIL import Image
+
+from doc2dial.extraction.readers.pdf import native
+from doc2dial.extraction.readers.pdf.glyphs import Glyphs
+from doc2dial.extraction.readers.pdf.graphics import Graphics
+from doc2dial.extraction.readers.pdf.native import Flags, Integers
+from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet, has_wide
+
+_PROBE = 4  # one character in so many is tried first
+_SHORTEST_GARBAGE, _LEAST_GARBAGE = 4, 20  # characters in a piece and bytes on a page; fewer are symbols in a formula
+_WELL_FORMED = re.compile(
+    r"""[("']*(?:(?:[A-Z]?[a-z]+|[A-Z]+|[\d$]+)[-.,/'%]?)(?:(?<=\W)\w+[-.,/']?)*[)"'.,;:?!]*""", re.ASCII
+)
+_WELL_FORMED_SHARE = 0.75
+_SUSPECT_SHARE = 0.4  # of a piece's glyphs
+_DRAWING_SHAPES = 10
+_SMALL = 0.95
+_LONGEST_LABEL = 12  # ems
+_PICTURE_SHARE, _SCAN_SHARE = 0.1, 0.6  # of the page
+_OUTLINED_SHAPES = 200  # so many shapes on a page without text are its letters, drawn as outlines
+_STAMP_EDGE = 0.12
+_EDGE_CONTRAST, _EDGES_IN_A_WORD = 24, 6
+
+
+def is_scan(sheet: Sheet, graphics: Graphics) -> bool:
+    """Whether the words are in a picture. A scan may have a line of real text stamped on its edge."""
+    if any(_STAMP_EDGE < piece.baseline / sheet.height < 1 - _STAMP_EDGE for piece in sheet.pieces):
+        return False
+    covered = sum(picture.width * picture.height for picture in graphics.pictures) / (sheet.width * sheet.height)
+    return covered > _SCAN_SHARE if sheet.pieces else covered > _PICTURE_SHARE or graphics.shapes > _OUTLINED_SHAPES
+
+
+def is_blank(picture: Image.Image) -> bool:
+    """Whether no row or column of pixels crosses enough edges for a word."""
+    grey = np.asarray(picture.convert("L"), np.int16)
+    edges = [(np.abs(np.diff(grey, axis=axis)) > _EDGE_CONTRAST).sum(axis=axis).max(initial=0) for axis in (0, 1)]
+    return bool(max(edges) <= _EDGES_IN_A_WORD * 2)
+
+
+def garbled(glyphs: Glyphs, firsts: Integers, pieces: Sequence[Piece]) -> list[Piece]:
+    """The pieces whose font has no Unicode map, or holes in it, and gives the numbers of its glyphs instead."""
+    codes = glyphs.codes[glyphs.places]
+    meaningless = ((codes < 32) & (codes != 2)) | (codes == 0xFFFD) | ((codes >= 0xE000) & (codes < 0xF000))
+    unmapped = _unmapped(glyphs)
+    if not (meaningless | unmapped).any():
+        return []
+    shares = np.add.reduceat(meaningless | unmapped, firsts, dtype=np.int64) / np.diff(firsts, append=len(codes))
+    holes = np.logical_or.reduceat(unmapped & (codes > 0xFF) & (codes < 0xE000), firsts)
+    suspects = [
+        piece
+        for piece, share, has_hole in zip(pieces, shares.tolist(), holes.tolist(), strict=True)
+        if share > _SUSPECT_SHARE or (has_hole and has_wide(piece.text))
+    ]
+    return suspects if _is_garbage(suspects) else []
+
+
+def are_labels(garbage: Sequence[Piece], sheet: Sheet, graphics: Graphics) -> bool:
+    """Whether the garbage is only the small print in a drawing, on a page that otherwise reads well."""
+    if not garbage or not sheet.pieces or graphics.shapes < _DRAWING_SHAPES:
+        return False
+    is_small = median(piece.size for piece in garbage) < _SMALL * median(piece.size for piece in sheet.pieces)
+    return is_small and median(piece.width / piece.size for piece in garbage) < _LONGEST_LABEL
+
+
+def _unmapped(glyphs: Glyphs) -> Flags:
+    if 1 not in map(native.char_is_unmapped, repeat(glyphs.handle), glyphs.places[::_PROBE].tolist()):
+        return np.zeros(len(glyphs.places), bool)
+    return np.asarray(native.each(native.char_is_unmapped, repeat(glyphs.handle), glyphs.places.tolist()) == 1)
+
+
+def _is_garbage(suspects: Sequence[Piece]) -> bool:
+    """Old English fonts have no map either, but number their glyphs as ASCII does."""
+    texts = [piece.text for piece in suspects if len(set(piece.text)) >= _SHORTEST_GARBAGE]
+    if sum(len(text.encode()) for text in texts) < _LEAST_GARBAGE:
+        return False
+    words = " ".join(texts).split()
+    well_formed = sum(len(word) for word in words if _WELL_FORMED.fullmatch(word[:40]))
+    return well_formed < _WELL_FORMED_SHARE * sum(map(len, words))
