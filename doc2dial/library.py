@@ -14,7 +14,6 @@ from doc2dial.admin.home import Home
 from doc2dial.admin.report import Change, OnProgress, Outcome, Progress, Report, Stage, quietly
 from doc2dial.admin.shapes import answer_json, citation_json, difference_json, edition_json, failure_json, stated_json
 from doc2dial.admin.view import View
-from doc2dial.core.errors import NotFoundError
 from doc2dial.core.settings import Settings, load_settings
 from doc2dial.core.viewer import OWNER, Viewer
 from doc2dial.store.records import Edition, Failure, StatedFact, StoredCorrection, Thread, Turn
@@ -150,19 +149,11 @@ class Library(Curating):
 
         return upload(self._view.as_admin(), name, data, collection, schema, self._crew(None))
 
-    def find(self, reference: Reference) -> Edition:
-        """The edition of a key, or the current one of the one document with this name or path."""
-        if isinstance(reference, int) or str(reference).isdecimal():
-            return self.edition(int(str(reference)))
-        keys = [record.key for record in removal.meant(self._view, reference) if record.key]
-        if len(self._view.answering(keys)) != 1:
-            raise NotFoundError(f"{reference} is not one document that has been read. `doc2dial list` shows those.")
-        return self.edition(keys[0])
-
-    def remove(self, *documents: Reference, purge: bool = False) -> Report:
+    def remove(self, *documents: Reference, purge: bool = False, dry_run: bool = False) -> Report:
         """They stop answering at once, and old conversations still open them. `purge` deletes them for good."""
         records = [each for one in documents for each in removal.meant(self._view, one, removed_too=purge)]
-        return removal.remove(self._view.as_admin(), records, purge)
+        home = self._view.as_admin()
+        return removal.foresee(home, records) if dry_run else removal.remove(home, records, purge)
 
     def reindex(
         self, *documents: Reference, stage: Stage | None = None, ray: str | None = None, progress: OnProgress = quietly
@@ -188,7 +179,11 @@ class Library(Curating):
     @staticmethod
     def restore(source: Path | str, folder: Path | str | None = None, *, database: str | None = None) -> list[str]:
         """Make a new library from a backup. A `database` URL is saved in its settings file. Returns as `backup`."""
-        return backup.restore(Path(source), load_settings(folder, database=database), database is not None)
+        settings = load_settings(folder, database=database)
+        lost = backup.restore(Path(source), settings, database is not None)
+        with Library(settings) as restored:
+            restored._view.home.indexes.catch_up()
+        return lost
 
     def _crew(self, ray: str | None) -> "Crew":
         from doc2dial.admin.runner import Crew

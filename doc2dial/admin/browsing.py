@@ -83,6 +83,10 @@ class Browsing:
         """The catalogue's line for any key, current or not."""
         return self._view.edition(key)
 
+    def find(self, reference: int | str | Path) -> Edition:
+        """As `edition`, or the one that answers for the document with this name or path."""
+        return self._view.find(reference)
+
     def versions(self, key: int) -> list[Edition]:
         """The latest extraction of each version of this key's document, oldest version first."""
         return list({edition.version: edition for edition in self._view.history(key)}.values())

@@ -8,6 +8,7 @@ from doc2dial.admin.home import Home
 from doc2dial.admin.originals import write_whole
 from doc2dial.admin.report import Change
 from doc2dial.admin.runner import Crew, carry_out
+from doc2dial.admin.stages import headings_among
 from doc2dial.admin.tasks import Task
 from doc2dial.core.corrections import Correction
 from doc2dial.core.errors import LibraryError, NotFoundError
@@ -32,7 +33,8 @@ def correct(
 def export_corrected(home: Home, folder: Path) -> list[Path]:
     """Each corrected document's original, beside its headings and facts as a label file for `doc2dial train`."""
     with home.database.read() as connection:
-        records = [documents.get(connection, document) for document in documents.corrections_of(connection)]
+        corrections = documents.corrections_of(connection)
+        records = [documents.get(connection, document) for document in corrections]
     written = []
     for record in records:
         if record.key and record.file:
@@ -41,6 +43,11 @@ def export_corrected(home: Home, folder: Path) -> list[Path]:
                 raise LibraryError(f"The original of {record.name} is damaged. Run `doc2dial check --repair`.")
             labels = as_json(home.load(record.key))
             del labels["sections"]
+            made = headings_among([each.correction for each in corrections[record.id]])
+            printed = {each.title: each.anchor for each in made}  # a model can only find what is on the page
+            labels["headings"] = [
+                each | {"text": printed.get(each["text"], each["text"])} for each in labels["headings"]
+            ]
             labels["facts"] = [fact | {"span": fact["object"]} for fact in labels["facts"]]
             copy = folder / f"{record.id}-{record.name[-60:]}"
             write_whole(copy, original)

@@ -65,6 +65,10 @@ class Originals:
         if not self.path(file).exists():
             write_whole(self.path(file), data)
 
+    def drop(self, file: str) -> None:
+        with writing(self.folder):
+            self.path(file).unlink(missing_ok=True)
+
     def sound(self, file: str) -> bool:
         return self.path(file).is_file() and name_of(file, self.path(file)) == file
 

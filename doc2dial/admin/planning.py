@@ -86,6 +86,8 @@ class _Planner:
             new = replace(new, signature=sighting.signature)
             if old.failure:
                 self.plan.mended.append(old.id)
+        elif old.key is None and old.file != sighting.file:
+            new = replace(new, file=sighting.file, signature=None)
         if new != old and old.id != NEW:
             self.plan.edits.append((old, new))
 

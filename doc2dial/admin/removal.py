@@ -6,9 +6,8 @@ from pathlib import Path
 
 from doc2dial.admin.answers import keys_of, limited_to
 from doc2dial.admin.home import Home
-from doc2dial.admin.originals import writing
 from doc2dial.admin.report import Change, Outcome, Report
-from doc2dial.admin.view import View
+from doc2dial.admin.view import View, key_in
 from doc2dial.core.errors import InputError, NotFoundError
 from doc2dial.store import catalogue, conversations, documents, extractions, state
 from doc2dial.store.database import Connection
@@ -17,16 +16,17 @@ from doc2dial.store.records import Record, Standing
 
 def meant(view: View, reference: int | str | Path, *, removed_too: bool = False) -> list[Record]:
     """The documents that an admin means by a key, a file's name, its path, or a folder that was ingested."""
-    home = view.as_admin()
-    if isinstance(reference, int) or str(reference).isdecimal():
-        document = view.edition(int(str(reference))).document
-        with home.database.read() as connection:
-            return [documents.get(connection, document)]
-    found = view.records(str(reference))
-    found = [each for each in found if each.standing == Standing.LIVE] or (found if removed_too else [])
-    if len({(each.collection, each.file) for each in found}) > 1 and found[0].standing == Standing.LIVE:
-        choices = "; ".join(f"{each.key or 'not read yet'} ({each.origin or each.collection})" for each in found)
+    home, key = view.as_admin(), key_in(reference)
+    with home.database.read() as connection:
+        if key is not None:
+            return [documents.get(connection, view.edition(key).document)]
+        named = view.records(str(reference))
+        keys = {each.document: each.key for each in catalogue.history(connection, [record.id for record in named])}
+    found = [each for each in named if each.standing == Standing.LIVE or (removed_too and each.id in keys)]
+    if len({(each.collection, each.file) for each in found}) > 1:
+        choices = "; ".join(f"{keys.get(each.id, 'not read')} ({each.origin or each.collection})" for each in found)
         raise InputError(f"Several documents are named {reference}. Give a key or a path: {choices}.")
+    found = found or (named if removed_too else [])  # a purge that was interrupted can be run again
     if not found and str(reference):
         folder = Path(reference).expanduser().resolve()
         with home.database.read() as connection:
@@ -39,25 +39,38 @@ def meant(view: View, reference: int | str | Path, *, removed_too: bool = False)
     return found
 
 
+def foresee(home: Home, records: Iterable[Record]) -> Report:
+    with home.database.read() as connection:
+        return _report(_with_copies(connection, records))
+
+
 def remove(home: Home, records: Iterable[Record], purge: bool) -> Report:
-    """Their duplicates go too, or those would answer in their place."""
     files: set[str] = set()
     with home.indexes.batch() as changed:
         with home.database.write() as connection:
-            fresh = [documents.get(connection, record.id) for record in records]
-            doomed = {copy.id: copy for each in fresh for copy in documents.copies(connection, each, extracted=False)}
-            doomed |= {record.id: record for record in fresh}
-            for record in doomed.values():
+            doomed = _with_copies(connection, records)
+            for record in doomed:
                 documents.change(connection, record, replace(record, standing=Standing.REMOVED, key=None))
                 documents.note_failure(connection, record.id, None)
             if purge:
-                files = _erase(connection, list(doomed.values()))
+                files = _erase(connection, doomed)
             state.note_change(connection, publish=True)
         if purge:
             _wipe(home, files)
         else:
             changed()
-    return Report([Outcome(record.name, Change.REMOVED, record.origin) for record in doomed.values()])
+    return _report(doomed)
+
+
+def _with_copies(connection: Connection, records: Iterable[Record]) -> list[Record]:
+    """Duplicates go too, or they would answer in the place of the documents removed."""
+    fresh = [documents.get(connection, record.id) for record in records]
+    copies = [copy for each in fresh for copy in documents.copies(connection, each, extracted=False)]
+    return list({record.id: record for record in (*fresh, *copies)}.values())
+
+
+def _report(records: Iterable[Record]) -> Report:
+    return Report([Outcome(record.name, Change.REMOVED, record.origin) for record in records])
 
 
 def _erase(connection: Connection, records: list[Record]) -> set[str]:
@@ -74,9 +87,10 @@ def _erase(connection: Connection, records: list[Record]) -> set[str]:
 
 def _wipe(home: Home, files: set[str]) -> None:
     """An index keeps a deleted document's words until its files are merged, so it is made afresh."""
-    with home.database.write() as connection, writing(home.originals.folder):
-        for file in files - extractions.files(connection).keys():
-            home.originals.path(file).unlink(missing_ok=True)
+    with home.database.write() as connection:
+        for file in files:
+            if not extractions.needs(connection, file):
+                home.originals.drop(file)
     home.document.cache_clear()
     home.indexes.rebuild()
     home.database.scrub()

@@ -86,6 +86,8 @@ class Snapshots:
             return last
         index = home.indexes.open(now)
         listings = self._listings()
+        if (later := home.state()).index_name != now.index_name:
+            return self._refreshed(later)
         if not index.differences(listings):
             return Snapshot(home, now, listings, index, False)
         if busy and (held := self._held(listings, index)) is not None:

@@ -9,6 +9,7 @@ from doc2dial.admin.report import Stage
 from doc2dial.core.blocks import Reading
 from doc2dial.core.corrections import Correction, FactCorrection, HeadingCorrection
 from doc2dial.core.document import Document
+from doc2dial.core.errors import UnreadableFileError
 from doc2dial.extraction.facts import add_facts, facts_version
 from doc2dial.extraction.pipeline import Recipe, understand
 from doc2dial.extraction.readers import READER_VERSION, read
@@ -44,7 +45,10 @@ def work(job: Job) -> Product:
         return Product(add_facts(bare, recipe.schema, recipe.schema_folders, recipe.facts_model))
     if job.first is Stage.READING:
         reading = read(job.name, material, recipe.limits)
-        return Product(understand(reading, recipe, job.corrections), pack(reading))
+        document = understand(reading, recipe, job.corrections)
+        if not document.sections:
+            raise UnreadableFileError("The file holds no text but page headers and numbers.")
+        return Product(document, pack(reading))
     return Product(understand(replace(unpack(material, Reading), source=job.name), recipe, job.corrections))
 
 
@@ -62,12 +66,13 @@ def first_stale(old: Stamps, new: Stamps) -> Stage | None:
 
 
 class Stamper:
-    """What each stage depends on now. Models and schemas are looked at once, so make one for each job."""
+    """What each stage depends on now. Models and schemas are looked at once, so make one for each run."""
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self._structure = structure_version(recipe.structure_model)
         self._facts = cache(lambda schema: facts_version(schema, recipe.schema_folders, recipe.facts_model))
+        self._facts(recipe.schema)  # a broken schema is one error, not one for each document
 
     def recipe(self, schema_choice: str | None) -> Recipe:
         return replace(self._recipe, schema=schema_choice or self._recipe.schema)

@@ -58,7 +58,8 @@ def upload(home: Home, name: str, data: bytes, collection: str | None, schema: s
         if record is None:
             record = Record(state.take_numbers(connection)[0], name, collection)
             documents.add(connection, [record])
-        documents.change(connection, record, replace(record, standing=Standing.LIVE))
+        if record.standing != Standing.LIVE:
+            documents.change(connection, record, replace(record, standing=Standing.LIVE))
         documents.note_failure(connection, record.id, None)
     change = Change.REDONE if record.file == name_of(name, data) else Change.CHANGED
     return carry_out(home, [Task(record.id, change if record.key else Change.ADDED, upload=data, schema=schema)], crew)[
@@ -74,9 +75,8 @@ def _collection(name: str | None) -> str | None:
 
 def _schema(home: Home, given: str | None) -> str | None:
     """The choice as it is remembered for `reindex`. A wrong one is refused before any file is touched."""
-    if given and given != AUTOMATIC:
-        given = str(Path(given).resolve()) if given.endswith(".toml") else given
-        Stamper(Recipe.of(home.settings)).stamps("", given, ())
+    given = str(Path(given).resolve()) if given and given.endswith(".toml") else given
+    Stamper(Recipe.of(home.settings)).stamps("", None if given == AUTOMATIC else given, ())
     return given
 
 

@@ -80,7 +80,7 @@ def prepare(home: Home, task: Task, stamper: Stamper) -> Prepared | Outcome:
         corrections = (*(each.correction for each in stored if each.id not in task.dropped), *task.added)
         stamps = stamper.stamps(new.name, new.schema_choice, corrections)
         key = old.key if old.file == file else None
-        before = extractions.stamps_of(connection, [key])[key] if key else None
+        before = extractions.stamps_of(connection, [key]).get(key) if key else None
         if before and (task.added or task.dropped):
             stamps = stamps._replace(reading=before.reading)
         stale = first_stale(before, stamps) if before else Stage.STRUCTURE
@@ -118,8 +118,10 @@ def commit(home: Home, prepared: Prepared, product: Product) -> Outcome | None:
     with home.database.write() as connection:
         now, record = state.get(connection), documents.get(connection, old.id)
         if record.revision != old.revision or now.space != before.space or now.embedding_id not in (None, embedder.id):
+            if not extractions.needs(connection, file):
+                home.originals.drop(file)
             return None
-        if prepared.data:  # again, since a purge deletes files under this lock
+        if prepared.data:  # again, since files are dropped under this lock
             home.originals.keep(file, prepared.data)
         if product.reading:
             extractions.keep_reading(connection, file, prepared.stamps.reading, product.reading)

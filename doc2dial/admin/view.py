@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from doc2dial.admin.home import Home
-from doc2dial.core.errors import AccessError, NotFoundError
+from doc2dial.core.errors import AccessError, InputError, NotFoundError
 from doc2dial.core.viewer import Viewer
 from doc2dial.store import catalogue, conversations, documents
 from doc2dial.store.database import Connection
@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 _LARGEST_KEY = 2**63 - 1  # a database refuses to compare larger numbers
 
 Within = Collection[int | str] | None  # documents, each by any of its keys or by file name; None for all
+
+
+def key_in(reference: int | str | Path) -> int | None:
+    return (
+        int(reference) if isinstance(reference, int) or (isinstance(reference, str) and reference.isdecimal()) else None
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +54,15 @@ class View:
         if found := self.editions([key]).get(key):
             return found
         raise NotFoundError(f"There is no document {key}. `doc2dial list` shows the keys.")
+
+    def find(self, reference: int | str | Path) -> Edition:
+        if (key := key_in(reference)) is not None:
+            return self.edition(key)
+        found = list(self.editions(self.resolved([str(reference)])).values())
+        if len(found) > 1:
+            choices = "; ".join(f"{each.key} ({each.origin or each.title})" for each in found)
+            raise InputError(f"Several documents are named {reference}. Give a key or a path: {choices}.")
+        return found[0]
 
     def shown(self, edition: Edition) -> Edition:
         """Where a file lies on the server is an admin's business."""

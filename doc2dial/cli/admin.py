@@ -56,6 +56,8 @@ def remove(
 
     with Library(library, create=False) as opened:
         if purge and not yes and sys.stdin.isatty():
+            for each in opened.remove(*documents, purge=True, dry_run=True).outcomes:
+                complain(str(each.path or each.name))
             typer.confirm("Delete their versions, corrections and quoted answers for good?", abort=True, err=True)
         report = opened.remove(*documents, purge=purge)
     print_report(report, as_json, name_all=True)

@@ -79,5 +79,5 @@ def citing(connection: Connection, keys: Collection[int]) -> list[Turn]:
 
 
 def cited_by(connection: Connection, owner: str, key: int) -> bool:
-    query = select(citations.c.key).join(turns).join(conversations)
+    query = select(citations.c.key).select_from(citations.join(turns).join(conversations))
     return connection.scalar(query.where(citations.c.key == key, conversations.c.owner == owner).limit(1)) is not None

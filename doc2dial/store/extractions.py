@@ -88,7 +88,11 @@ def stamps_of(connection: Connection, keys: Collection[int]) -> dict[int, Stamps
 
 def files(connection: Connection) -> dict[str, str]:
     """Every original that some version needs, with a name under which it came."""
-    return dict(connection.execute(select(*extractions.c["file", "name"])).tuples().all())
+    return {row.file: row.name for row in connection.execute(select(*extractions.c["file", "name"]))}
+
+
+def needs(connection: Connection, file: str) -> bool:
+    return bool(connection.scalar(select(exists().where(extractions.c.file == file))))
 
 
 def erase(connection: Connection, ids: Collection[int]) -> None:
@@ -100,7 +104,8 @@ def erase(connection: Connection, ids: Collection[int]) -> None:
 
 def reading(connection: Connection, file: str) -> tuple[str, bytes] | None:
     """The stamp and the packed blocks of a file that has been read."""
-    return connection.execute(select(*readings.c["stamp", "blocks"]).where(readings.c.file == file)).tuples().first()
+    row = connection.execute(readings.select().where(readings.c.file == file)).first()
+    return (row.stamp, row.blocks) if row else None
 
 
 def keep_reading(connection: Connection, file: str, stamp: str, blocks: bytes) -> None:
@@ -109,8 +114,8 @@ def keep_reading(connection: Connection, file: str, stamp: str, blocks: bytes) -
 
 
 def vectors_of(connection: Connection, key: int, space: str) -> tuple[bytes, bytes] | None:
-    query = select(*vectors.c["spans", "vectors"]).where(vectors.c.key == key, vectors.c.space == space)
-    return connection.execute(query).tuples().first()
+    row = connection.execute(vectors.select().where(vectors.c.key == key, vectors.c.space == space)).first()
+    return (row.spans, row.vectors) if row else None
 
 
 def keep_vectors(connection: Connection, key: int, space: str, packed: tuple[bytes, bytes]) -> None:
