@@ -1,6 +1,7 @@
 """Cutting a file's blocks into sections at its headings. Every character keeps its place on the page."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -62,7 +63,8 @@ def part(block: Block, start: int, end: int) -> Block:
     start, end = trimmed(block.text, start, end)
     if (start, end) == (0, len(block.text)):
         return block
-    runs = tuple(_clipped(run, start, end) for run in block.runs if run.start < end and run.end > start)
+    first, stop = bisect_right(block.runs, start, key=lambda run: run.end), bisect_left(block.runs, (end,))
+    runs = tuple(_clipped(run, start, end) for run in block.runs[first:stop])
     kept = (cell for cell in block.cells if cell.start >= start and cell.end <= end)
     cells = tuple(cell._replace(start=cell.start - start, end=cell.end - start) for cell in kept)
     page = runs[0].box.page if runs and runs[0].box else block.page

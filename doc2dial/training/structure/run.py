@@ -1,0 +1,81 @@
+"""A whole training run: pre-train, fine-tune, boost the trees, and write the model's folder."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import torch
+from rich.console import Console
+
+from doc2dial.core.errors import InputError
+from doc2dial.extraction.structure.features import Description, describe
+from doc2dial.extraction.structure.outline import content
+from doc2dial.extraction.structure.segments import segmented
+from doc2dial.training.loop import Schedule, fit
+from doc2dial.training.structure import network
+from doc2dial.training.structure.examples import Example, Labelled, examples_of
+from doc2dial.training.structure.finetuning import draw_lessons, lesson_loss, lesson_of
+from doc2dial.training.structure.forests import load_forests, save_forests, train_forests
+from doc2dial.training.structure.network import Trainee
+from doc2dial.training.structure.plan import CHECKPOINTS, Plan
+from doc2dial.training.structure.pretraining import Pretrainer, draw_texts, text_of
+
+_NEW_RATE, _FURTHER_RATE, _FULL_RATE = 4e-3, 5e-4, 4e-5
+_WEIGHT_DECAY = 0.1
+_PRETRAINING_TOKENS = 512  # for each stretch of a batch
+
+
+def train_structure(documents: Sequence[Labelled], out: Path, plan: Plan) -> int:
+    """Write the model to `out`, and return how many documents had headings to learn. All serve for pre-training.
+
+    A broken run goes on where it stopped.
+    """
+    examples = [example for example in examples_of(documents, plan.seed) if example.sections]
+    if not examples and (plan.steps or plan.trees):
+        raise InputError(
+            "No document has headings that could be found on its pages. Check the labels' text and pages; "
+            "or, only to pre-train, give --steps 0 --no-trees."
+        )
+    sources = {example.source for example in examples}
+    rest = (document.reading for source, document in enumerate(documents) if source not in sources)
+    others = [describe(blocks, reading.pages) for reading in rest if (blocks := segmented(content(reading.blocks)))]
+    (out / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
+    trainee = train_network(examples, others, out / CHECKPOINTS, plan)
+    if plan.trees:
+        start = load_forests(plan.origin) if plan.origin and trainee.config.trees else None
+        with Console(stderr=True).status("Boosting trees"):
+            save_forests(train_forests(examples, plan.seed, start), out)
+    network.save(trainee._replace(config=replace(trainee.config, trees=plan.trees)), out)
+    shutil.rmtree(out / CHECKPOINTS)
+    return len(sources)
+
+
+def train_network(examples: Sequence[Example], others: Sequence[Description], checkpoints: Path, plan: Plan) -> Trainee:
+    descriptions = [*(example.description for example in examples), *others]
+    torch.manual_seed(plan.seed)
+    config, _, model = trainee = _trainee([*{e.source: e.description for e in examples}.values(), *others], plan)
+    tokens = [trainee.read(description) for description in descriptions]
+    small = network.is_compact(config)
+    rate = plan.learning_rate or (_FULL_RATE if not small else _FURTHER_RATE if plan.origin else _NEW_RATE)
+    schedule = Schedule(plan.steps, rate, plan.seed, _WEIGHT_DECAY, half=not small)
+    if plan.pretrain_steps and descriptions:
+        texts = [text_of(*both) for both in zip(descriptions, tokens, strict=True)]
+        chunks = plan.batch * _PRETRAINING_TOKENS // config.chunk_tokens
+        draw, pretrainer = partial(draw_texts, texts, config, max(chunks, 1)), Pretrainer(model)
+        early = replace(schedule, steps=plan.pretrain_steps)
+        fit(pretrainer, draw, pretrainer, early, checkpoints / "pretraining.pt", "Pre-training")
+    if plan.steps:
+        lessons = [lesson_of(*both) for both in zip(examples, tokens, strict=False)]
+        # With its root and its padding, a stretch fills two of the decoder's windows.
+        draw = partial(draw_lessons, lessons, config, plan.batch, 3 * config.window // 2 - 1)
+        fit(model, draw, partial(lesson_loss, model), schedule, checkpoints / "finetuning.pt", "Fine-tuning")
+    return trainee
+
+
+def _trainee(descriptions: Sequence[Description], plan: Plan) -> Trainee:
+    if plan.origin:
+        return network.load(plan.origin)
+    changes = {"block_positions": plan.block_positions} | ({} if plan.layout else {"layout_step": None})
+    return network.full(plan.backbone, **changes) if plan.backbone else network.compact(descriptions, **changes)

@@ -1,0 +1,65 @@
+"""Finding on the page the headings that bookmarks, tags or label files claim."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from doc2dial.core.blocks import Block, Bookmark, Kind
+from doc2dial.core.text import fold_aligned
+from doc2dial.extraction.structure.looks import LONGEST_LEAD, Look, bare
+from doc2dial.extraction.structure.numbering import Number, number_of
+from doc2dial.extraction.structure.outline import Heading
+
+_ALIKE = 85
+_WHOLE_BLOCK, _ENDS_WITH_LEAD, _IN_ORDER, _STANDS_OUT = 8, 5, 6, 1
+# A format without pages is one page; a claim is looked for only this many blocks past the last one found.
+_REACH = 400
+
+
+def located(claims: Sequence[Bookmark], blocks: Sequence[Block], looks: Sequence[Look]) -> list[Heading]:
+    """The claims whose words open a block on their page, in reading order."""
+    on_page: dict[int, list[int]] = defaultdict(list)
+    for index, block in enumerate(blocks):
+        if block.kind not in (Kind.CONTENTS_ENTRY, Kind.TABLE):
+            on_page[block.page].append(index)
+    openings = [fold_aligned(block.text[: 2 * LONGEST_LEAD]) for block in blocks]
+    plain = [(bare(text), bare(text[look.start :])) for text, look in zip(openings, looks, strict=True)]
+    found: dict[int, Heading] = {}
+    latest = -1
+    for claim in claims:
+        number = number_of(claim.text)
+        text = fold_aligned(claim.text)
+        whole, name = bare(text), bare(text[number.end if number else 0 :])
+        rivals = []
+        for index in on_page[claim.page]:
+            if index in found or (len(on_page[claim.page]) > _REACH and abs(index - latest) > _REACH):
+                continue
+            look = looks[index]
+            for wanted, printed, start in ((whole, plain[index][0], 0), (name, plain[index][1], look.start)):
+                likeness = fuzz.ratio(wanted, printed[: len(wanted)], score_cutoff=_ALIKE) if wanted else 0
+                if likeness and not _numbered_apart(number, look.number):
+                    end = _end(openings[index], start, len(wanted), len(blocks[index].text))
+                    score = likeness + _IN_ORDER * (index > latest) + _WHOLE_BLOCK * (end == len(blocks[index].text))
+                    score += _ENDS_WITH_LEAD * (abs(end - look.end) < 3) + _STANDS_OUT * look.style.bold
+                    rivals.append((score + look.style.size / 10, -index, end))
+        if rivals:
+            _, latest, end = max(rivals)
+            latest = -latest
+            found[latest] = Heading(latest, end, claim.level)
+    return sorted(found.values())
+
+
+def _numbered_apart(one: Number | None, other: Number | None) -> bool:
+    return one is not None and other is not None and one.family == other.family and one.values != other.values
+
+
+def _end(opening: str, start: int, letters: int, length: int) -> int:
+    """The offset after this many letters and digits, and any bracket that closes them. With no more words, the length."""
+    places = [at for at in range(start, len(opening)) if opening[at].isalnum()]
+    if len(places) <= letters:
+        return length
+    end = places[letters - 1] + 1
+    while opening[end] in ')]”"》?':
+        end += 1
+    return end

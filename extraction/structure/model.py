@@ -1,0 +1,82 @@
+"""A trained structure model: a folder of weights, and the ONNX files generated from them."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from doc2dial.core.blocks import Reading
+from doc2dial.core.errors import ModelError
+from doc2dial.core.models import session
+from doc2dial.extraction.models.config import ModelConfig
+from doc2dial.extraction.structure.columns import Column, Matrix
+from doc2dial.extraction.structure.decoding import Forests, decode
+from doc2dial.extraction.structure.features import describe
+from doc2dial.extraction.structure.opinion import Network, opinion_of
+from doc2dial.extraction.structure.outline import Outline, content
+from doc2dial.extraction.structure.segments import segmented
+from doc2dial.extraction.structure.tokens import tokens_of
+
+SHIPPED = Path(__file__).with_name("weights")
+CONFIG, TOKENIZER, WEIGHTS, GRAPH = "config.json", "tokenizer.json", "model.safetensors", "model.onnx"
+
+
+@dataclass(frozen=True, slots=True)
+class StructureModel:
+    config: ModelConfig
+    tokenizer: Tokenizer
+    network: Network
+    forests: Forests | None
+
+    def outline(self, reading: Reading) -> Outline:
+        blocks = segmented(content(reading.blocks))
+        if not blocks:
+            return Outline(())
+        description = describe(blocks, reading.pages)
+        opinion = opinion_of(tokens_of(description, self.tokenizer, self.config), self.network, self.config)
+        return decode(description, opinion, self.forests, reading.bookmarks)
+
+
+def read_settings(folder: Path) -> tuple[ModelConfig, Tokenizer]:
+    try:
+        config = ModelConfig(**json.loads((folder / CONFIG).read_text(encoding="utf-8")))
+        return config, Tokenizer.from_str((folder / TOKENIZER).read_text(encoding="utf-8"))
+    except Exception as error:
+        raise _not_a_model(folder, error) from error
+
+
+@cache
+def load_model(folder: Path) -> StructureModel:
+    config, tokenizer = read_settings(folder)
+    graphs = [folder / f"{name}.onnx" for name in Forests._fields if config.trees]
+    try:
+        network, *_ = map(session, [folder / GRAPH, *graphs])
+    except Exception as error:
+        raise _not_a_model(folder, error) from error
+    forests = Forests(*(partial(_score, graph) for graph in graphs)) if graphs else None
+    return StructureModel(config, tokenizer, partial(network.run, None), forests)
+
+
+@cache
+def fingerprint(folder: Path) -> str:
+    read_settings(folder)
+    digest = hashlib.sha256()
+    for path in sorted(folder.glob("*.onnx")):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def _score(graph: Path, features: Matrix) -> Column:
+    scores: Column = session(graph).run(None, {"features": features})[0][:, 0]
+    return scores
+
+
+def _not_a_model(folder: Path, error: Exception) -> ModelError:
+    return ModelError(
+        f"{folder} does not hold a whole structure model ({type(error).__name__}). "
+        "Name a folder that `doc2dial train structure` wrote, or leave the setting out to use the shipped model."
+    )

@@ -1,0 +1,50 @@
+"""Blocks recut so that each heading starts one block and ends in it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from doc2dial.core.blocks import Block
+from doc2dial.extraction.structure.heuristic import LONGEST_HEADING, PROSE
+from doc2dial.extraction.structure.numbering import number_of
+from doc2dial.extraction.structure.sections import join, part
+
+_CAPITALISED = r"[A-Z][\w’'/&-]*[,;]?\s+(?:[a-z]{1,5}\s+){0,2}"
+# A titled clause after the end of a sentence, as in "11. General. (a) Governing Law. This ...".
+_INNER_CLAUSE = re.compile(
+    r"[.:;](?<=[a-zA-Z)”\"][.:;])(?<!No\.)(?<!Sec\.)[”\"]?\s+(?="
+    rf"(?:(?:Section\s+)?\d{{1,2}}(?:\.|(?:\.\d{{1,2}}){{1,3}}\.?)|\([a-z]{{1,3}}\))\s+(?:{_CAPITALISED}){{0,9}}[A-Z][\w’'/-]+[.:]\s"
+    r"|ARTICLE\s+[IVX\d]+\b)"
+)
+_SENTENCE = re.compile(r"[。；;：:，,]$|[a-z]{2} [a-z]+\.$")
+
+
+def segmented(blocks: Sequence[Block]) -> tuple[Block, ...]:
+    result: list[Block] = []
+    for block in (clause for whole in blocks for clause in _clauses(whole)):
+        if result and _names(result[-1], block):
+            joined = join([result[-1], block], " ")
+            result[-1] = replace(result[-1], text=joined.text, runs=joined.runs)
+        else:
+            result.append(block)
+    return tuple(result)
+
+
+def _names(before: Block, block: Block) -> bool:
+    """Whether the block is the title of a number that stands alone before it, as "DEFINITIONS" under "ARTICLE I"."""
+    if len(before.text) > LONGEST_HEADING // 4 or len(block.text) > LONGEST_HEADING or before.page != block.page:
+        return False
+    number = number_of(before.text)
+    alone = number and number.values and not before.text[number.end :].strip(" .:：-–—")
+    prose = before.kind in PROSE and block.kind in PROSE
+    return bool(alone and prose and not number_of(block.text) and not _SENTENCE.search(block.text))
+
+
+def _clauses(block: Block) -> list[Block]:
+    """On a page, a clause must also start a line or follow a short heading."""
+    starts = [match.end() for match in _INNER_CLAUSE.finditer(block.text)] if block.kind in PROSE else []
+    if starts and block.runs and block.runs[0].box:
+        lines = {run.start for run in block.runs}
+        starts = [start for start in starts if start in lines or (start < LONGEST_HEADING and number_of(block.text))]
+    return [part(block, *ends) for ends in pairwise([0, *starts, len(block.text)])]

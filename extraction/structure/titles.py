@@ -1,0 +1,103 @@
+"""The document's title, and the titles of the articles in a file that bundles several."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from doc2dial.core.blocks import Kind
+from doc2dial.core.text import is_chinese
+from doc2dial.extraction.structure.columns import Column
+from doc2dial.extraction.structure.features import Description
+from doc2dial.extraction.structure.heuristic import PROSE
+from doc2dial.extraction.structure.looks import bare
+from doc2dial.extraction.structure.outline import Heading, Outline
+
+_OPENING_BLOCKS = 25
+_SHORTEST, _LONGEST = 2, 250
+_LEAST_ODDS = -7.0
+_ARTICLE_ODDS = 0.0
+_PER_SIZE = 2.0
+_LARGER = 0.3
+_SURE_ODDS = 2.0
+_MOST_LINES, _FEW_NAMES = 3, 2
+_COMPANY = re.compile(r"(?:公司|\b(?:Ltd|Limited|Inc|LLC))\.?$", re.IGNORECASE)
+
+
+def title_of(description: Description, headings: Sequence[int], odds: Column) -> list[int]:
+    """The likeliest block before the first numbered heading, with its neighbours in the same style.
+
+    `odds` are each block's log-odds of the tag L0.
+    """
+    blocks, looks, columns = description.blocks, description.looks, description.columns
+    if declared := [index for index, block in enumerate(blocks) if block.kind is Kind.TITLE]:
+        return declared[:1]
+    numbered = next((block for block in headings if columns["depth"][block]), len(blocks))
+    named = columns["contents"] | columns["front_matter"] | columns["usual_name"]
+    names: dict[int, set[str]] = defaultdict(set)
+    for block in headings:
+        names[description.peers["role"][block]].add(looks[block].lead)
+    siblings = {block for block in headings if len(names[description.peers["role"][block]]) > _FEW_NAMES}
+    rivals = [
+        index
+        for index, block in enumerate(blocks[: min(numbered, _OPENING_BLOCKS)])
+        if block.kind in PROSE and _SHORTEST <= len(block.text) <= _LONGEST and not named[index]
+        if not _COMPANY.search(block.text) and (index not in siblings or odds[index] > _SURE_ODDS)
+    ]
+    scores = odds + _PER_SIZE * columns["size"]
+    if not rivals or scores[best := max(rivals, key=scores.__getitem__)] < _LEAST_ODDS:
+        return []
+    title = [best]
+    for step in (-1, 1):
+        index = best + step
+        while index in rivals and index not in headings and len(title) < _MOST_LINES:
+            apart = looks[index].style != looks[best].style or blocks[index].page != blocks[best].page
+            if apart or (columns["size"][index] < _LARGER and odds[index] < _ARTICLE_ODDS):
+                break
+            title.append(index)
+            index += step
+    return sorted(title)
+
+
+def repeats_title(description: Description, block: int, title: Sequence[int]) -> bool:
+    """Whether the block is the title, or prints it again, as on the first page after the cover."""
+    text = description.blocks[block].text
+    return block in title or bool(
+        title and not description.looks[block].number and bare(text) == bare(_words(description, title))
+    )
+
+
+def with_titles(description: Description, headings: Sequence[Heading], odds: Column, title: Sequence[int]) -> Outline:
+    """The title is no heading, unless it heads the first of several articles."""
+    blocks = description.blocks
+    by_block = {heading.block: heading for heading in headings}
+    by_block |= {
+        block: Heading(block, len(blocks[block].text), 0) for block in _articles(description, headings, odds, title)
+    }
+    return Outline(blocks, tuple(sorted(by_block.values())), _words(description, title))
+
+
+def _words(description: Description, title: Sequence[int]) -> str:
+    texts = [description.blocks[block].text for block in title]
+    return ("" if is_chinese("".join(texts)) else " ").join(texts)
+
+
+def _articles(description: Description, headings: Sequence[Heading], odds: Column, title: Sequence[int]) -> list[int]:
+    """The titles before which the numbering had begun, and after which it starts again. A lone one heads nothing."""
+    blocks, looks = description.blocks, description.looks
+    numbered = [(h.block, number) for h in headings if (number := looks[h.block].number) and number.values]
+    likely = np.flatnonzero(odds > _ARTICLE_ODDS)
+    articles: dict[str, int] = {}
+    seen = set()
+    previous = -1
+    for block, number in numbered:
+        between = likely[np.searchsorted(likely, previous, "right") : np.searchsorted(likely, block)].tolist()
+        if not seen:
+            between = [*title[:1], *between][:1]
+        if between and (not seen or (number.scheme in seen and set(number.values) == {1})):
+            best = max(between, key=odds.__getitem__)
+            articles.setdefault(bare(blocks[best].text), best)
+        seen.add(number.scheme)
+        previous = block
+    return list(articles.values()) if len(articles) > 1 else []
