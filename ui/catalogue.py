@@ -1,9 +1,11 @@
 """The library's lists: documents, their facts side by side, and the questions that they did not answer."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from doc2dial.admin.fact_table import Row
 from doc2dial.core.errors import LibraryError
 from doc2dial.extraction.readers import SUFFIXES
 from doc2dial.library import Change, Progress, Stage
@@ -46,17 +48,16 @@ def documents(visit: Visit, search: Search = "", offset: Position = 0) -> Reply:
 
 
 def facts(visit: Visit, search: Search = "", relations: str = "", offset: Position = 0) -> Reply:
-    """`relations` are names with commas between. With none, every relation shows, the most often stated first."""
+    """`relations` are names with commas between. With none, each kind of document has a table of its own facts."""
     library, chosen = visit.library, [name for name in relations.split(",") if name]
     paging = _paging(library.count(search), offset, FACT_ROWS)
     table = library.fact_table(chosen, None, search, paging.offset, FACT_ROWS)
-    stated = Counter(relation for row in table.rows for relation in row.cells)
+    groups = [(table.rows, chosen)] if chosen and table.rows else _by_schema(table.rows)
     labels, counts = visit.labels(), library.relations()
     labels = {name: labels.get(name, name) for name in (*counts, *chosen)}
     html = visit.render(
         "library.facts",
-        rows=table.rows,
-        columns=chosen or [relation for relation, _ in stated.most_common()],
+        groups=groups,
         chosen=chosen,
         labels=labels,
         query=urlencode({"relation": chosen, "search": search}, doseq=True),
@@ -97,6 +98,17 @@ def dismiss_failure(visit: Visit, failure: Position) -> Reply:
 
 
 EVENTS = (library_frame, documents, facts, gaps, remove_document, reindex, dismiss_failure)
+
+
+def _by_schema(rows: Sequence[Row]) -> list[tuple[Sequence[Row], list[str]]]:
+    """The rows of each schema, the largest group first, with their relations, the most often stated first."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.listing.schema].append(row)
+    return [
+        (group, [name for name, _ in Counter(name for row in group for name in row.cells).most_common()])
+        for group in sorted(groups.values(), key=len, reverse=True)
+    ]
 
 
 def _paging(total: int, offset: int, step: int) -> Paging:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from doc2dial.core.answer import Status
 from doc2dial.core.errors import NotFoundError
+from doc2dial.core.text import is_chinese
 from doc2dial.library import Conversation, Turn
 from doc2dial.ui.answers import layout
 from doc2dial.ui.events import Position, Reply, Search, Visit
@@ -85,6 +86,7 @@ def _welcome(visit: Visit, chat: Conversation) -> str:
     library, pinned = visit.library, chat.pinned
     count = library.count()
     starters = library.starters([pinned] if pinned else None) if count else []
+    starters = sorted(starters, key=lambda question: is_chinese(question) != (visit.language == "zh"))
     return visit.render("chat.welcome", count=count, starters=starters, admin=library.viewer.admin)
 
 

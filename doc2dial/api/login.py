@@ -9,9 +9,10 @@ from doc2dial.admin.accounts import SESSION_LENGTH, Accounts
 from doc2dial.api.guard import cookie_name
 from doc2dial.core.errors import AccessError, LimitError
 from doc2dial.ui.login import login_page
-from doc2dial.ui.strings import language_of
+from doc2dial.ui.strings import language_of, say
 
 router = APIRouter(include_in_schema=False)
+_REFUSALS = {AccessError: (401, "login_wrong"), LimitError: (429, "login_locked")}
 
 
 @router.get("/login")
@@ -26,7 +27,8 @@ def log_in(request: Request, name: Annotated[str, Form()] = "", password: Annota
     try:
         token = _accounts(request).log_in(name, password, request.client.host if request.client else "")
     except (AccessError, LimitError) as error:
-        return HTMLResponse(login_page(str(error), language_of(request)), 429 if isinstance(error, LimitError) else 401)
+        language, (status, reason) = language_of(request), _REFUSALS[type(error)]
+        return HTMLResponse(login_page(say(language, reason), language), status)
     response = RedirectResponse("/", 303)
     seconds, secure = int(SESSION_LENGTH.total_seconds()), request.url.scheme == "https"
     response.set_cookie(cookie_name(request), token, seconds, secure=secure, httponly=True, samesite="lax")

@@ -65,7 +65,6 @@ class Library extends Component {
     for (const part of this.element.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.includes(view);
     const search = this.find('[data-input="search"]');
     if (search !== document.activeElement) search.value = fields.search ?? "";
-    this.find(".column").dataset.list = view;
     this.fill(reply.parts);
   }
 

@@ -1,0 +1,165 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.page import PASSWORD, PHONE, SECRET, answered, ask
+
+GRACE = "What is the grace period of the Larkspur policy?"
+
+
+def test_a_follow_up_stays_in_the_document_and_marks_the_period(page, library):
+    page.goto("/")
+    ask(page, "What is the sum insured under the Larkspur policy?")
+    expect(page.locator("#chat mark")).to_contain_text("$250,000")
+    ask(page, "what about the grace period?")
+
+    expect(page.locator(".chip")).to_contain_text("Larkspur")
+    expect(page.locator("#chat mark")).to_contain_text("30 days")
+    expect(page.locator('[aria-selected="true"]')).to_have_text("4.2 Grace period")
+    expect(page.locator(".section .text")).to_contain_text("the policy lapses")
+    expect(page.locator(".section .tag").first).to_have_attribute("aria-label", "Grace period")
+    page.wait_for_function("document.querySelector('.sheet img').naturalWidth > 0")
+    expect(page.locator(".box").first).to_be_in_viewport()
+    first = library.converse(library.conversations()[0].id).turns()[-1].answer.results[0]
+    wanted = library.boxes(first.key, first.section, first.highlight)[0]
+    sheet, box = page.locator(".sheet img").bounding_box(), page.locator(".box").first.bounding_box()
+    points = library.document(first.key).pages[wanted.page - 1].width / sheet["width"]
+    drawn = [(box[axis] - sheet[axis]) * points for axis in "xy"]
+    assert drawn == pytest.approx([wanted.left, wanted.top], abs=1.5)
+
+
+def test_the_evidence_follows_clicks_and_keys(page):
+    page.goto("/")
+    turn = ask(page, GRACE)
+    heading, sheet = page.locator(".section h3"), page.locator(".sheet")
+
+    page.get_by_label("Next page").click()
+    expect(sheet.locator("img")).to_have_attribute("src", re.compile("/pages/3"))
+    expect(sheet.locator(".box:visible")).to_have_count(0)
+    width = sheet.bounding_box()["width"]
+    page.get_by_label("Zoom in").click()
+    assert sheet.bounding_box()["width"] == pytest.approx(1.25 * width, abs=2)
+    page.get_by_title("Fit to width").click()
+
+    page.locator('[aria-selected="true"]').press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(heading).to_contain_text("4.3 Reinstatement")
+
+    turn.get_by_text("Other candidates").click()
+    other = turn.locator(".candidates .source").first
+    other.click()
+    expect(heading).to_contain_text(other.locator(".clip").first.inner_text())
+
+    turn.locator(".quotation").click()
+    expect(heading).to_contain_text("4.2 Grace period")
+
+    page.locator(".contents").get_by_text("2 Your cover").click()
+    page.locator(".contents").get_by_text("2.5").click()
+    expect(page.locator(".section tr", has_text="Intensive care").locator("td").nth(1)).to_contain_text("$1,200")
+
+
+def test_a_clarification_is_answered_with_a_button(page):
+    page.goto("/")
+    turn = ask(page, "How long is the grace period?")
+    expect(turn).to_have_attribute("data-status", "clarify")
+    expect(turn.locator(".reply")).not_to_contain_text("Tidewell")
+    turn.get_by_role("button", name="Tidewell Family Health Policy", exact=True).click()
+    answered(page, 2)
+    expect(page.locator("#chat mark")).to_contain_text("45 days")
+
+
+def test_a_comparison_is_a_table_whose_cells_open_their_clause(page):
+    page.goto("/")
+    turn = ask(page, "Compare the waiting periods of Larkspur and Tidewell")
+    expect(turn.locator("tr", has_text="Larkspur")).to_contain_text("30 days")
+    turn.locator("tr", has_text="Tidewell").get_by_role("button").click()
+    expect(page.locator(".evidence h2")).to_contain_text("Tidewell")
+    expect(page.locator("#chat mark")).to_contain_text("90 days")
+
+
+def test_the_chip_is_changed_unpinned_and_cleared(page):
+    page.goto("/")
+    page.get_by_title("Choose a document").click()
+    page.get_by_role("searchbox").fill("tidew")
+    expect(page.locator("dialog .option")).to_have_count(1)
+    page.locator("dialog .option").click()
+    pin = page.locator('.chip [data-do="pin"]')
+    expect(pin).to_have_attribute("aria-pressed", "true")
+    ask(page, "How long is the grace period?")
+    expect(page.locator("#chat mark")).to_contain_text("45 days")
+
+    pin.click()
+    expect(pin).to_have_attribute("aria-pressed", "false")
+    page.get_by_label("Leave this document").click()
+    expect(page.locator(".chip")).to_contain_text("All documents")
+    expect(ask(page, "How long is the waiting period?")).to_have_attribute("data-status", "clarify")
+
+
+def test_a_conversation_is_copied_voted_on_reopened_exported_and_deleted(page, library):
+    page.context.grant_permissions(["clipboard-read"])
+    page.goto("/")
+    turn = ask(page, GRACE)
+    turn.get_by_label("Copy with citation").click()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert all(part in copied for part in ("30 days", "4.2 Grace period", "larkspur-essential-health.pdf"))
+    turn.get_by_label("Not helpful").click()
+    expect(turn.get_by_label("Not helpful")).to_have_attribute("aria-pressed", "true")
+
+    page.get_by_role("link", name="Library", exact=True).click()
+    page.get_by_role("link", name="Unanswered").click()
+    expect(page.locator(".gaps li")).to_contain_text([GRACE])
+    page.get_by_role("link", name="Chat").click()
+    page.get_by_label("New conversation").click()
+    expect(page.locator(".starter").first).to_be_visible()
+    page.get_by_label("Conversations").click()
+    page.locator("dialog").get_by_text(GRACE).click()
+    expect(page.locator("#chat mark")).to_contain_text("30 days")
+    expect(page.get_by_label("Not helpful")).to_have_attribute("aria-pressed", "true")
+
+    with page.expect_download() as download:
+        page.get_by_label("Export this conversation").click()
+    assert GRACE in download.value.path().read_text(encoding="utf-8")
+    page.get_by_label("Delete").click()
+    page.get_by_role("alertdialog").get_by_role("button", name="Delete").click()
+    expect(page.locator(".welcome")).to_be_visible()
+    assert library.conversations() == []
+
+
+def test_in_chinese_on_a_phone_the_evidence_opens_over_the_chat(page):
+    page.set_viewport_size(PHONE)
+    page.goto("/")
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator(".welcome h2")).to_have_text("您想了解什么？")
+    page.get_by_label("切换浅色或深色").click()
+    expect(page.locator("body")).to_have_css("color-scheme", "dark")
+    ask(page, "安心一生的保额是多少？")
+    turn = ask(page, "宽限期呢？")
+    expect(page.locator(".evidence")).to_be_hidden()
+
+    turn.locator(".source").first.click()
+    expect(page.locator("#chat mark")).to_contain_text("60日")
+    expect(page.locator(".box").first).to_be_in_viewport()
+    assert page.evaluate("document.querySelector('#app').scrollWidth") <= PHONE["width"]
+    page.get_by_label("返回对话").click()
+    expect(turn).to_be_visible()
+
+
+def test_a_reader_logs_in_sees_only_their_collection_and_logs_out(page, library):
+    library.upload("zanzibar.md", SECRET.encode(), "board")
+    library.accounts.add("rita", PASSWORD, collections=["default"])
+    page.goto("/")
+    for password in ("a wrong guess", PASSWORD):
+        page.get_by_label("Name").fill("rita")
+        page.get_by_label("Password").fill(password)
+        page.get_by_role("button", name="Log in").click()
+        if password != PASSWORD:
+            expect(page.get_by_role("alert")).to_contain_text("wrong")
+
+    page.locator(".starter").first.click()
+    expect(answered(page, 1)).to_have_attribute("data-status", "answered")
+    page.get_by_role("link", name="Library", exact=True).click()
+    expect(page.locator(".documents tbody tr")).to_have_count(5)
+    expect(page.locator("#library")).not_to_contain_text(re.compile("Zanzibar|Choose files|Unanswered"))
+    page.get_by_label("Log out").click()
+    expect(page.get_by_label("Password")).to_be_visible()
