@@ -1,0 +1,245 @@
+"""Whether a library stays quick as it grows.
+
+python -m benchmarks.scale WORK TEXT... [--pages 1000 10000 100000] [--workers N] [--build-only]
+
+Policies of 20 pages are generated as Markdown, from word chains fitted to the .md and .txt files under TEXT; three in
+ten are Chinese. A page is 3,000 characters of English or 900 of Chinese. Each has a name of its own and a few facts to
+ask about. Files and libraries stay in WORK, and a later run measures them again without building them again.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import urllib.request
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+
+from doc2dial.core.answer import Message
+from doc2dial.core.text import is_chinese
+from doc2dial.library import Library
+
+Figures = dict[str, object]
+
+_PAGES_A_DOCUMENT, _CONVERSATIONS = 20, 50
+_SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
+_CHARACTERS = "安邦昌达恩福光华吉佳锦康乐隆茂宁鹏祺荣瑞顺泰旺祥欣鑫益永裕悦泽臻"
+
+
+class Language(NamedTuple):
+    page: int
+    joint: str
+    title: str
+    facts: tuple[tuple[str, str], ...]
+    named: str
+    follow_up: str
+    unnamed: str
+
+
+_ENGLISH = Language(
+    3000,
+    " ",
+    "{name} Health Policy",
+    (
+        ("Grace period", "You have a grace period of {days} days to pay a late premium."),
+        ("Waiting period", "The insured person's cover begins after a waiting period of {days} days."),
+    ),
+    "What is the grace period of the {name} policy?",
+    "What about the waiting period?",
+    "What does it say about {words}?",
+)
+_CHINESE = Language(
+    900,
+    "",
+    "{name}健康保险条款",
+    (("宽限期", "投保人逾期未交保险费的，宽限期为{days}日。"), ("等待期", "被保险人的等待期为{days}日。")),
+    "{name}健康保险的宽限期是多久？",
+    "等待期呢？",
+    "{words}是怎么规定的？",
+)
+
+
+class Chain:
+    """Text in which each word follows the last as it might in the source."""
+
+    def __init__(self, texts: Sequence[str], language: Language) -> None:
+        pattern = r"[A-Za-z][a-z'-]*[,.]?|\d+" if language.joint else r"[\u4e00-\u9fff]{1,2}[，。]?"
+        self.words, self.joint = re.findall(pattern, "\n".join(texts)), language.joint
+        self.after: dict[str, list[str]] = defaultdict(list)
+        for word, following in zip(self.words, self.words[1:] + self.words[:1], strict=True):
+            self.after[word].append(following)
+
+    def text(self, random: Random, characters: int) -> str:
+        words, length = [random.choice(self.words)], 0
+        while length < characters:
+            words.append(random.choice(self.after[words[-1]]))
+            length += len(words[-1]) + len(self.joint)
+        return self.joint.join(words)
+
+
+class Writer:
+    def __init__(self, folders: Sequence[Path]) -> None:
+        paths = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".md", ".txt"))
+        texts = [path.read_text(errors="replace") for path in paths]
+        self.chains = {
+            language: Chain([text for text in texts if is_chinese(text[:2000]) == (language is _CHINESE)], language)
+            for language in (_ENGLISH, _CHINESE)
+        }
+
+    def document(self, number: int) -> str:
+        language, random = _language(number), Random(number)
+        chain, clauses = self.chains[language], []
+        remaining = _PAGES_A_DOCUMENT * language.page
+        while remaining > 0:
+            length = min(int(language.page * random.uniform(0.1, 0.7)), remaining)
+            clauses.append((self._heading(language, random), chain.text(random, length)))
+            remaining -= length
+        for heading, text in language.facts:
+            clauses.insert(random.randrange(len(clauses)), (heading, text.format(days=random.randint(5, 99))))
+        lines = [f"# {language.title.format(name=_name(number))}"]
+        for place, (heading, text) in enumerate(clauses):
+            chapter, clause = divmod(place, 6)
+            lines += [f"## {chapter + 1} {self._heading(language, random)}"] if clause == 0 else []
+            lines += [f"### {chapter + 1}.{clause + 1} {heading}", text]
+        return "\n\n".join(lines) + "\n"
+
+    def conversations(self, documents: int) -> Iterator[tuple[list[str], str | None]]:
+        """Questions, and the file that should answer them: a named product and a follow-up, or no product at all."""
+        random = Random(0)
+        for _ in range(_CONVERSATIONS):
+            number = random.randrange(documents)
+            language = _language(number)
+            yield [language.named.format(name=_name(number)), language.follow_up], _file_name(number)
+            yield [language.unnamed.format(words=self._heading(language, random))], None
+
+    def _heading(self, language: Language, random: Random) -> str:
+        return re.sub("[,.，。]", "", self.chains[language].text(random, language.page // 200)).capitalize()
+
+
+def _language(number: int) -> Language:
+    return _CHINESE if number % 10 >= 7 else _ENGLISH
+
+
+def _name(number: int) -> str:
+    parts: Sequence[str] = _CHARACTERS if _language(number) is _CHINESE else _SYLLABLES
+    code = (number + 1) * 1_000_003  # a prime, so that names differ and neighbours are unlike
+    return "".join(parts[code // len(parts) ** place % len(parts)] for place in range(4)).capitalize()
+
+
+def _file_name(number: int) -> str:
+    return f"{number:05}.md"
+
+
+def _command(*arguments: object) -> tuple[float, float, int]:
+    """The CPU seconds of a doc2dial command with its workers, its wall seconds, and its peak megabytes."""
+    started = time.monotonic()
+    process = subprocess.Popen([sys.executable, "-m", "doc2dial", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"doc2dial {arguments[0]} failed")
+    return round(usage.ru_utime + usage.ru_stime, 2), round(time.monotonic() - started, 2), usage.ru_maxrss // 1024
+
+
+def build(writer: Writer, folder: Path, pages: int, workers: int) -> Figures:
+    record = folder / "built.json"
+    if not record.exists():
+        if (folder / "library").exists():
+            raise SystemExit(f"{folder} holds a build that was interrupted, which cannot be timed. Delete it.")
+        (folder / "files").mkdir(parents=True, exist_ok=True)
+        for number in range(pages // _PAGES_A_DOCUMENT):
+            (folder / "files" / _file_name(number)).write_text(writer.document(number))
+        cpu, wall, peak = _command("ingest", folder / "files", "--library", folder / "library", "--workers", workers)
+        megabytes = sum(path.stat().st_size for path in (folder / "library").rglob("*")) // 2**20
+        figures = {"ingest_cpu_ms_a_page": round(1000 * cpu / pages, 2), "ingest_wall_s": wall, "ingest_peak_mb": peak}
+        record.write_text(json.dumps(figures | {"disk_mb": megabytes}))
+    return dict(json.loads(record.read_text()))
+
+
+def upkeep(writer: Writer, folder: Path) -> Figures:
+    """Each from a cold process. The document that is added is removed again."""
+    where = "--library", folder / "library"
+    extra = folder / "extra" / "extra.md"
+    extra.parent.mkdir(exist_ok=True)
+    extra.write_text(writer.document(Random().randrange(10**6, 10**7)))
+    commands: dict[str, tuple[object, ...]] = {
+        "sync": ("ingest", folder / "files"),
+        "add": ("ingest", extra),
+        "remove": ("remove", extra),
+        "ask": ("ask", _ENGLISH.named.format(name=_name(0))),
+    }
+    timings = {name: _command(*arguments, *where) for name, arguments in commands.items()}
+    return {f"{name}_{kind}_s": each[at] for name, each in timings.items() for at, kind in enumerate(("cpu", "wall"))}
+
+
+def turns(folder: Path, conversations: Sequence[tuple[list[str], str | None]]) -> Figures:
+    """In this process, with no document cached beforehand."""
+    seconds, right = defaultdict[str, list[float]](list), []
+    with Library(folder / "library", create=False) as library:
+        library.warm_up()
+        for questions, wanted in conversations:
+            messages = []
+            for question in questions:
+                messages.append(Message("user", question))
+                started = time.process_time()
+                answer = library.ask(messages)
+                seconds["named" if wanted else "unnamed"].append(time.process_time() - started)
+                messages.append(Message("assistant", answer.reply))
+                if wanted:
+                    right.append(answer.status == "answered" and answer.results[0].document == wanted)
+    seconds["all"] = seconds["named"] + seconds["unnamed"]
+    percentiles = {kind: (1000 * np.percentile(each, [50, 95])).round().tolist() for kind, each in seconds.items()}
+    return {"turn_cpu_ms_p50_p95": percentiles, "right_document": round(100 * sum(right) / len(right), 1)}
+
+
+def server(folder: Path, questions: Sequence[str]) -> Figures:
+    """From its start to its first answer, and its memory after all of them."""
+    started = time.monotonic()
+    command = [sys.executable, "-m", "doc2dial", "serve", "--library", str(folder / "library"), "--port", "0"]
+    process = psutil.Popen(command, stderr=subprocess.PIPE, text=True)
+    try:
+        address = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        figures: Figures = {}
+        peak = 0
+        for question in questions:
+            body, headers = json.dumps({"question": question}).encode(), {"Content-Type": "application/json"}
+            opener.open(urllib.request.Request(f"{address}/api/ask", body, headers)).read()
+            figures.setdefault("server_first_answer_wall_s", round(time.monotonic() - started, 2))
+            figures.setdefault("server_first_answer_cpu_s", round(sum(process.cpu_times()[:2]), 2))
+            peak = max(peak, process.memory_info().rss // 2**20)
+        return figures | {"server_mb": peak}
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("text", type=Path, nargs="+")
+    parser.add_argument("--pages", type=int, nargs="+", default=[1000, 10_000, 100_000])
+    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--build-only", action="store_true")
+    options = parser.parse_args()
+    writer = Writer(options.text)
+    for pages in options.pages:
+        folder = options.work / str(pages)
+        figures = {"pages": pages} | build(writer, folder, pages, options.workers)
+        if not options.build_only:
+            conversations = list(writer.conversations(pages // _PAGES_A_DOCUMENT))
+            figures |= upkeep(writer, folder) | turns(folder, conversations)
+            figures |= server(folder, [questions[0] for questions, _ in conversations])
+        print(json.dumps(figures), flush=True)
+
+
+if __name__ == "__main__":
+    main()
