@@ -62,6 +62,7 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | N
     """Placed on the page as displayed, then turned by `quarters` so that most are upright. None if there is no text."""
     handle, codes = native.address(text_page.raw), native.characters(text_page)
     classes = classes_of(codes)
+    classes[_posing_as_space(handle, codes)] = OTHER
     places = np.flatnonzero(_telling(classes))
     owners = native.each(native.char_object, repeat(handle), places.tolist())
     places, owners = places[owners != 0], owners[owners != 0]
@@ -106,6 +107,12 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | N
     ]
     by_glyph = baseline[owner], size[owner], posture[owner], style[owner]
     return Glyphs(handle, codes, classes, places, boxes, *by_glyph, styles, graphics, quarters)
+
+
+def _posing_as_space(handle: int, codes: Integers) -> Integers:
+    """Glyphs of a font without a Unicode map whose numbers happen to be those of a tab or a line break."""
+    places = np.flatnonzero((codes >= ord("\t")) & (codes <= ord("\r")))
+    return places[native.each(native.char_is_unmapped, repeat(handle), places.tolist()) == 1]
 
 
 def _telling(classes: Integers) -> Flags:

@@ -1,7 +1,7 @@
 """One page's lines and tables, in reading order."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from doc2dial.core.blocks import Kind
 from doc2dial.extraction.readers.pdf.columns import Region, regions_of
@@ -12,13 +12,14 @@ from doc2dial.extraction.readers.pdf.grids import Grid, Slot, grids_of
 from doc2dial.extraction.readers.pdf.lines import Flow, Inset, Line, Table, line_of, lines_of
 from doc2dial.extraction.readers.pdf.margins import lines_with_margin
 from doc2dial.extraction.readers.pdf.ruled import contents_of, ruled_table
-from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet
+from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet, is_wide
 from doc2dial.extraction.readers.pdf.unruled import with_unruled_tables
 
 _INSET_SIZE = 1.0  # so small that no text shares an inset's row
 _LONGEST_LABEL = 60  # characters: a drawing with longer lines is a box of text
 _RAG = 6  # ems
-_LONG_LINE, _MANY_LINES = 40, 5
+_NARROWEST = 10  # ems
+_MANY_LINES = 3
 _MOST_OF = 0.6
 _LONGEST_FOLIO = 20
 
@@ -126,10 +127,17 @@ def _frame(lines: list[Line], limit: float) -> Rect:
     ends = sorted((line.right for line in lines), reverse=True)
     size = lines[len(lines) // 2].size
     shared = next((end for end, third in zip(ends[:6], ends[2:], strict=False) if end - third < 2 * size), frame.left)
-    wrapped = sum(line.right > shared - _RAG * size and len(line.text) > _LONG_LINE for line in lines)
+    wrapped = sum(_wraps_at(shared, line, below) for line, below in pairwise(lines))
     is_edge = shared - frame.left > _MOST_OF * (limit - frame.left) or (shared > frame.left and wrapped >= _MANY_LINES)
     frame.right = shared if is_edge else max(frame.right, limit)
     return frame
+
+
+def _wraps_at(edge: float, line: Line, below: Line) -> bool:
+    if line.ends_sentence or below.number or line.width < _NARROWEST * line.size:
+        return False
+    room = abs(edge - line.right) / line.size
+    return room < 1 if is_wide(below.text) else room < _RAG and below.text[0].islower()
 
 
 def _is_folio(above: Line | None, line: Line, below: Line | None) -> bool:

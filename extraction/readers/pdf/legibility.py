@@ -78,7 +78,7 @@ def _unmapped(glyphs: Glyphs) -> Flags:
 
 def _is_garbage(suspects: Sequence[Piece]) -> bool:
     """Old English fonts have no map either, but number their glyphs as ASCII does."""
-    texts = [piece.text for piece in suspects if len(set(piece.text)) >= _SHORTEST_GARBAGE]
+    texts = [piece.text for piece in suspects if len(set(piece.text)) + piece.text.count("\ufffd") >= _SHORTEST_GARBAGE]
     if sum(len(text.encode()) for text in texts) < _LEAST_GARBAGE:
         return False
     words = " ".join(texts).split()

@@ -22,6 +22,7 @@ from doc2dial.extraction.readers.pdf.native import Floats
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, SCAN_SIDE, Piece, Print, Sheet, has_wide, piece_of
 
 _DETECTION_SIDE = 1280  # lines are found on a smaller copy
+_INK, _BORDER = 40, 32  # grey levels from the paper; pixels
 _SURE, _GUESS = 0.85, 0.5  # the recogniser's confidence
 _SKEW, _SLANT = 0.1, 8  # degrees
 _PADDING = 0.1  # ems
@@ -106,6 +107,7 @@ def _engine() -> RapidOCR:
         params={
             "Global.log_level": "critical",
             "Global.return_word_box": True,
+            "Global.use_vertical_padding": False,
             "EngineConfig.onnxruntime.intra_op_num_threads": threads(),
             "EngineConfig.onnxruntime.inter_op_num_threads": 1,
             "Det.limit_type": "max",
@@ -116,12 +118,15 @@ def _engine() -> RapidOCR:
 
 
 def _detect(grey: Pixels) -> Floats:
-    """The four corners of each line, clockwise from the top left."""
+    """The four corners of each line, clockwise from the top left. Empty paper slows the detector and misleads it."""
     fit = _DETECTION_SIDE / max(grey.shape)
     small = cv2.resize(grey, [max(round(side * fit), 32) for side in grey.shape[::-1]], interpolation=cv2.INTER_AREA)
-    found = getattr(_engine()(small, use_det=True, use_cls=False, use_rec=False), "boxes", None)
+    left, top, width, height = cv2.boundingRect((np.abs(small - np.median(small)) > _INK).astype(np.uint8))
+    origin = max(left - _BORDER, 0), max(top - _BORDER, 0)
+    inked = small[origin[1] : top + height + _BORDER, origin[0] : left + width + _BORDER]
+    found = getattr(_engine()(inked, use_det=True, use_cls=False, use_rec=False), "boxes", None)
     stretch = np.array(grey.shape[::-1]) / small.shape[::-1]
-    return np.zeros((0, 4, 2)) if found is None else np.asarray(found * stretch, np.float64)
+    return np.zeros((0, 4, 2)) if found is None else np.asarray((found + origin) * stretch, np.float64)
 
 
 def _recognise(crops: Sequence[Pixels]) -> list[_Read]:

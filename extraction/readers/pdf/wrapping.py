@@ -62,7 +62,7 @@ def continues(
         return False
     if len(paragraph) == 1 and last.number and last.is_number:
         return adjacent and takes_number(last, last.number, line)
-    if not _same_size(last, line) or LEADER_END.search(last.text[-24:]):
+    if not _same_size(last, line) or _ends_in_folio(last):
         return False
     ended = last.ends_sentence
     seam = _Seam(paragraph, last, line, adjacent, ended, not ended and line.text[0].islower() and not line.number)
@@ -77,6 +77,13 @@ def continues(
     if (seam.mid_sentence and last.width > last.frame.width / 2) or _wraps_as_title(seam):
         return True
     return _is_full(seam) and (_lines_up(seam) if adjacent else _lines_up_over_break(seam))
+
+
+def _ends_in_folio(line: Line) -> bool:
+    """Whether it is a contents entry, whose page number fills the line."""
+    *others, end = line.pieces
+    set_apart = bool(others) and end.text.isdecimal() and end.left - others[-1].right > _DEEP_INDENT * line.size
+    return set_apart or LEADER_END.search(line.text[-24:]) is not None
 
 
 def _same_size(last: Line, line: Line) -> bool:
