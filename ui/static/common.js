@@ -82,9 +82,9 @@ export class Component {
     for (const [name, html] of Object.entries(parts)) {
       const part = this.find(`[data-part="${name}"]`);
       if (!part) continue;
-      const focused = part.contains(document.activeElement) && document.activeElement.dataset.do;
+      const focused = part.contains(document.activeElement) ? document.activeElement.dataset : {};
       part.innerHTML = html;
-      if (focused) part.querySelector(`[data-do="${focused}"]`)?.focus({ preventScroll: true });
+      part.querySelector(`[data-do="${focused.do}"], [data-change="${focused.change}"]`)?.focus({ preventScroll: true });
       for (const time of part.querySelectorAll("time")) {
         const style = { dateStyle: "medium", timeStyle: "short" };
         time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);

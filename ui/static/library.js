@@ -8,6 +8,7 @@ const LISTS = { documents: ["search", "offset"], facts: ["search", "relations", 
 class Library extends Component {
   #framed;
   #detailed;
+  #list = "#documents"; // where a document's back arrow leads
 
   start() {
     this.evidence = new Evidence(this, (place) => this.go({ view: "document", ...place }));
@@ -60,6 +61,7 @@ class Library extends Component {
     const reply = await this.latest("view", view, Object.fromEntries(wanted));
     if (!reply) return;
     this.#detailed = null;
+    this.#list = location.hash;
     [this.find(".lists").hidden, this.find(".document").hidden] = [false, true];
     for (const tab of this.element.querySelectorAll(".tabs a")) tab.ariaCurrent = tab.hash === `#${view}` ? "page" : null;
     for (const part of this.element.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.includes(view);
@@ -77,6 +79,7 @@ class Library extends Component {
     [this.find(".lists").hidden, this.find(".document").hidden] = [true, false];
     this.find(".document").classList.remove("reading-details");
     this.evidence.show(reply.evidence);
+    this.find(".evidence > header > a").href = this.#list;
     for (const fact of this.element.querySelectorAll('.details [data-do="open"]')) {
       fact.ariaCurrent = ["section", "start", "end"].every((name) => fact.dataset[name] === place[name]);
     }
