@@ -67,6 +67,8 @@ def restyled(style: Style, declarations: Declarations) -> Style:
         style = style._replace(bold=bool(_BOLD.search(weight)))
     if slant := declarations.get("font-style", font).replace("inherit", ""):
         style = style._replace(italic="italic" in slant or "oblique" in slant)
+    if "underline" in declarations.get("text-decoration", ""):
+        style = style._replace(underline=True)
     if size := _SIZE.search(declarations.get("font-size", font)):
         unit = {"pt": 1, "px": 0.75, "rem": BODY_SIZE, "em": style.size, "%": style.size / 100}[size[2]]
         style = style._replace(size=round(float(size[1]) * unit, 1) or style.size)

@@ -25,7 +25,7 @@ from doc2dial.extraction.readers.markup import (
     with_title,
 )
 from doc2dial.extraction.readers.numerals import numeral
-from doc2dial.extraction.readers.text import _paragraphs
+from doc2dial.extraction.readers.text import paragraphs
 
 # Each step yields the steps for its children, so that old pages' thousand unclosed tags need no deep recursion.
 Step: TypeAlias = Iterator["Step"]
@@ -59,7 +59,6 @@ class _Context:
     """What an element inherits."""
 
     style: Style
-    underlined: bool = False
     kind: Kind = Kind.TEXT
     level: int | None = None
     items: _List | None = None
@@ -89,12 +88,9 @@ def _within(context: _Context, element: etree._Element, css: Declarations) -> _C
         form = next((word for word in css.get("list-style", "").split() if word in (*_LIST_FORMS, "none")), "")
         form = form or css["list-style-type"]
         items = _List(element.get("type", form) if form == "decimal" else form, count(start, step), step)
-    underlined = context.underlined or "underline" in css.get("text-decoration", "")
     rows = [] if tag == "table" else context.rows
     level = level if kind is Kind.TEXT else None
-    return _Context(
-        restyled(context.style, css), underlined, kind, level, items, rows, context.preformatted or tag == "pre"
-    )
+    return _Context(restyled(context.style, css), kind, level, items, rows, context.preformatted or tag == "pre")
 
 
 class _Walk:
@@ -113,7 +109,8 @@ class _Walk:
         if outer.level and element.tag == "a" and "".join(element.itertext()).strip() in _PERMALINKS:
             return
         context = _within(outer, element, css)
-        is_block = (not display.startswith("inline") and not outer.level) or element.tag in ("td", "th", "tr", "table")
+        stands_alone = not outer.level and (context.level or not display.startswith("inline"))
+        is_block = stands_alone or element.tag in ("td", "th", "tr", "table")
         if is_block:
             self.end_paragraph(outer)
         start = len(self.blocks)
@@ -159,21 +156,18 @@ class _Walk:
             self.marker = ""
         if not context.preformatted:
             text = _SOURCE_BREAK.sub(_joint, text)
-        self.pieces.append(Piece(text, context.style, context.underlined))
+        self.pieces.append(Piece(text, context.style))
 
     def end_paragraph(self, context: _Context) -> None:
         if context.preformatted:
-            for text in _paragraphs(
-                [line.strip() for line in "".join(piece.text for piece in self.pieces).splitlines()]
-            ):
+            for text in paragraphs("".join(piece.text for piece in self.pieces)):
                 self.blocks += blocks_of([Piece(text, context.style)], context.kind)
         elif self.pieces:
             self.blocks += blocks_of(self.pieces, context.kind, context.level)
         self.pieces = []
 
 
-def _parse(data: bytes, limits: Limits) -> etree._Element:
-    text = html_to_unicode(None, data)[1] if html_body_declared_encoding(data) else decode(data, limits)
+def _parse(text: str) -> etree._Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_END_TAGS.sub("", text).encode(), parser)
     if root is None:
@@ -185,8 +179,8 @@ def _parse(data: bytes, limits: Limits) -> etree._Element:
     return root
 
 
-def read_html(name: str, data: bytes, limits: Limits) -> Reading:
-    root = _parse(data, limits)
+def html_blocks(text: str) -> list[Block]:
+    root = _parse(text)
     sheets = (style.text or "" for style in root.iter("style") if style.get("media", "all") in ("all", "screen"))
     walk, context = _Walk(Cascade(sheets)), _Context(Style(size=BODY_SIZE))
     steps = [walk.visit(ElementWrapper.from_html_root(root), context)]
@@ -200,4 +194,9 @@ def read_html(name: str, data: bytes, limits: Limits) -> Reading:
     # Without headings, the heading model finds a better title than most such pages declare.
     if any(block.level for block in blocks) and all(block.kind is not Kind.TITLE for block in blocks):
         blocks[:0] = blocks_of([Piece(root.findtext("head/title", ""), context.style)], Kind.TITLE)
-    return Reading(name, tuple(blocks))
+    return blocks
+
+
+def read_html(name: str, data: bytes, limits: Limits) -> Reading:
+    text = html_to_unicode(None, data)[1] if html_body_declared_encoding(data) else decode(data, limits)
+    return Reading(name, tuple(html_blocks(text)))

@@ -1,7 +1,7 @@
 """Markdown: its headings give the tree, and a single leading `#` line is the title."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -9,17 +9,21 @@ from markdown_it.tree import SyntaxTreeNode
 from doc2dial.core.blocks import Block, Kind, Reading, Style
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.flow import GridCell, decode, joint, paragraph, table
+from doc2dial.extraction.readers.markup import Piece, blocks_of, with_title
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+# Other angle brackets stay as text: in a contract they mark blanks such as <name>.
+_EMBEDDED_HTML = re.compile(r"<!--.*-->|(?:<html><body>)?<table\b.*</table>(?:</body></html>)?", re.DOTALL)
+_FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.*\n(?:.*\S.*\n){0,100}?---\r?\n")
+_BREAK_TAG = re.compile(r"<br ?/?>")
 
 
 def read_markdown(name: str, data: bytes, limits: Limits) -> Reading:
-    blocks = [block for block in _blocks(SyntaxTreeNode(_PARSER.parse(decode(data, limits)))) if block.text]
-    if blocks and blocks[0].level == 1 and sum(block.level == 1 for block in blocks) == 1:
-        title, *rest = blocks
-        blocks = [replace(title, kind=Kind.TITLE, level=None)]
-        blocks += [replace(block, level=block.level - 1) if block.level else block for block in rest]
-    return Reading(name, tuple(blocks))
+    text = decode(data, limits).replace("\xa0", " ")
+    front = match[0] if (match := _FRONT_MATTER.match(text)) else ""
+    blocks = [block for block in _blocks(SyntaxTreeNode(_PARSER.parse(text.removeprefix(front)))) if block.text]
+    blocks = with_title(blocks) if blocks and blocks[0].level == 1 else blocks
+    return Reading(name, (*blocks_of([Piece(front, Style())], Kind.HEADER), *blocks))
 
 
 def _blocks(parent: SyntaxTreeNode, marker: str = "") -> Iterator[Block]:
@@ -27,6 +31,10 @@ def _blocks(parent: SyntaxTreeNode, marker: str = "") -> Iterator[Block]:
         match node.type:
             case "heading":
                 yield paragraph([(marker, Style()), *_pieces(node)], level=int(node.tag[1]))
+            case "paragraph" if _EMBEDDED_HTML.fullmatch(source := node.children[0].content):
+                from doc2dial.extraction.readers.html import html_blocks
+
+                yield from html_blocks(f"<body>{source}")
             case "paragraph":
                 yield paragraph([(marker, Style()), *_pieces(node)])
             case "fence" | "code_block":
@@ -44,7 +52,7 @@ def _blocks(parent: SyntaxTreeNode, marker: str = "") -> Iterator[Block]:
 
 
 def _cell(node: SyntaxTreeNode) -> GridCell:
-    return GridCell("".join(text for text, _ in _pieces(node)), header=node.type == "th")
+    return GridCell(_BREAK_TAG.sub(" ", "".join(text for text, _ in _pieces(node))), header=node.type == "th")
 
 
 def _pieces(node: SyntaxTreeNode) -> list[tuple[str, Style]]:

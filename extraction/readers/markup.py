@@ -28,7 +28,6 @@ class Piece(NamedTuple):
 
     text: str
     style: Style
-    underlined: bool = False
 
 
 class Compartment(NamedTuple):
@@ -47,7 +46,7 @@ class Compartment(NamedTuple):
 def _block(pieces: Sequence[Piece], kind: Kind = Kind.TEXT, level: int | None = None) -> Block:
     """White space collapses, and neighbours of one style make one run."""
     kept: list[tuple[str, Style]] = []
-    for index, (text, style, _) in enumerate(pieces):
+    for index, (text, style) in enumerate(pieces):
         if text == LINE_BREAK and kept and index + 1 < len(pieces):
             text = joint(kept[-1][0], pieces[index + 1].text)
         text = _SPACES.sub(" ", text)
@@ -72,7 +71,9 @@ def _lines(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
 
 def _lead(pieces: Sequence[Piece]) -> int:
     """How many pieces make up a number and an emphasised phrase before plain text; 0 if there is no such lead."""
-    plain = [not (p.style.bold or p.style.italic or p.underlined) and any(map(str.isalnum, p.text)) for p in pieces]
+    plain = [
+        not (p.style.bold or p.style.italic or p.style.underline) and any(map(str.isalnum, p.text)) for p in pieces
+    ]
     start = next((at for at, piece in enumerate(pieces) if not plain[at] and any(map(str.isalpha, piece.text))), None)
     if start is None or True not in plain[start:]:
         return 0

@@ -17,15 +17,15 @@ _LEAST_WIDTH, _MOST_WIDTH = 40, 260  # in half-width columns; wider text was nev
 
 
 def read_text(name: str, data: bytes, limits: Limits) -> Reading:
-    lines = [line.strip() for line in decode(data, limits).splitlines()]
-    return Reading(name, tuple(paragraph([(text, Style())]) for text in _paragraphs(lines)))
+    return Reading(name, tuple(paragraph([(text, Style())]) for text in paragraphs(decode(data, limits))))
 
 
 def _width(line: str) -> int:
     return (len(line) + len(line.encode())) // 2  # a Han character takes two columns, and three bytes
 
 
-def _paragraphs(lines: list[str]) -> Iterator[str]:
+def paragraphs(text: str) -> Iterator[str]:
+    lines = [line.strip() for line in text.replace("\xa0", " ").splitlines()]
     widths = sorted(_width(line) for line in lines if line)
     wrap = max(widths[len(widths) * 9 // 10] if widths else 0, _LEAST_WIDTH)
     parts: list[str] = []

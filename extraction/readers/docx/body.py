@@ -150,4 +150,4 @@ class Body:
 
 
 def _piece(text: str, run: Properties) -> Piece:
-    return Piece(text.upper() if is_on(run.get("caps")) else text, look(run), is_on(run.get("u")))
+    return Piece(text.upper() if is_on(run.get("caps")) else text, look(run))

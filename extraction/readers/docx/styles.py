@@ -48,6 +48,7 @@ def look(run: Properties) -> Style:
         is_on(run.get("b")),
         is_on(run.get("i")),
         int(colour, 16) if _COLOUR.fullmatch(colour) else 0,
+        is_on(run.get("u")),
     )
 
 

@@ -33,7 +33,7 @@ def test_a_single_h1_is_the_title_and_site_furniture_is_set_aside():
 
 
 def test_the_title_element_names_a_page_of_several_chapters():
-    found = blocks("<title>Rules</title><h1>One</h1><h1>Two</h1>")
+    found = blocks("<title>Rules</title><h1>One</h1><h1 style='display: inline'>Two</h1>")
     assert [(block.text, block.level) for block in found] == [("Rules", None), ("One", 1), ("Two", 1)]
 
 

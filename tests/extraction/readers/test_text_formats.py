@@ -69,3 +69,18 @@ def test_limits():
         read("a.txt", b"a " * 600_000, Limits(file_megabytes=1))
     with pytest.raises(LimitError, match="1 pages"):
         read("a.txt", b"a " * 3000, Limits(pages=1))
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_no_break_spaces_read_as_spaces(name):
+    assert texts(name, "Rent\xa0is\xa0due.".encode()) == ["Rent is due."]
+
+
+def test_markdown_front_matter_is_no_heading():
+    front, title, heading = read("a.md", b"---\r\nowner: legal\r\ntags: [a]\r\n---\r\n# Plan\r\n## Fees").blocks
+    assert (front.kind, title.kind, heading.level) == (Kind.HEADER, Kind.TITLE, 1)
+
+
+def test_markdown_reads_html_tables_and_comments_but_keeps_blanks():
+    source = "<!-- draft -->\n\nDear <name>\n\n<table><tr><td>a<td>b<tr><td>c<td>d</table>\n\n|x<br>y|z|\n|-|-|"
+    assert texts("a.md", source.encode()) == ["Dear <name>", "a | b\nc | d", "x y | z"]
