@@ -24,6 +24,8 @@ _POLL_SECONDS = 1
 
 def run_on_cluster(jobs: Iterable[Job], address: str, seconds: float) -> Iterator[tuple[Job, Product | Doc2DialError]]:
     """Each job with its result, as they finish. A job whose worker or machine is lost is run again on another."""
+    if address == "local":  # Ray would start a cluster that listens beyond this machine
+        raise LibraryError("Give the address of a running Ray cluster. Without one, all this machine's cores are used.")
     waiting = iter(jobs)
     if (first := next(waiting, None)) is None:
         return
