@@ -9,10 +9,7 @@ ask about. Files and libraries stay in WORK, and a later run measures them again
 
 import argparse
 import json
-import os
 import re
-import subprocess
-import sys
 import time
 import urllib.request
 from collections import defaultdict
@@ -22,8 +19,8 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-import psutil
 
+from benchmarks.processes import DOC2DIAL, served, timed
 from doc2dial.core.answer import Message
 from doc2dial.core.text import is_chinese
 from doc2dial.library import Library
@@ -139,16 +136,6 @@ def _file_name(number: int) -> str:
     return f"{number:05}.md"
 
 
-def _command(*arguments: object) -> tuple[float, float, int]:
-    """The CPU seconds of a doc2dial command with its workers, its wall seconds, and its peak megabytes."""
-    started = time.monotonic()
-    process = subprocess.Popen([sys.executable, "-m", "doc2dial", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"doc2dial {arguments[0]} failed")
-    return round(usage.ru_utime + usage.ru_stime, 2), round(time.monotonic() - started, 2), usage.ru_maxrss // 1024
-
-
 def build(writer: Writer, folder: Path, pages: int, workers: int) -> Figures:
     record = folder / "built.json"
     if not record.exists():
@@ -157,7 +144,9 @@ def build(writer: Writer, folder: Path, pages: int, workers: int) -> Figures:
         (folder / "files").mkdir(parents=True, exist_ok=True)
         for number in range(pages // _PAGES_A_DOCUMENT):
             (folder / "files" / _file_name(number)).write_text(writer.document(number))
-        cpu, wall, peak = _command("ingest", folder / "files", "--library", folder / "library", "--workers", workers)
+        cpu, wall, peak, _ = timed(
+            *DOC2DIAL, "ingest", folder / "files", "-l", folder / "library", "--workers", workers
+        )
         megabytes = sum(path.stat().st_size for path in (folder / "library").rglob("*")) // 2**20
         figures = {"ingest_cpu_ms_a_page": round(1000 * cpu / pages, 2), "ingest_wall_s": wall, "ingest_peak_mb": peak}
         record.write_text(json.dumps(figures | {"disk_mb": megabytes}))
@@ -176,7 +165,7 @@ def upkeep(writer: Writer, folder: Path) -> Figures:
         "remove": ("remove", extra),
         "ask": ("ask", _ENGLISH.named.format(name=_name(0))),
     }
-    timings = {name: _command(*arguments, *where) for name, arguments in commands.items()}
+    timings = {name: timed(*DOC2DIAL, *arguments, *where) for name, arguments in commands.items()}
     return {f"{name}_{kind}_s": each[at] for name, each in timings.items() for at, kind in enumerate(("cpu", "wall"))}
 
 
@@ -203,10 +192,7 @@ def turns(folder: Path, conversations: Sequence[tuple[list[str], str | None]]) -
 def server(folder: Path, questions: Sequence[str]) -> Figures:
     """From its start to its first answer, and its memory after all of them."""
     started = time.monotonic()
-    command = [sys.executable, "-m", "doc2dial", "serve", "--library", str(folder / "library"), "--port", "0"]
-    process = psutil.Popen(command, stderr=subprocess.PIPE, text=True)
-    try:
-        address = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+    with served(folder / "library") as (address, process):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         figures: Figures = {}
         peak = 0
@@ -217,9 +203,6 @@ def server(folder: Path, questions: Sequence[str]) -> Figures:
             figures.setdefault("server_first_answer_cpu_s", round(sum(process.cpu_times()[:2]), 2))
             peak = max(peak, process.memory_info().rss // 2**20)
         return figures | {"server_mb": peak}
-    finally:
-        process.terminate()
-        process.wait()
 
 
 def main() -> None:

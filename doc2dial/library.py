@@ -96,8 +96,9 @@ class Library(Curating):
 
     def warm_up(self) -> None:
         """Load the indexes and models now, so that the first question does not wait for them."""
-        for question in self.starters()[:1]:
-            self.search(question, 1)
+        from doc2dial.admin.asking import warm_up
+
+        warm_up(self._view)
 
     def ingest(
         self,

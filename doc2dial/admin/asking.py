@@ -9,6 +9,7 @@ from doc2dial.core.answer import Answer, Citation, Message
 from doc2dial.core.document import Span
 from doc2dial.core.errors import InputError, LimitError
 from doc2dial.core.limits import Limits
+from doc2dial.retrieval import reader
 from doc2dial.retrieval.hits import Hit
 from doc2dial.retrieval.terms import terms
 
@@ -34,9 +35,7 @@ def answers(view: View, messages: Sequence[Message], within: Within) -> Iterator
     longest = settings.limits.question_characters
     earlier = [Message("user", each.content[:longest]) if each.role == "user" else each for each in earlier]
     messages = [*earlier, Message("user", checked(messages[-1].content, settings.limits))]
-    models = dialogue.Models(settings.ranker_model, settings.reader_model)
-    corpus = view.corpus()
-    answer = dialogue.respond(corpus, messages, within=_keys(view, corpus.listings, within), models=models)
+    answer = _respond(view, messages, within)
     if not settings.phrasing_url:
         yield answer
         return
@@ -44,6 +43,14 @@ def answers(view: View, messages: Sequence[Message], within: Within) -> Iterator
 
     key = settings.phrasing_key.get_secret_value() if settings.phrasing_key else None
     yield from phrase(Endpoint(settings.phrasing_url, settings.phrasing_model or "", key), messages, answer)
+
+
+def warm_up(view: View) -> None:
+    """Without phrasing, since nothing may be sent that nobody asked."""
+    if view.corpus().listings:
+        reader.prepare(view.home.settings.reader_model)
+        for question in starters(view, None)[:1]:
+            _respond(view, [Message("user", question)], None)
 
 
 def starters(view: View, within: Within) -> list[str]:
@@ -79,6 +86,12 @@ def search(view: View, query: str, limit: int, within: Within) -> list[Citation]
         if len(found) == limit:
             break
     return list(found.values())
+
+
+def _respond(view: View, messages: Sequence[Message], within: Within) -> Answer:
+    corpus, settings = view.corpus(), view.home.settings
+    models = dialogue.Models(settings.ranker_model, settings.reader_model)
+    return dialogue.respond(corpus, messages, within=_keys(view, corpus.listings, within), models=models)
 
 
 def _keys(view: View, listed: Collection[int], within: Within) -> set[int] | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from doc2dial.admin import conversation
 from doc2dial.admin.conversation import Conversation
 from doc2dial.admin.correcting import section_at
-from doc2dial.admin.fact_table import FactTable, fact_table
+from doc2dial.admin.fact_table import FactTable, Row, Statement
 from doc2dial.admin.view import View, Within
 from doc2dial.core.answer import Answer, Citation, Message
 from doc2dial.core.blocks import Box
@@ -173,7 +173,14 @@ class Browsing:
         else:
             keys = self._view.resolved(within)
             rows = [edition for edition in self.documents(search) if edition.key in keys][offset:][:limit]
-        return fact_table(((edition, self._view.home.load(edition.key)) for edition in rows), relations)
+        table, columns = {edition.key: Row(edition, {}) for edition in rows}, dict.fromkeys(relations)
+        with self._view.home.database.read() as connection:
+            stated = catalogue.stated_facts(connection, self._view.collections, relations or None, table, "", 0, None)
+        for each in stated:
+            columns[each.fact.relation] = None
+            cell = table[each.key].cells.setdefault(each.fact.relation, [])
+            cell.append(Statement(each.fact, each.text, " ".join(each.clause.split()), each.page))
+        return FactTable(tuple(columns), tuple(table.values()))
 
     def _check_relations(self, relations: Collection[str]) -> None:
         known = {name for schema in self.schemas().values() for name in schema.by_name} if relations else set()

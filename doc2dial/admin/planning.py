@@ -67,11 +67,10 @@ class _Planner:
         self.with_file: dict[str | None, list[Record]] = defaultdict(list)
         for record in records:
             self.with_file[record.file].append(record)
-        self.contents = {
-            (record.collection, record.file)
-            for record in records
-            if record.key and (record.origin not in sightings or sightings[record.origin].file == record.file)
+        changing = {
+            each.id for path, each in self.at.items() if path in sightings and sightings[path].file != each.file
         }
+        self.contents = {(each.collection, each.file) for each in records if each.key and each.id not in changing}
 
     def place(self, path: Path, sighting: Sighting) -> None:
         name, wishes = shown_name(path), self.wishes

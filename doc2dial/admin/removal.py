@@ -28,7 +28,7 @@ def meant(view: View, reference: int | str | Path, *, removed_too: bool = False)
         raise InputError(f"Several documents are named {reference}. Give a key or a path: {choices}.")
     found = found or (named if removed_too else [])  # a purge that was interrupted can be run again
     if not found and str(reference):
-        folder = Path(reference).expanduser().resolve()
+        folder = Path(str(reference)).expanduser().resolve()
         with home.database.read() as connection:
             inside = [
                 each for each in documents.everything(connection) if each.origin and folder in each.origin.parents

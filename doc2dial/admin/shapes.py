@@ -75,7 +75,7 @@ def stated_json(stated: StatedFact) -> dict[str, Any]:
 
 def difference_json(difference: "Difference") -> dict[str, Any]:
     def side(section: Section | None) -> dict[str, Any] | None:
-        return section and {"path": list(section.path), "page": section.page, "text": section.text}
+        return {"path": list(section.path), "page": section.page, "text": section.text} if section else None
 
     return {
         "clauses": [

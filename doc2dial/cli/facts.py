@@ -48,7 +48,7 @@ def facts(
             continue
         if each.key != last:
             say(f"{each.title}  ({each.document})")
-        words = " ".join((each.fact.value or each.object).split()) + (f" ({each.condition})" if each.condition else "")
+        words = each.text
         shown = words if len(words) <= _SHOWN_CHARACTERS else f"{words[:_SHOWN_CHARACTERS]}…"
         say(f"  {each.fact.relation}: {shown}  [{', '.join((*each.path[-1:], f'p. {each.page}'))}]")
         last = each.key

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, exists, select
 
@@ -17,7 +17,11 @@ from doc2dial.store.tables import among, corrections, documents, extractions, fa
 
 FACT_COLUMNS = tuple(facts.c["subject", "relation", "section", "spans", "value", "confidence", "in_heading"])
 
-_Layout = tuple[tuple[Run, ...], tuple[Run, ...], tuple[tuple[Cell, ...], ...]]
+
+class _Layout(NamedTuple):
+    runs: tuple[Run, ...]
+    heading_runs: tuple[Run, ...]
+    tables: tuple[tuple[Cell, ...], ...]
 
 
 def add(
@@ -68,7 +72,15 @@ def load(connection: Connection, key: int) -> Document:
         raise NotFoundError(f"There is no document {key}. It may have been purged.")
     section_rows = connection.execute(sections.select().where(sections.c.key == key).order_by(sections.c.number))
     parts = tuple(
-        Section(number, tuple(path), text, level, parent, page, *(unpack(layout, _Layout) if layout else ()))
+        Section(
+            number,
+            tuple(path),
+            text,
+            level,
+            parent,
+            page,
+            *(unpack(layout, _Layout) if layout else _Layout((), (), ())),
+        )
         for _, number, path, level, parent, page, text, layout in section_rows
     )
     fact_rows = connection.execute(select(*FACT_COLUMNS).where(facts.c.key == key).order_by(facts.c.number))
@@ -144,7 +156,7 @@ def fact_of(row: Sequence[Any]) -> Fact:
 
 
 def _section_row(section: Section) -> dict[str, object]:
-    layout = section.runs, section.heading_runs, section.tables
+    layout = _Layout(section.runs, section.heading_runs, section.tables)
     return {
         "number": section.index,
         "path": section.path,

@@ -118,6 +118,11 @@ class StatedFact:
     clause: str
     condition: str | None
 
+    @property
+    def text(self) -> str:
+        """Its value, or its object, with any condition in brackets."""
+        return " ".join(((self.fact.value or self.object) + (f" ({self.condition})" if self.condition else "")).split())
+
 
 @dataclass(frozen=True, slots=True)
 class StoredCorrection:
