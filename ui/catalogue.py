@@ -101,14 +101,18 @@ EVENTS = (library_frame, documents, facts, gaps, remove_document, reindex, dismi
 
 
 def _by_schema(rows: Sequence[Row]) -> list[tuple[Sequence[Row], list[str]]]:
-    """The rows of each schema, the largest group first, with their relations, the most often stated first."""
+    """The rows of each schema, the largest group first, with their relations."""
     groups = defaultdict(list)
     for row in rows:
         groups[row.listing.schema].append(row)
-    return [
-        (group, [name for name, _ in Counter(name for row in group for name in row.cells).most_common()])
-        for group in sorted(groups.values(), key=len, reverse=True)
-    ]
+    return [(group, _columns(group)) for group in sorted(groups.values(), key=len, reverse=True)]
+
+
+def _columns(rows: Sequence[Row]) -> list[str]:
+    """Relations with values, which compare at a glance, before those with clauses; then the most often stated."""
+    stated = Counter(name for row in rows for name in row.cells)
+    valued = {name for row in rows for name, cell in row.cells.items() if cell[0].fact.value}
+    return sorted(stated, key=lambda name: (name not in valued, -stated[name]))
 
 
 def _paging(total: int, offset: int, step: int) -> Paging:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 from doc2dial.admin.correcting import section_at
@@ -12,6 +11,8 @@ from doc2dial.core.errors import Doc2DialError
 from doc2dial.ui.contents import SIBLINGS_AT_ONCE, Contents
 from doc2dial.ui.events import Position, Reply, Visit
 from doc2dial.ui.marks import Mark, body, pieces, window
+
+_COLUMN_JUMP = 200  # points; text that goes on this much higher on the page is in another column
 
 
 class Place(NamedTuple):
@@ -106,7 +107,7 @@ def _marks(visit: Visit, document: Document, place: Place, in_heading: bool) -> 
 
 
 def _overlays(visit: Visit, document: Document, section: Section, place: Place, shown: Span) -> list[Overlay]:
-    """The marked words' boxes, and then a rule beside the section on each of its pages."""
+    """The marked words' boxes, and then a rule beside the section in each of its columns."""
     if not document.pages:
         return []
     try:
@@ -115,10 +116,17 @@ def _overlays(visit: Visit, document: Document, section: Section, place: Place, 
         boxes = None
     runs = [run for run in section.runs if shown.start < run.end and run.start < shown.end]
     printed = [run.box for run in (*(() if shown.start else section.heading_runs), *runs) if run.box]
-    extents = [_around(list(on_page)) for _, on_page in groupby(printed, lambda box: box.page)]
-    return [_overlay(document, "box", box) for box in boxes or ()] + [
-        _overlay(document, "extent", box) for box in extents
-    ]
+    rules = [_overlay(document, "extent", _around(column)) for column in _columns(printed)]
+    return [_overlay(document, "box", box) for box in boxes or ()] + rules
+
+
+def _columns(boxes: Sequence[Box]) -> list[list[Box]]:
+    columns: list[list[Box]] = []
+    for last, box in zip([None, *boxes], boxes, strict=False):
+        if last is None or last.page != box.page or last.top - box.top > _COLUMN_JUMP:
+            columns.append([])
+        columns[-1].append(box)
+    return columns
 
 
 def _around(boxes: Sequence[Box]) -> Box:

@@ -28,11 +28,16 @@ def sample_library(samples, tmp_path_factory):
 
 
 @pytest.fixture
-def library(request, sample_library, tmp_path):
+def settings():
+    return {}
+
+
+@pytest.fixture
+def library(request, sample_library, tmp_path, settings):
     """The samples, or with the parameter "empty" nothing."""
     if getattr(request, "param", None) != "empty":
         shutil.copytree(sample_library, tmp_path / "library")
-    with Library(tmp_path / "library", workers=0, limits={"file_megabytes": 1}) as opened:
+    with Library(tmp_path / "library", workers=0, limits={"file_megabytes": 1}, **settings) as opened:
         yield opened
 
 

@@ -1,9 +1,11 @@
 import re
+from dataclasses import replace
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import PASSWORD, PHONE, SECRET, answered, ask
+from tests.support.page import PASSWORD, PATIENCE_MILLISECONDS, PHONE, SECRET, answered, ask
 
 GRACE = "What is the grace period of the Larkspur policy?"
 
@@ -41,6 +43,8 @@ def test_the_evidence_follows_clicks_and_keys(page):
     page.get_by_label("Zoom in").click()
     assert sheet.bounding_box()["width"] == pytest.approx(1.25 * width, abs=2)
     page.get_by_title("Fit to width").click()
+    page.get_by_role("button", name="Text", exact=True).click()
+    expect(sheet).to_be_hidden()
 
     page.locator('[aria-selected="true"]').press("ArrowDown")
     page.keyboard.press("Enter")
@@ -124,6 +128,39 @@ def test_a_conversation_is_copied_voted_on_reopened_exported_and_deleted(page, l
     page.get_by_role("alertdialog").get_by_role("button", name="Delete").click()
     expect(page.locator(".welcome")).to_be_visible()
     assert library.conversations() == []
+
+
+@pytest.mark.parametrize("settings", [{"phrasing_url": "http://127.0.0.1/v1", "phrasing_model": "stand-in"}])
+def test_a_phrased_reply_shows_while_it_is_written(page, monkeypatch):
+    seen = Event()
+
+    def phrase(endpoint, messages, answer):
+        yield replace(answer, reply="You have")
+        seen.wait(PATIENCE_MILLISECONDS / 1000)
+        yield replace(answer, reply="You have 30 days.")
+
+    monkeypatch.setattr("doc2dial.dialogue.phrasing.phrase", phrase)
+    page.goto("/")
+    expect(page.locator(".welcome")).to_be_visible()
+    page.locator("textarea").fill(GRACE)
+    page.get_by_label("Send").click()
+    expect(page.locator(".waiting .reply")).to_have_text("You have")
+    seen.set()
+    expect(answered(page, 1).locator(".reply")).to_have_text("You have 30 days.")
+
+
+def test_a_question_that_is_refused_or_not_delivered_stays_in_the_box(page):
+    page.goto("/")
+    expect(page.locator(".welcome")).to_be_visible()
+    page.context.set_offline(True)
+    for question, notice in (("x" * 4001, "up to 4000 characters"), (GRACE, "did not answer")):
+        page.locator("textarea").fill(question)
+        page.get_by_label("Send").click()
+        expect(page.get_by_role("alert")).to_contain_text(notice)
+        expect(page.locator("textarea")).to_have_value(question)
+    page.context.set_offline(False)
+    page.get_by_label("Send").click()
+    expect(answered(page, 1)).to_contain_text("30 days")
 
 
 def test_in_chinese_on_a_phone_the_evidence_opens_over_the_chat(page):

@@ -146,7 +146,9 @@ def test_the_text_shows_even_if_the_original_is_lost(library, client):
     assert "<mark>" in Caller(client)("evidence", key=key, section=0, start=1, end=5)["evidence"]
 
 
-def test_gradio_keeps_no_files_and_reports_to_nobody(client):
+def test_gradio_keeps_and_serves_no_files_and_reports_to_nobody(library, client):
+    original = library.original(library.documents()[0].key)
+    assert client.get(f"/gradio_api/file={original}").status_code == 403
     config = client.get("/config").json()
     assert not config["analytics_enabled"] and not config["run_history"] and config["dependencies"] == []
     assert client.post("/gradio_api/upload", files={"files": ("a.txt", b"text")}).status_code == 413

@@ -1,6 +1,7 @@
 // What the page's three components share: calls to the server, routes, dialogs and notices.
 
 const POLL_MILLISECONDS = 250;
+const MARGIN = 40; // pixels kept around what is scrolled into view
 export const phone = matchMedia("(width < 900px)");
 
 export function say(name, values = {}) {
@@ -143,11 +144,11 @@ export function debounced(action, milliseconds = 150) {
 }
 
 // Scrolls `pane`, and nothing around it, unless `target` is already in view.
-export function reveal(pane, target, margin = 0) {
+export function reveal(pane, target) {
   if (!pane || !target) return;
   const [frame, box] = [pane.getBoundingClientRect(), target.getBoundingClientRect()];
-  if (box.top < frame.top || box.bottom > frame.bottom - margin) {
-    pane.scrollTop += box.top - frame.top - Math.max(16, (frame.height - margin - box.height) / 2.5);
+  if (box.top < frame.top || box.bottom > frame.bottom - MARGIN) {
+    pane.scrollTop += box.top - frame.top - Math.max(MARGIN, (frame.height - box.height) / 2.5);
   }
-  if (box.left < frame.left || box.right > frame.right) pane.scrollLeft += box.left - frame.left - 24;
+  if (box.left < frame.left || box.right > frame.right) pane.scrollLeft += box.left - frame.left - MARGIN;
 }

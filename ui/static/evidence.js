@@ -4,7 +4,8 @@ import { Tree } from "./tree.js";
 import { Viewer } from "./viewer.js";
 
 export class Evidence {
-  #contents = true;
+  #contents = matchMedia("(width >= 1100px)").matches;
+  #split = "both"; // which of the section and the page are shown
 
   // `open` is called with the place that the user asks to see.
   constructor(component, open) {
@@ -16,6 +17,10 @@ export class Evidence {
         const shown = this.pane.classList.contains("no-contents");
         if (!phone.matches) this.#contents = shown;
         this.showContents(shown);
+        this.reveal();
+      },
+      split: ({ split }) => {
+        this.#split = split;
         this.reveal();
       },
       turn: ({ by }) => this.viewer.turn(this.viewer.page + Number(by)),
@@ -57,6 +62,9 @@ export class Evidence {
 
   reveal() {
     if (!this.pane) return;
+    for (const button of this.pane.querySelectorAll('[data-do="split"]')) {
+      button.ariaPressed = this.pane.classList.toggle(`split-${button.dataset.split}`, button.dataset.split === this.#split);
+    }
     const [contents, section] = [".contents", ".section"].map((name) => this.pane.querySelector(name));
     reveal(contents, contents.querySelector('[aria-selected="true"] > div'));
     const mark = section.querySelector("mark");

@@ -1,8 +1,7 @@
 // The page image with its boxes, paging and zoom.
-import { reveal, say } from "./common.js";
+import { reveal } from "./common.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3];
-const PAGER_HEIGHT = 56;
 let zoom = 1;
 
 export class Viewer {
@@ -36,10 +35,9 @@ export class Viewer {
     // Scales come in half steps, so that the browser's cache is of use.
     const scale = Math.min(4, Math.max(1.5, Math.ceil((2 * this.sheet.clientWidth * devicePixelRatio) / width) / 2));
     const image = this.sheet.querySelector("img");
-    image.alt = say("page_image", { page: this.page });
     image.onload = () => (this.sheet.style.aspectRatio = `${image.naturalWidth} / ${image.naturalHeight}`);
     image.src = `/api/documents/${key}/pages/${this.page}?scale=${scale}`;
     const box = this.sheet.querySelector(".box:not([hidden])") ?? this.sheet.querySelector(".extent:not([hidden])");
-    reveal(this.desk, box, PAGER_HEIGHT);
+    reveal(this.desk, box);
   }
 }
