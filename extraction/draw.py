@@ -1,5 +1,6 @@
 """What was read, drawn on the pages: each block's box, kind and place in the order, and the tree's headings."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
@@ -66,7 +67,7 @@ def _block_marks(blocks: Sequence[Block]) -> Iterator[_Mark]:
         for part, box in enumerate(_hulls(block.runs, by_column=not block.cells)):
             yield _Mark(box, colour, label + "+" * bool(part))
         for cell in block.cells:
-            runs = [run for run in block.runs if cell.start <= run.start < cell.end]
+            runs = block.runs[bisect_left(block.runs, (cell.start,)) : bisect_left(block.runs, (cell.end,))]
             yield from (_Mark(box, colour, heading=cell.header) for box in _hulls(runs, by_column=False))
 
 

@@ -103,7 +103,7 @@ def _measured(box: Box, words: str, part: Span, letters: _Letters) -> Box | None
     if len(pairs) < len(places) / 2 or marked[0] not in pairs or marked[-1] not in pairs:
         return None
     chosen = letters.boxes[[pairs[place] for place in marked if place in pairs]]
-    left, top, right, bottom = *chosen.min(axis=0)[:2].tolist(), *chosen.max(axis=0)[2:].tolist()
+    (left, top), (right, bottom) = chosen[:, :2].min(axis=0).tolist(), chosen[:, 2:].max(axis=0).tolist()
     return Box(box.page, left, top, right, bottom) if _reads_down(box, words) else box._replace(left=left, right=right)
 
 

@@ -14,6 +14,17 @@ _ANONYMOUS = re.compile(r"^(?:CIDFont\+)?(?:F|T|TT|MSTT|Font)[\w-]*\d\w*$")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 _BOLD_WEIGHT = 600
 _HEAD_MAGIC = bytes.fromhex("5f0f3cf5")  # in a TrueType `head` table, 33 bytes before the low byte of `macStyle`
+_SYMBOLS = {
+    "symbol": {0xB7: "•"},
+    "wingdings": {
+        **dict.fromkeys((0x6C, 0x6E, 0x75, 0x76, 0x77, 0x9F, 0xA7, 0xA8, 0xB2, 0xD8), "•"),
+        **dict(enumerate("①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿", 0x81)),
+        0xFB: "✗",
+        0xFC: "✓",
+    },
+    "wingdings2": dict(enumerate("①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿", 0x6A)),
+}
+_SYMBOL_FONT = re.compile("wingdings[23]?|symbol")
 
 
 class Face(NamedTuple):
@@ -31,6 +42,12 @@ def face_of(font: int) -> Face:
     if _ANONYMOUS.match(face.name) and not face.bold:
         return face._replace(bold=_is_bold_inside(font))
     return face
+
+
+def symbol(font: str, code: int) -> int:
+    """The ordinary character for a symbol font's bullet, tick or circled number; else the code as it is."""
+    family = _SYMBOL_FONT.search(font.lower().replace(" ", ""))
+    return ord(_SYMBOLS.get(family[0] if family else "", {}).get(code & 0xFF, chr(code)))
 
 
 @lru_cache(maxsize=1024)

@@ -31,7 +31,7 @@ def _first_note(flow: Flow, sheet: Sheet, body_size: float) -> int | None:
             break
         small, marked = line.size < _SMALL * body_size, _is_marked(line)
         above = flow[place - 1].bottom if place else line.top - 2 * line.size
-        if (small or marked) and _has_separator(line, above, sheet):
+        if (small or marked) and _has_separator(line, above, sheet, any_length=first is not None):
             return place
         if small and marked:
             first = place
@@ -50,10 +50,14 @@ def _is_marked(line: Line) -> bool:
     return mark.style.size < 0.85 * line.size and mark.bottom < line.baseline and bool(_MARK.fullmatch(mark.text))
 
 
-def _has_separator(line: Line, above: float, sheet: Sheet) -> bool:
+def _has_separator(line: Line, above: float, sheet: Sheet, any_length: bool) -> bool:
+    """The rule over a note carried on from the last page runs right across."""
     if not len(sheet.rules) or line.top - above < 2:
         return False
     left, top, right, bottom = sheet.rules.T
     between = (top > above + 1) & (bottom < line.baseline - 0.6 * line.size) & (top > line.top - 2 * line.size)
     short = (right - left > _SEPARATOR[0]) & (right - left < min(_SEPARATOR[1], 0.7 * line.frame.width))
-    return bool((between & short & (abs(left - line.frame.left) < 2 * line.size)).any()) and between.sum() == 1
+    return (
+        bool((between & (short | any_length) & (abs(left - line.frame.left) < 2 * line.size)).any())
+        and between.sum() == 1
+    )

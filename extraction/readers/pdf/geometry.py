@@ -61,10 +61,8 @@ class Transform(NamedTuple):
 
     def boxes(self, corners: Floats) -> Floats:
         """Rows of two opposite corners, as rows of left, top, right and bottom."""
-        x, y = self.points(corners[:, 0::2], corners[:, 1::2])
-        x.sort(axis=1)
-        y.sort(axis=1)
-        return np.column_stack((x[:, 0], y[:, 0], x[:, 1], y[:, 1]))
+        moved = corners.reshape(-1, 2) @ ((self.a, self.b), (self.c, self.d)) + (self.e, self.f)
+        return np.concatenate((np.minimum(moved[::2], moved[1::2]), np.maximum(moved[::2], moved[1::2])), axis=1)
 
 
 def turned(quarters: int, width: float, height: float) -> Transform:

@@ -112,7 +112,7 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | N
 def _posing_as_space(handle: int, codes: Integers) -> Integers:
     """Glyphs of a font without a Unicode map whose numbers happen to be those of a tab or a line break."""
     places = np.flatnonzero((codes >= ord("\t")) & (codes <= ord("\r")))
-    return places[native.each(native.char_is_unmapped, repeat(handle), places.tolist()) == 1]
+    return places.compress(native.each(native.char_is_unmapped, repeat(handle), places.tolist()) == 1)
 
 
 def _telling(classes: Integers) -> Flags:

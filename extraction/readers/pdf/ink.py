@@ -20,6 +20,7 @@ _CONTRAST = 25  # grey levels below the surroundings
 _HAN_HEIGHT, _HAN_DEPTH = 0.92, 0.1
 _ASCENDER, _X_HEIGHT = 0.7, 0.48
 _WIDE_GAP, _WIDE_GAP_IN_CHINESE, _GAP_AT_PUNCTUATION = 0.85, 0.6, 1.7
+_STRAY_GAP, _LEAST_GAP = 0.4, 0.12
 _OPEN_MARKS, _CLOSE_MARKS = "（“《【", "，。、；：）”》】！？"
 _TALL = frozenset("bdfhijklt([/")
 
@@ -109,8 +110,11 @@ def _words(
 ) -> list[Word]:
     """The line, cut at its spaces, after Chinese punctuation, and wherever the ink has a wide gap."""
     places = [place for place, character in enumerate(text) if not character.isspace()]
-    gaps = [(end + 1, start) for end, start in pairwise(inked) if start - end > 0.12 * size]
-    cuts: list[tuple[int, float, float, bool]] = [(0, inked[0], inked[0], True)]
+    gaps = [(end + 1, start) for end, start in pairwise(inked) if start - end > _LEAST_GAP * size]
+    strays = [gap for gap in gaps if gap[1] - gap[0] > _STRAY_GAP * size]  # a crop may catch its neighbour's edge
+    opening = max((start for _, start in strays if start < centres[0]), default=inked[0])
+    closing = min((end for end, _ in strays if end > centres[-1]), default=inked[-1] + 1)
+    cuts: list[tuple[int, float, float, bool]] = [(0, opening, opening, True)]
     for (before, after), (x, next_x) in zip(pairwise(places), pairwise(centres), strict=True):
         middle = (x + next_x) / 2
         between = [gap for gap in gaps if x < (gap[0] + gap[1]) / 2 <= next_x]
@@ -121,7 +125,7 @@ def _words(
                 end = min(start, end + size / 2)
             cuts.append((before + 1, end, start, parted))
     tail = size / 2 if text[-1] in _CLOSE_MARKS else 0
-    cuts.append((len(text), inked[-1] + 1 + tail, 0, True))
+    cuts.append((len(text), closing + tail, 0, True))
     return [
         Word(
             text[first:last],

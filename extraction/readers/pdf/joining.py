@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -21,9 +23,12 @@ class Joiner:
 
     def __init__(self, sheets: Sequence[Sheet]) -> None:
         self._backs = {sheet.number: sheet.back for sheet in sheets if sheet.back}
-        self._words: Counter[str] = Counter()
-        for sheet in sheets:
-            self._words.update(" ".join([piece.text for piece in sheet.pieces]).lower().split())
+        self._sheets = sheets
+
+    @cached_property
+    def _words(self) -> Counter[str]:
+        texts = (" ".join([piece.text for piece in sheet.pieces]) for sheet in self._sheets)
+        return Counter(chain.from_iterable(text.lower().split() for text in texts))
 
     def join(self, lines: Sequence[Line]) -> tuple[str, list[Run]]:
         parts: list[str] = []

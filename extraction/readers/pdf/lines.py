@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ _OVERPRINT_SHIFT = 0.15
 _SENTENCE_END = re.compile(r"""(?:[.!?;:。！？；：…]|[;,] (?:and|or|and/or)|；[或和及且])["'”’)）\]」]*$""")
 LEADER = re.compile(r"(?:[.·．] ?){5}|[.…]…")
 LEADER_END = re.compile(rf"(?:{LEADER.pattern})\s*[(（\-]?\s?(?:[A-Z]-)?[\dIVXivx][\d.、IVXivx]*\s?[)）\-]?$")
+_NUMBER_ROOM = 24  # characters
+_number_of = lru_cache(maxsize=4096)(number_of)  # a line is put together several times
 _FIRST_WORD = re.compile(rf"[{WIDE}][，。、；：）”]*|[^\s{WIDE}]+")
 
 
@@ -28,6 +31,7 @@ class Line(Rect):
     """
 
     baseline: float
+    size: float
     style: Style
     text: str
     prints: list[Print]
@@ -39,18 +43,14 @@ class Line(Rect):
     opens: bool = False
 
     @property
-    def size(self) -> float:
-        return self.style.size
-
-    @property
     def indent(self) -> float:
         """In ems, like `room`."""
-        return (self.left - self.frame.left) / self.style.size
+        return (self.left - self.frame.left) / self.size
 
     @property
     def room(self) -> float:
         """What is left of the column to its right."""
-        return (self.frame.right - self.right) / self.style.size
+        return (self.frame.right - self.right) / self.size
 
     @property
     def is_number(self) -> bool:
@@ -135,11 +135,12 @@ def line_of(row: list[Piece], page: int) -> Line:
         right,
         main.bottom,
         main.baseline,
+        style.size,
         style,
         text,
         prints,
         row,
-        number_of(text),
+        _number_of(text[:_NUMBER_ROOM]),
         page,
         main.kind,
     )

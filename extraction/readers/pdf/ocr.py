@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -132,7 +132,9 @@ def _detect(grey: Pixels) -> Floats:
 def _recognise(crops: Sequence[Pixels]) -> list[_Read]:
     if not crops:
         return []
-    found = _engine().recognize_txt([cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR) for crop in crops])
+    found: Any = _engine().recognize_txt(
+        [cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR) for crop in crops]
+    )  # mistyped upstream
     return [
         _Read(
             " ".join(text.split()),

@@ -8,6 +8,7 @@ import pypdfium2 as pdfium
 
 from doc2dial.core.blocks import Kind, Page
 from doc2dial.extraction.readers.pdf import native
+from doc2dial.extraction.readers.pdf.fonts import symbol
 from doc2dial.extraction.readers.pdf.geometry import displayed, turned
 from doc2dial.extraction.readers.pdf.glyphs import SIDEWAYS, SLANTED, SPACE, UPRIGHT, WIDE, Glyphs, glyphs_of
 from doc2dial.extraction.readers.pdf.graphics import THIN, graphics_of
@@ -23,12 +24,10 @@ _RAISED = 0.15
 _UNDERLINE_DROP = 0.3
 
 _LINE_END_HYPHENS = (0x2, 0xFFFE)  # how PDFium reports them
-_SYMBOL_PAGE = 0xF0  # Word stores the bullets of Symbol and Wingdings at these private code points
-_BULLETS = np.zeros(256, bool)
-_BULLETS[[0x6C, 0x6E, 0x75, 0x76, 0x77, 0x9F, 0xA7, 0xA8, 0xB2, 0xB7, 0xD8, 0xFC]] = True
+_SYMBOL_PAGE = 0xF0  # Word stores the glyphs of Symbol and Wingdings at these private code points
 _KINDS = {UPRIGHT: Kind.TEXT, SIDEWAYS: Kind.SIDEBAR, SLANTED: Kind.WATERMARK}
 _SPACES = re.compile("  +")
-_MOST_UNDERLINES = 300
+_MOST_UNDERLINES, _MOST_PAIRS = 300, 20_000_000  # beyond these the page is a map or a plan
 _LARGEST_FIGURE = 0.6  # of the page: a larger form is the page itself
 
 
@@ -72,31 +71,29 @@ def _fill(sheet: Sheet, glyphs: Glyphs) -> None:
 
 def _pieces(glyphs: Glyphs, rules: Floats) -> tuple[Integers, list[Piece]]:
     """The first glyph of each piece, and the pieces."""
-    wide = glyphs.classes[glyphs.places] == WIDE
+    places = glyphs.places
+    wide = glyphs.classes[places] == WIDE
     chinese = wide[1:] | wide[:-1]
     look = 2 * glyphs.style + _underlined(glyphs, rules)
-    in_word = (np.diff(glyphs.places) > 1) & (glyphs.classes[glyphs.places[1:] - 1] != SPACE)
+    in_word = (places[1:] > places[:-1] + 1) & (glyphs.classes[places[1:] - 1] != SPACE)
     parted, shifted = _breaks(glyphs, rules, chinese, in_word)
     starts = np.flatnonzero(np.append(True, parted | (((look[1:] != look[:-1]) | shifted) & ~in_word)))
-    ends = np.append(glyphs.places[starts[1:] - 1], glyphs.places[-1]) + 1
-    ends[:-1] = np.where(in_word[starts[1:] - 1], glyphs.places[starts[1:]], ends[:-1])
+    opens = np.append(True, parted)[starts]
 
-    text = _text(glyphs, chinese)
-    styles = {n: glyphs.styles[n // 2]._replace(underline=bool(n % 2)) for n in set(look[starts].tolist())}
-    prints = [
-        Print(_tidy(text[start:end]), styles[number], *box)
-        for (start, end), number, box in zip(
-            pairwise([0, *ends.tolist()]), look[starts].tolist(), _boxes(glyphs, starts).tolist(), strict=True
-        )
+    # The space before a print is its own, unless it opens a piece.
+    ends = np.append(np.where(in_word, places[1:], places[:-1] + 1)[starts[1:] - 1], places[-1] + 1)
+    begins = np.where(opens, places[starts], np.append(0, ends[:-1]))
+    text, looks = _text(glyphs, chinese), look[starts].tolist()
+    words = [_tidy(text[begin:end]) for begin, end in zip(begins.tolist(), ends.tolist(), strict=True)]
+    styles = {n: glyphs.styles[n // 2]._replace(underline=True) if n % 2 else glyphs.styles[n // 2] for n in set(looks)}
+    fields = zip(words, map(styles.__getitem__, looks), *_boxes(glyphs, starts).T.tolist(), strict=True)
+    prints = list(map(Print._make, fields))
+
+    bounds, postures = [*np.flatnonzero(opens).tolist(), len(prints)], glyphs.posture[starts[opens]].tolist()
+    return starts[opens], [
+        piece_of(prints[first:last], first, _KINDS[posture])
+        for (first, last), posture in zip(pairwise(bounds), postures, strict=True)
     ]
-    opens = np.flatnonzero(np.append(True, parted)[starts])
-    pieces = []
-    for (first, last), posture in zip(
-        pairwise([*opens.tolist(), len(prints)]), glyphs.posture[starts[opens]].tolist(), strict=True
-    ):
-        prints[first] = Print(prints[first].text.lstrip(), *prints[first][1:])
-        pieces.append(piece_of(prints[first:last], first, _KINDS[posture]))
-    return starts[opens], pieces
 
 
 def _breaks(glyphs: Glyphs, rules: Floats, chinese: Flags, in_word: Flags) -> tuple[Flags, Flags]:
@@ -135,7 +132,9 @@ def _text(glyphs: Glyphs, chinese: Flags) -> str:
     """The page's characters, with a null for each to leave out, such as a space that PDFium invented in Chinese."""
     codes = np.where(glyphs.classes == SPACE, 32, glyphs.codes)
     codes[(codes == _LINE_END_HYPHENS[0]) | (codes == _LINE_END_HYPHENS[1])] = ord("-")
-    codes[(codes >> 8 == _SYMBOL_PAGE) & _BULLETS[codes & 0xFF]] = ord("•")
+    for glyph in np.flatnonzero(codes[glyphs.places] >> 8 == _SYMBOL_PAGE).tolist():
+        place = glyphs.places[glyph]
+        codes[place] = symbol(glyphs.styles[glyphs.style[glyph]].font, int(codes[place]))
     codes[(codes < 32) | (codes > 0x10FFFF)] = 0xFFFD
     for step in (1, 2):
         spaces: Integers = glyphs.places[:-1][chinese & (np.diff(glyphs.places) > step)] + step
@@ -147,7 +146,7 @@ def _ruled_between(boxes: Floats, rules: Floats) -> Flags:
     """For each glyph but the last, whether an upright rule stands in the gap after it."""
     between = np.zeros(len(boxes) - 1, bool)
     walls = rules[rules[:, 3] - rules[:, 1] > THIN]
-    if len(walls):
+    if 0 < len(walls) * len(boxes) <= _MOST_PAIRS:
         xs = np.sort(walls[:, 0] + walls[:, 2]) / 2
         gaps = np.flatnonzero(np.searchsorted(xs, boxes[:-1, 2]) < np.searchsorted(xs, boxes[1:, 0]))
         x, y = (walls[:, 0] + walls[:, 2]) / 2, (boxes[gaps, 1, None] + boxes[gaps, 3, None]) / 2

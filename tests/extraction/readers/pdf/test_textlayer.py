@@ -5,6 +5,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from doc2dial.core.blocks import Kind, Style
 from doc2dial.core.text import fold
 from doc2dial.extraction.readers.pdf import read_pdf
+from doc2dial.extraction.readers.pdf.fonts import symbol
 from tests.support.pdfs import BOLD, COVER, HEIGHT, PLAIN, SONG, WIDTH, Pdf, edited, of_kind, texts, width_of
 
 
@@ -101,3 +102,16 @@ def test_watermarks_and_sideways_text_stay_out_of_the_paragraph(angle, kind):
     reading = pdf.text(0, HEIGHT, "SPECIMEN COPY", size=40).read()
     assert of_kind(reading, Kind.TEXT) == [COVER]
     assert of_kind(reading, kind) == ["SPECIMEN COPY"]
+
+
+@pytest.mark.parametrize(
+    ("font", "code", "shown"),
+    [
+        ("SymbolMT", 0xF0B7, "•"),
+        ("Wingdings-Regular", 0xF08D, "❷"),
+        ("Wingdings 2", 0xF06C, "③"),
+        ("Arial", 0xF0B7, "\uf0b7"),
+    ],
+)
+def test_bullets_and_numbers_in_symbol_fonts_become_ordinary_characters(font, code, shown):
+    assert chr(symbol(font, code)) == shown
