@@ -20,7 +20,7 @@ EXACT_UP_TO = 50_000
 _RETRAIN_AT_GROWTH = 2
 _POINTS_A_LIST = 40
 _PROBES, _NEIGHBOURS = 300, 10
-_TUNED_RECALL = 0.99  # above the 0.97 that is promised, since questions are unlike the probes
+_TUNED_RECALL = 0.998  # above the 0.97 that is promised, since questions are unlike the probes
 _GPU_LOCK = Lock()  # GPU indexes are not thread-safe, even for search
 _GPU_MOST = 2048  # FAISS's limit on both results and lists searched
 
