@@ -44,10 +44,12 @@ def face_of(font: int) -> Face:
     return face
 
 
-def symbol(font: str, code: int) -> int:
-    """The ordinary character for a symbol font's bullet, tick or circled number; else the code as it is."""
+@lru_cache(maxsize=1024)
+def symbols_of(font: str) -> dict[int, int]:
+    """The ordinary characters for a symbol font's bullets, ticks and circled numbers. Word stores them from U+F000."""
     family = _SYMBOL_FONT.search(font.lower().replace(" ", ""))
-    return ord(_SYMBOLS.get(family[0] if family else "", {}).get(code & 0xFF, chr(code)))
+    symbols = _SYMBOLS.get(family[0] if family else "", {})
+    return {start + code: ord(shown) for code, shown in symbols.items() for start in (0, 0xF000)}
 
 
 @lru_cache(maxsize=1024)

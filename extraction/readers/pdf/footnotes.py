@@ -10,7 +10,7 @@ from doc2dial.extraction.readers.pdf.sheet import Sheet
 _SMALL = 0.96  # of the body's size
 _MARK = re.compile(r"\d{1,3}|[*∗†‡§①-⑳]+")
 _SEPARATOR = (40, 220)  # points
-_MOST_FULL_SIZED = 12  # lines of notes set as large as the body
+_MOST_FULL_SIZED = 20  # lines of notes set as large as the body
 _HIGHEST = 0.3  # of the page
 
 
@@ -25,13 +25,14 @@ def mark_footnotes(flow: Flow, sheet: Sheet, body_size: float) -> None:
 
 
 def _first_note(flow: Flow, sheet: Sheet, body_size: float) -> int | None:
-    first = None
+    first, noted = None, False
     for place, line in reversed(list(enumerate(flow))):
         if not isinstance(line, Line) or line.size > body_size + 0.1 or line.top < _HIGHEST * sheet.height:
             break
         small, marked = line.size < _SMALL * body_size, _is_marked(line)
         above = flow[place - 1].bottom if place else line.top - 2 * line.size
-        if (small or marked) and _has_separator(line, above, sheet, any_length=first is not None):
+        noted |= marked
+        if (small or noted) and _has_separator(line, above, sheet, any_length=noted):
             return place
         if small and marked:
             first = place

@@ -25,7 +25,9 @@ _CLASSES = np.zeros(0x30001, np.int8)
 _CLASSES[ord("a") : ord("z") + 1] = _CLASSES[ord("A") : ord("Z") + 1] = LETTER
 for _first, _last in WIDE_RANGES:
     _CLASSES[_first : _last + 1] = WIDE
-_CLASSES[[0, 9, 10, 11, 12, 13, 32, 0x85, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF]] = SPACE
+_CLASSES[
+    [0, 9, 10, 11, 12, 13, 32, 0x85, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xF020, 0xFEFF]
+] = SPACE
 
 _LEVEL = 0.1  # of a quarter turn: text within this of an axis is not slanted
 _FAKE_ITALIC = 0.15  # the shear of the text's matrix

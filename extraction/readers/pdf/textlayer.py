@@ -1,20 +1,20 @@
 """From a page's characters to pieces of text."""
 
 import re
-from itertools import pairwise, repeat
+from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
 
 from doc2dial.core.blocks import Kind, Page
-from doc2dial.extraction.readers.pdf import native
-from doc2dial.extraction.readers.pdf.fonts import symbol
+from doc2dial.extraction.readers.pdf.fonts import symbols_of
 from doc2dial.extraction.readers.pdf.geometry import displayed, turned
 from doc2dial.extraction.readers.pdf.glyphs import SIDEWAYS, SLANTED, SPACE, UPRIGHT, WIDE, Glyphs, glyphs_of
 from doc2dial.extraction.readers.pdf.graphics import THIN, graphics_of
 from doc2dial.extraction.readers.pdf.legibility import are_labels, garbled, is_scan
 from doc2dial.extraction.readers.pdf.native import Flags, Floats, Integers
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, Piece, Print, Sheet, piece_of
+from doc2dial.extraction.readers.pdf.spaces import invented_spaces
 
 # Distances in ems.
 _WIDE_GAP, _WIDE_GAP_IN_CHINESE = 0.7, 0.42
@@ -24,7 +24,6 @@ _RAISED = 0.15
 _UNDERLINE_DROP = 0.3
 
 _LINE_END_HYPHENS = (0x2, 0xFFFE)  # how PDFium reports them
-_SYMBOL_PAGE = 0xF0  # Word stores the glyphs of Symbol and Wingdings at these private code points
 _KINDS = {UPRIGHT: Kind.TEXT, SIDEWAYS: Kind.SIDEBAR, SLANTED: Kind.WATERMARK}
 _SPACES = re.compile("  +")
 _MOST_UNDERLINES, _MOST_PAIRS = 300, 20_000_000  # beyond these the page is a map or a plan
@@ -129,16 +128,15 @@ def _tidy(words: str) -> str:
 
 
 def _text(glyphs: Glyphs, chinese: Flags) -> str:
-    """The page's characters, with a null for each to leave out, such as a space that PDFium invented in Chinese."""
+    """The page's characters, with a null for each to leave out."""
     codes = np.where(glyphs.classes == SPACE, 32, glyphs.codes)
     codes[(codes == _LINE_END_HYPHENS[0]) | (codes == _LINE_END_HYPHENS[1])] = ord("-")
-    for glyph in np.flatnonzero(codes[glyphs.places] >> 8 == _SYMBOL_PAGE).tolist():
-        place = glyphs.places[glyph]
-        codes[place] = symbol(glyphs.styles[glyphs.style[glyph]].font, int(codes[place]))
+    for number, style in enumerate(glyphs.styles):
+        if symbols := symbols_of(style.font):
+            places = glyphs.places[glyphs.style == number]
+            codes[places] = [symbols.get(code, code) for code in codes[places].tolist()]
     codes[(codes < 32) | (codes > 0x10FFFF)] = 0xFFFD
-    for step in (1, 2):
-        spaces: Integers = glyphs.places[:-1][chinese & (np.diff(glyphs.places) > step)] + step
-        codes[spaces[native.each(native.char_is_generated, repeat(glyphs.handle), spaces.tolist()) == 1]] = 0
+    codes[invented_spaces(glyphs, chinese)] = 0
     return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
 

@@ -21,6 +21,7 @@ _NEARLY_FULL, _WIDE_TITLE = 0.8, 0.6
 _OTHER_SIZE = 0.06  # as a share of the size
 _PROSE_LINE = 45  # characters
 _TITLE_LINES = 3
+_TITLE_LIKE = re.compile(r"(?:\W++(?:[A-Z]\w*+|\w{1,4}+))++\)?|[^a-z，；。：]+")  # in Title Case, or one phrase
 _OPEN_END = re.compile(r"(?:[,，、(（&/-]|\b(?i:the|of|and|or|to|in|for|a|an|with|by|under|on|from)|[和与及的或])$")
 
 
@@ -158,6 +159,8 @@ def _is_full(seam: _Seam) -> bool:
     if last.room < line.first_word_width / last.size + _SLACK:
         return True
     if last.width < last.frame.width / 2 or seam.ended:
+        return False
+    if len(paragraph) == 1 and last.number and _TITLE_LIKE.fullmatch(last.text, last.number.end):
         return False
     has_own_edge = any(abs(other.right - last.right) < last.size / 2 for other in (*paragraph[-2:-1], line))
     return has_own_edge or (last.right - last.frame.left > _NEARLY_FULL * last.frame.width and not last.style.bold)

@@ -5,7 +5,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from doc2dial.core.blocks import Kind, Style
 from doc2dial.core.text import fold
 from doc2dial.extraction.readers.pdf import read_pdf
-from doc2dial.extraction.readers.pdf.fonts import symbol
+from doc2dial.extraction.readers.pdf.fonts import symbols_of
 from tests.support.pdfs import BOLD, COVER, HEIGHT, PLAIN, SONG, WIDTH, Pdf, edited, of_kind, texts, width_of
 
 
@@ -55,6 +55,15 @@ def test_spread_chinese_has_no_invented_spaces(step):
         row, column = divmod(place, int(460 / step))
         pdf.text(70 + step * column, 100 + 15 * row, character)
     assert texts(pdf.read()) == [words]
+
+
+def test_spread_english_keeps_only_its_word_spaces():
+    pdf, x = Pdf(), 70
+    for character in "emailing us at home":
+        if character != " ":
+            pdf.text(x, 300, character)
+        x += width_of(character) + (0 if character == " " else 3)
+    assert texts(pdf.read()) == ["emailing us at home"]
 
 
 def test_radicals_are_kept_as_stored_and_found_as_ordinary_characters():
@@ -114,4 +123,4 @@ def test_watermarks_and_sideways_text_stay_out_of_the_paragraph(angle, kind):
     ],
 )
 def test_bullets_and_numbers_in_symbol_fonts_become_ordinary_characters(font, code, shown):
-    assert chr(symbol(font, code)) == shown
+    assert chr(symbols_of(font).get(code, code)) == shown
