@@ -51,7 +51,7 @@ def mount(server: FastAPI, library: Library, viewer_of: Callable[[Request], View
     server.mount(STATIC, StaticFiles(directory=FOLDER / "static"))
     head = [f'<link rel="stylesheet" href="{STATIC}/{name}.css">' for name in _STYLES]
     head += [f'<link rel="modulepreload" href="{STATIC}/{path.name}">' for path in _scripts()]
-    return gr.mount_gradio_app(
+    gr.mount_gradio_app(
         server,
         build_app(library, viewer_of),
         path="/",
@@ -66,6 +66,7 @@ def mount(server: FastAPI, library: Library, viewer_of: Callable[[Request], View
         show_error=False,
         max_file_size=0,  # uploads go to the API, which checks who may add a document
     )
+    return server
 
 
 def _scripts() -> list[Path]:

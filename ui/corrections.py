@@ -118,4 +118,4 @@ def _located(visit: Visit, text: str, words: str, at: int) -> Span:
 def _normal_form(visit: Visit, relation: str, words: str) -> str:
     schemas = visit.library.schemas().values()
     kind = next((schema.by_name[relation].type for schema in schemas if relation in schema.by_name), None)
-    return next((value.normal for value in find_values(words) if value.type == kind), "")
+    return next((value.normal or "" for value in find_values(words) if value.type == kind), "")

@@ -53,6 +53,10 @@ def filled(fields, **values):
     return {name: values.get(value, value) for name, value in fields.items()}
 
 
+def ask_about(call, key):
+    return call("ask", question="What is the governing law?", conversation=call("pin", key=key)["conversation"])
+
+
 def test_no_event_shows_or_changes_what_a_reader_may_not(library, client):
     library.upload("zanzibar.md", SECRET.replace("Delaware", "Ohio").encode(), "board", schema="contract")
     hidden = library.upload("zanzibar.md", SECRET.encode(), "board", schema="contract").key
@@ -91,10 +95,10 @@ def test_no_event_shows_or_changes_what_a_reader_may_not(library, client):
 
 
 def test_a_revoked_document_leaves_the_readers_old_conversation(library, client):
-    library.upload("zanzibar.md", SECRET.encode(), "board")
+    key = library.upload("zanzibar.md", SECRET.encode(), "board").key
     library.accounts.add("rita", PASSWORD, collections=["default", "board"])
     call = Caller(client, {"Authorization": f"Bearer {library.accounts.new_token('rita')}"})
-    asked = call("ask", question="Zanzibar: what is the governing law?")
+    asked = ask_about(call, key)
     assert "Delaware" in asked["evidence"]
     library.accounts.revoke("rita", ["board"])
     reply = call("reopen", conversation=asked["conversation"])
@@ -103,8 +107,7 @@ def test_a_revoked_document_leaves_the_readers_old_conversation(library, client)
 
 def test_an_old_conversation_opens_the_version_that_it_cited(library, client):
     call = Caller(client)
-    library.upload("zanzibar.md", SECRET.encode())
-    conversation = call("ask", question="Zanzibar: what is the governing law?")["conversation"]
+    conversation = ask_about(call, library.upload("zanzibar.md", SECRET.encode()).key)["conversation"]
     library.upload("zanzibar.md", SECRET.replace("Delaware", "Ohio").encode())
     evidence = call("reopen", conversation=conversation)["evidence"]
     assert "Delaware" in evidence and "Since updated" in evidence
