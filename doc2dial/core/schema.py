@@ -58,6 +58,7 @@ class Relation:
 class Schema:
     """`cues` tell that a document is of this kind. `subject` is the relation that names what a document is about.
 
+    `entity` and `part` are patterns for a narrower subject, named in a sentence or in a heading.
     `family` is the schema whose trained models apply: itself, or the one that it extends.
     """
 
@@ -67,6 +68,8 @@ class Schema:
     description: str = ""
     cues: tuple[str, ...] = ()
     subject: str | None = None
+    entity: str | None = None
+    part: str | None = None
 
     @cached_property
     def by_name(self) -> dict[str, Relation]:

@@ -10,6 +10,7 @@ from doc2dial.core.schema import NO_SCHEMA, Schema
 from doc2dial.extraction.facts.candidates import Proposer
 from doc2dial.extraction.facts.catalogue import choose_schema, load_schemas, named_schema
 from doc2dial.extraction.facts.clauses import Clauses
+from doc2dial.extraction.facts.model import WEIGHTS, Model, key_of, model_version, models_for, rescore
 from doc2dial.extraction.facts.selection import borrowed, conditions, select
 from doc2dial.extraction.facts.subjects import Subjects
 
@@ -27,7 +28,7 @@ def add_facts(
     chosen = named_schema(schema, folders) if schema else choose_schema(document, load_schemas(folders))
     if chosen is None:
         return replace(document, facts=(), schema=None)
-    return replace(document, facts=tuple(_facts(Clauses(document), chosen)), schema=chosen.name)
+    return replace(document, facts=tuple(_facts(Clauses(document), chosen, models_for(model))), schema=chosen.name)
 
 
 def facts_version(schema: str | None = None, folders: Sequence[Path] = (), model: Path | None = None) -> str:
@@ -35,13 +36,16 @@ def facts_version(schema: str | None = None, folders: Sequence[Path] = (), model
     if schema == NO_SCHEMA:
         return NO_SCHEMA
     schemas = named_schema(schema, folders) if schema else load_schemas(folders)
-    return hashlib.sha256(repr((_CODE_VERSION, schemas)).encode()).hexdigest()[:16]
+    weights = [model_version(folder) for folder in (model, WEIGHTS) if folder]
+    return hashlib.sha256(repr((_CODE_VERSION, schemas, weights)).encode()).hexdigest()[:16]
 
 
-def _facts(clauses: Clauses, schema: Schema) -> Iterator[Fact]:
+def _facts(clauses: Clauses, schema: Schema, models: Sequence[Model]) -> Iterator[Fact]:
     proposer = Proposer(clauses)
-    chosen = {relation.name: select(proposer.propose(relation)) for relation in schema.relations}
-    subjects = Subjects(clauses, chosen[schema.subject] if schema.subject else ())
+    searches = {key_of(schema, relation, clauses.language): proposer.propose(relation) for relation in schema.relations}
+    tagged = rescore(clauses, searches, models)
+    chosen = {search.relation.name: select(search.candidates) for search in searches.values()}
+    subjects = Subjects(clauses, schema, chosen[schema.subject] if schema.subject else (), tagged)
     for relation in schema.relations:
         found = [*chosen[relation.name], *borrowed(relation, clauses, chosen)]
         for candidate, condition in zip(found, conditions(found), strict=True):

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned, trimmed
 from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
 from doc2dial.extraction.facts.names import Named, citations, names, places, tidy
-from doc2dial.extraction.facts.patterns import compiled, context, is_about_value
+from doc2dial.extraction.facts.patterns import compiled, context, is_about_value, matches
 from doc2dial.extraction.facts.titles import titles
 from doc2dial.extraction.facts.values import QUANTITIES, find_values
 
 # Confidence from cues alone. Each pattern is trusted a little less than the one before it.
 FIRST_PATTERN, PATTERN_STEP, LAST_PATTERN = 0.95, 0.02, 0.7
 NEAREST_TO_CUE, UNDER_CUE, UNSUPPORTED, DENIED = 0.7, 0.55, 0.2, 0.0
+UNREAD = -20.0
 
 _NAMED: dict[ValueType, Callable[[str], Named]] = {
     ValueType.NAME: names,
@@ -25,13 +27,22 @@ _NAMED: dict[ValueType, Callable[[str], Named]] = {
 }
 _PHRASE = re.compile(r"(?:[^,;:。\n]|(?<=\d)[,:](?=\d))+")
 _DENIAL = re.compile(r"(?:\b(?:no|without(?: any?)?)\s+|无|没有|不设)$")
+_ALTERNATIVE = re.compile(
+    r"\s*(?:\((?:or )?|or|/|或)\s*"
+    r"|.{0,30}\b(?:for|if|in case|where)\b[^;.]{3,100}[,;]?\s(?:and|otherwise|else)\s(?:it is |within )?"
+    r"|,? and (?:for|if|in case)\b[^;.,]{3,60}(?:\bis|,) "
+    r"|[^。]{0,30}[,;]否则为?"
+)
 _PREVIOUS_CHARACTERS = 60
 _SHORTEST_CLAUSE = 8
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Candidate:
-    """`span` indexes the clause's text. `pattern` is the position of the first of the relation's that matches."""
+    """`span` indexes the clause's text. `pattern` is the position of the first of the relation's that matches.
+
+    `edges` are the tagger's logits for a beginning at its first token and an end at its last.
+    """
 
     relation: Relation
     clause: Clause
@@ -40,10 +51,25 @@ class Candidate:
     context: str
     pattern: int | None = None
     score: float = UNSUPPORTED
+    edges: tuple[float, float] = (UNREAD, UNREAD)
 
     @property
     def words(self) -> str:
         return self.span.of(self.clause.text)
+
+    @property
+    def extent(self) -> Span:
+        """What the models judge: the object, or the whole sentence where the relation's object is a clause."""
+        return Span(0, len(self.clause.text)) if self.relation.type is ValueType.CLAUSE else self.span
+
+
+@dataclass(slots=True)
+class Search:
+    """The clauses that one relation reads, and its candidates in them."""
+
+    relation: Relation
+    screened: list[Clause]
+    candidates: list[Candidate]
 
 
 class Proposer:
@@ -53,15 +79,16 @@ class Proposer:
         self.clauses = clauses
         self._values: dict[tuple[int, ValueType], list[tuple[Span, str | None, str]]] = {}
 
-    def propose(self, relation: Relation) -> list[Candidate]:
+    def propose(self, relation: Relation) -> Search:
         find = {ValueType.CLAUSE: self._whole, ValueType.TEXT: self._captured}.get(relation.type, self._typed)
-        found = [candidate for clause in self.clauses.screened(relation) for candidate in find(relation, clause)]
+        screened = self.clauses.screened(relation)
+        found = [candidate for clause in screened for candidate in find(relation, clause)]
         for candidate in found:
             if candidate.pattern is not None:
                 candidate.score = max(FIRST_PATTERN - PATTERN_STEP * candidate.pattern, LAST_PATTERN)
-            if any(compiled(pattern).search(candidate.context) for pattern in relation.unless):
+            if any(matches(pattern, candidate.context) for pattern in relation.unless):
                 candidate.score = DENIED
-        return found
+        return Search(relation, screened, found)
 
     def _typed(self, relation: Relation, clause: Clause) -> list[Candidate]:
         found = [
@@ -70,6 +97,8 @@ class Proposer:
         ]
         if found and not relation.patterns:
             _score_by_cues(relation, clause, found)
+        if relation.type in QUANTITIES and relation.repeats:
+            _share_with_alternatives(clause, found)
         return found
 
     def _whole(self, relation: Relation, clause: Clause) -> list[Candidate]:
@@ -119,9 +148,18 @@ def _find(kind: ValueType, text: str) -> Iterator[tuple[Span, str | None]]:
 
 def _first_match(relation: Relation, line: str, about_value: bool | None = None) -> int | None:
     for position, pattern in enumerate(relation.patterns):
-        if about_value in (None, is_about_value(pattern)) and compiled(pattern).search(line):
+        if about_value in (None, is_about_value(pattern)) and matches(pattern, line):
             return position
     return None
+
+
+def _share_with_alternatives(clause: Clause, found: list[Candidate]) -> None:
+    """What speaks for "15 days" speaks for the other value in "15 days if paid monthly, otherwise 30"."""
+    for first, second in pairwise(found):
+        if second.pattern is None and _ALTERNATIVE.fullmatch(
+            fold_aligned(clause.text[first.span.end : second.span.start])
+        ):
+            second.pattern, second.score = first.pattern, max(first.score, second.score)
 
 
 def _score_by_cues(relation: Relation, clause: Clause, found: list[Candidate]) -> None:

@@ -18,6 +18,7 @@ SHIPPED = Path(__file__).with_name("schemas")
 _SAMPLE_CHARACTERS = 30_000
 _LEAST_CUES = 2  # different ones: a single word does not make a document a contract
 _MOST_COUNTED = 20
+_INHERITED = ("description", "cues", "subject", "entity", "part")
 
 
 class _SchemaFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -26,6 +27,8 @@ class _SchemaFile(msgspec.Struct, forbid_unknown_fields=True):
     description: str | None = None
     cues: tuple[str, ...] | None = None
     subject: str | None = None
+    entity: str | None = None
+    part: str | None = None
 
 
 def load_schemas(folders: Sequence[Path] = ()) -> dict[str, Schema]:
@@ -68,10 +71,11 @@ def choose_schema(document: Document, schemas: Mapping[str, Schema]) -> Schema |
 
 def _read(path: Path, known: Mapping[str, Schema]) -> Schema:
     try:
-        file = _parsed(path.read_bytes())
+        source = path.read_bytes()
+        file = _parsed(source)
         if file.extends and file.extends not in known:
             raise ValueError(f"it extends {file.extends!r}, which is not among {', '.join(known)}")
-        return _schema(path.stem, path.read_bytes(), known[file.extends] if file.extends else None)
+        return _schema(path.stem, source, known[file.extends] if file.extends else None)
     except OSError as error:
         raise InputError(f"The schema {path} cannot be read: {error.strerror}. Check the path.") from error
     except (ValueError, msgspec.ValidationError) as error:
@@ -89,7 +93,7 @@ def _schema(name: str, source: bytes, base: Schema | None) -> Schema:
     relations = base.by_name | {key: _relation(key, fields, base) for key, fields in file.relations.items()}
     if not relations:
         raise ValueError("it has no [relations.NAME] table")
-    given = {key: value for key in ("description", "cues", "subject") if (value := getattr(file, key)) is not None}
+    given = {key: value for key in _INHERITED if (value := getattr(file, key)) is not None}
     schema = replace(base, name=name, relations=tuple(relations.values()), **given)
     for wanted in (schema.subject, *(relation.same_as for relation in schema.relations)):
         if wanted and wanted not in relations:

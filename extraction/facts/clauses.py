@@ -1,12 +1,12 @@
 """A document as a row of sentences, each knowing its place in the tree, and which of them a relation should read."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from doc2dial.core.blocks import CELL_BREAK
+from doc2dial.core.blocks import CELL_BREAK, Run
 from doc2dial.core.document import Document, Section, Span
 from doc2dial.core.schema import Relation
 from doc2dial.core.text import HAN, fold_aligned, is_chinese, sentences
@@ -76,6 +76,13 @@ class Clauses:
         """Characters between the start of its article and the clause."""
         return self.starts[clause.index] - self.bounds[clause.article].start
 
+    def runs(self, clause: Clause) -> list[Run]:
+        """The printed lines of the clause; none in a format without pages."""
+        runs = clause.section.heading_runs if clause.in_heading else clause.section.runs
+        first = bisect_right(runs, clause.span.start, key=lambda run: run.end)
+        last = bisect_left(runs, clause.span.end, key=lambda run: run.start)
+        return [run for run in runs[first:last] if run.box and run.box.page <= len(self.document.pages)]
+
     def screened(self, relation: Relation) -> list[Clause]:
         """The clauses that hold a cue or stand under one, in the parts of the document where the relation is stated."""
         chosen = self.all
@@ -84,9 +91,7 @@ class Clauses:
             headings = [squeezed(fold_aligned(cue)) for cue in relation.headings] or ([] if relation.patterns else cues)
             indexes = set(self._holding(cues))
             for above, members in self._under.items():
-                if any(cue in above for cue in headings):
-                    indexes.update(members)
-                elif CELL_BREAK in above and any(cue in above for cue in cues):
+                if any(cue in above for cue in ([*headings, *cues] if CELL_BREAK in above else headings)):
                     indexes.update(members)
             chosen = [self.all[index] for index in sorted(indexes)]
         if relation.front or relation.back:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from doc2dial.core.document import Span
 from doc2dial.core.text import HAN, fold_aligned, trimmed
@@ -9,14 +10,15 @@ from doc2dial.extraction.facts.lexicon import lexicon
 
 Named = Iterator[tuple[Span, str]]
 
-_WORD = r"(?:[A-Z][\w'’&/!+-]*(?:\s?\.[A-Za-z]{1,3}\b){0,4}\.?|[a-z]{1,3}-?[A-Z][\w.-]*|\d+[A-Za-z][\w.-]*)"
-_LINK = r"(?:&|of(?: the)?|OF|de|van|von|der|du|la|for|\([A-Z][\w. ]{1,20}\))"
+_WORD = r"(?:[A-Z][\w'’&/!+-]*(?:\s?\.[A-Za-z]{1,3}\b){0,4}\.?|[a-z]{1,3}-?[A-Z][\w.-]*|\d+[A-Za-z¢][\w.-]*|i\d)"
+_LINK = r"(?:&|\d|of(?: the)?|OF|de|van|von|der|du|la|for|\([A-Z][\w. ]{1,20}\))"
 _FORM = (
     r"(?i:inc(?:orporated)?|corp(?:oration)?|l\s?\.?\s?l\s?\.?\s?[cp]|l\s?\.?\s?p|ltd|limited|co|plc|n\s?\.?\s?[av]"
     r"|s\.?\s?a|b\.?v|a\.?g|a/s|gmbh|s\.p\.a|p\.?c|pty|pte|jr|sr|ii|iii)\b\.?"
 )
 _CAPITALISED = re.compile(rf"(?<![\w.]){_WORD}(?:(?:\s+{_LINK})?\s+{_WORD}){{0,11}}(?:\s?,?\s+{_FORM}){{0,2}}")
 _LEGAL_FORM = re.compile(rf"(?<=[\s,]){_FORM}(?:,?\s+{_FORM})?")
+_NEEDLESS_STOP = re.compile(r"(?<=[A-Za-z]{5})\.$")
 _TOKEN = re.compile(r"\S+")
 _HAN_RUN = re.compile(rf"(?:[{HAN}]|\((?!以下|简称|下称)[{HAN}]{{2,4}}\)){{2,200}}")
 _HAN_BREAK = re.compile(
@@ -49,16 +51,34 @@ def has_legal_form(name: str) -> bool:
 
 
 def names(text: str) -> Named:
-    """Runs of capitalised words, cut after each legal form; and Chinese words that end as institutions do."""
+    """Runs of capitalised words, and Chinese words that end as institutions do. Some overlap: see `_joined`."""
+    spans = list(_capitalised(text))
+    for span in (*spans, *_joined(text, spans)):
+        name = _NEEDLESS_STOP.sub("", span.of(text))
+        yield Span(span.start, span.start + len(name)), re.sub(r"(?i)\bincorporated$", "Inc.", tidy(name))
+    if not text.isascii():
+        yield from _han_names(text)
+
+
+def _capitalised(text: str) -> Iterator[Span]:
     for match in _CAPITALISED.finditer(text):
         start = match.start()
         ends = [form.end() for form in _LEGAL_FORM.finditer(text, start, match.end())]
         for end in dict.fromkeys([*ends, match.end()]):
-            for span in _between_common_words(text, start, end):
-                yield span, tidy(span.of(text))
+            yield from _between_common_words(text, start, end)
             start = end
-    if not text.isascii():
-        yield from _han_names(text)
+
+
+def _joined(text: str, spans: list[Span]) -> Iterator[Span]:
+    """Neighbours that may be one name: "Harlow Gas and Electric Company", "Zenith Corporation of America"."""
+    for first, second in pairwise(spans):
+        link = text[first.end : second.start].strip().lower()
+        if link == "of" or (link in ("and", ",") and not has_legal_form(first.of(text)) and _is_firm(second.of(text))):
+            yield Span(first.start, second.end)
+
+
+def _is_firm(name: str) -> bool:
+    return has_legal_form(name) or name.lower().rstrip(".").endswith(("company", "association", "trust", "bank"))
 
 
 def _between_common_words(text: str, start: int, end: int) -> Iterator[Span]:

@@ -27,6 +27,11 @@ def compiled(pattern: str) -> re.Pattern[str]:
         raise InputError(f"The schema's pattern {pattern!r} is not valid: {error}. Correct it.") from error
 
 
+def matches(pattern: str, line: str) -> bool:
+    """Only a pattern that goes on after `«` sees the next sentence."""
+    return compiled(pattern).search(line, 0, len(line) if "« " in pattern else line.rfind("«") + 1) is not None
+
+
 def is_about_value(pattern: str) -> bool:
     return "{value}" in pattern or "⟦" in pattern
 

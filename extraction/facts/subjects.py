@@ -1,49 +1,52 @@
 """What a fact is about: the nearest entity, else an ancestor heading, else the document's product or title."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from doc2dial.core.document import Span
-from doc2dial.core.text import HAN, fold_aligned
+from doc2dial.core.schema import Schema
+from doc2dial.core.text import fold_aligned
 from doc2dial.extraction.facts.candidates import Candidate
-from doc2dial.extraction.facts.clauses import Clauses
+from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.names import tidy
+from doc2dial.extraction.facts.patterns import compiled
 from doc2dial.extraction.structure.numbering import number_of
 
-_ENTITY = re.compile(
-    r"\b(?!(?:The|This|Your|Our|Each|Any|Under|For|If|In|A|An)\b)(?:[A-Z][\w&'’-]*\s+){1,6}(?:Rider|Plan|Endorsement|Add-on)\b"
-    rf"|(?<=[《“「])[^《》“”「」]{{2,40}}(?:险|計劃|计划)(?:[（(][^（()）]{{1,10}}[)）]|[A-Z]款)?(?=[》”」])"
-)
-_NAMES_A_PART = re.compile(
-    rf"\S\s+(?:rider|plan|endorsement|add-on|benefit|cover)$|[{HAN}]{{2}}(?:保险金|津贴|保险|寿险|附约)(?:\(.{{1,10}}\)|条款)?$"
-)
-_ABOUT_ALL_PARTS = re.compile(r"\b(?:of|the|your|our|this|general)\b|申请|如何|给付|领取|的")
+
+def entities(schema: Schema, clause: Clause) -> list[Span]:
+    return [Span(*match.span()) for match in compiled(schema.entity).finditer(clause.text)] if schema.entity else []
 
 
 class Subjects:
-    """`named` are the facts that name the document's articles, at most one each."""
+    """`named` are the facts that name the document's articles; `tagged` the tagger's subjects, by clause."""
 
-    def __init__(self, clauses: Clauses, named: Sequence[Candidate]) -> None:
-        self._document = clauses.document
+    def __init__(
+        self, clauses: Clauses, schema: Schema, named: Sequence[Candidate], tagged: Mapping[int, list[Span]]
+    ) -> None:
+        self._document, self._schema = clauses.document, schema
         self._names = {candidate.clause.article: candidate.value or candidate.words for candidate in named}
+        self._tagged = tagged if schema.entity else {}
 
-    def of(self, candidate: Candidate, tagged: Sequence[Span] = ()) -> str:
-        """`tagged` are the subjects that the tagger found in the candidate's clause."""
+    def of(self, candidate: Candidate) -> str:
+        if candidate.relation.name == self._schema.subject or not candidate.relation.repeats:
+            return self._article(candidate.clause)
+        return self._nearest_entity(candidate) or self._ancestor(candidate.clause) or self._article(candidate.clause)
+
+    def _nearest_entity(self, candidate: Candidate) -> str | None:
+        """One that comes before the object is preferred."""
         clause, span = candidate.clause, candidate.span
-        whole = self._whole(clause.article)
-        if (candidate.value or candidate.words) == whole:
-            return whole
-        entities = [*tagged, *(Span(*match.span()) for match in _ENTITY.finditer(clause.text))]
-        if apart := [entity for entity in entities if entity.end <= span.start or entity.start >= span.end]:
-            nearest = min(apart, key=lambda entity: (entity.start >= span.end, abs(entity.end - span.start)))
-            return tidy(nearest.of(clause.text))
-        for heading in reversed(clause.section.path[1 if clause.article >= 0 else 0 :]):
+        found = [*entities(self._schema, clause), *self._tagged.get(clause.index, ())]
+        nearest = min(found, key=lambda entity: (entity.start >= span.end, abs(entity.end - span.start)), default=None)
+        return tidy(nearest.of(clause.text)) if nearest else None
+
+    def _ancestor(self, clause: Clause) -> str | None:
+        below_article = clause.section.path[1:] if clause.article >= 0 else clause.section.path
+        for heading in reversed(below_article):
             number = number_of(heading)
             name = tidy(heading[number.end if number else 0 :])
-            if _NAMES_A_PART.search(folded := fold_aligned(name)) and not _ABOUT_ALL_PARTS.search(folded):
+            if self._schema.part and compiled(self._schema.part).search(fold_aligned(name)):
                 return name
-        return whole
+        return None
 
-    def _whole(self, article: int) -> str:
-        heading = self._document.sections[article].heading if article >= 0 else self._document.title
-        return self._names.get(article, heading)
+    def _article(self, clause: Clause) -> str:
+        heading = self._document.sections[clause.article].heading if clause.article >= 0 else self._document.title
+        return self._names.get(clause.article, heading)

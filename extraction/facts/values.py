@@ -47,7 +47,7 @@ _KIND_OF_DAY = r"(?:calendar|business|working|consecutive|continuous|successive|
 _DURATION = re.compile(
     rf"(?:{_TWICE}|\b(?P<one>a)(?=\s+(?:year|month|week)\b))[\s-]*"
     rf"(?:(?:{_KIND_OF_DAY}[\s-]+){{0,2}}(?P<unit>hour|hr|day|week|month|year|yr)s?\b"
-    r"|(?P<counted>个)?(?P<half>半)?\s*(?:工作|自然|营业|日历|保单|保险单|保险)?"
+    r"|(?P<counted>个)?(?P<half>半)?\s*(?:工作|自然|营业|日?历|保单|保险单|保险)?"
     r"(?P<han>小时|日|天|星期|周年|周(?!岁)|月|年度|年(?!龄|金)))"
 )
 _MAY_HOLD_DURATION = re.compile(r"hour|hr|day|week|month|year|yr|anniversary|[时日天期周月年]")

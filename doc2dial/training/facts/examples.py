@@ -1,0 +1,91 @@
+"""Documents to learn from, with their labels tied to candidates."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rapidfuzz.fuzz import partial_ratio
+
+from doc2dial.core.document import Document, Span
+from doc2dial.core.errors import InputError
+from doc2dial.core.schema import Schema, ValueType
+from doc2dial.evaluation.facts import ALIKE, Found, Label, Labels, bare, likeness
+from doc2dial.extraction.facts.candidates import Candidate, Proposer, Search
+from doc2dial.extraction.facts.catalogue import choose_schema
+from doc2dial.extraction.facts.clauses import Clauses
+from doc2dial.extraction.facts.model import key_of
+from doc2dial.extraction.facts.selection import ACCEPTED
+from doc2dial.extraction.facts.values import QUANTITIES
+
+_LEAST_OVERLAP = 40  # letters
+_CONTAINED = 92
+
+
+@dataclass(slots=True)
+class Example:
+    """Without `labels`, what the schema's cues accept counts as true. `searches` are by the model's key."""
+
+    clauses: Clauses
+    schema: Schema
+    labels: Labels | None
+    searches: dict[str, Search]
+
+    def labelled(self, search: Search) -> list[Label]:
+        return self.labels.of(search.relation.name) if self.labels else []
+
+    def objects(self, search: Search) -> list[tuple[int, Span]]:
+        """The clause and span of each true object of the relation."""
+        if self.labels is None:
+            return [(c.clause.index, c.span) for c in search.candidates if c.score >= ACCEPTED]
+        labels = self.labelled(search)
+        if search.relation.type is ValueType.TEXT:
+            quoted = [label.span or label.value or "" for label in labels]
+            starts = [(clause, words, clause.text.find(words)) for clause in search.screened for words in quoted]
+            return [(clause.index, Span(start, start + len(words))) for clause, words, start in starts if start >= 0]
+        return [(c.clause.index, c.extent) for c in search.candidates if is_relevant(c, labels)]
+
+
+def example_of(document: Document, labels: Labels | None, schemas: Mapping[str, Schema]) -> Example | None:
+    """None for an unlabelled document that no schema fits."""
+    fitting = {name: s for name, s in schemas.items() if not labels or s.by_name.keys() >= set(labels.relations)}
+    if not fitting:
+        raise InputError(f"No schema has all the relations labelled for {document.source}. Give yours with --schema.")
+    schema = choose_schema(document, fitting) or (next(iter(fitting.values())) if labels or len(schemas) == 1 else None)
+    if schema is None:
+        return None
+    clauses = Clauses(document)
+    proposer = Proposer(clauses)
+    relations = [r for r in schema.relations if (r.name in labels.relations if labels else r.type in QUANTITIES)]
+    searches = {key_of(schema, relation, clauses.language): proposer.propose(relation) for relation in relations}
+    return Example(clauses, schema, labels, searches)
+
+
+def as_found(candidate: Candidate) -> Found:
+    return Found(candidate.words, candidate.clause.text, candidate.value)
+
+
+def is_right(candidate: Candidate, labels: list[Label]) -> bool:
+    """Whether it would match a label. A part of a sentence is not right for the sake of its sentence."""
+    found = as_found(candidate)
+    if candidate.relation.type in (ValueType.TEXT, ValueType.PHRASE, ValueType.TITLE):
+        found = found._replace(clause="")
+    return any(likeness(label, found) >= ALIKE for label in labels)
+
+
+def is_relevant(candidate: Candidate, labels: list[Label]) -> bool:
+    """Right, or a sentence of which a label quotes a part, or more."""
+    if candidate.relation.type is not ValueType.CLAUSE or not labels:
+        return is_right(candidate, labels)
+    words = bare(candidate.clause.flat)
+    quotes = [bare(label.span) for label in labels if label.span]
+    overlaps = (
+        partial_ratio(words, quote, score_cutoff=_CONTAINED)
+        for quote in quotes
+        if min(len(words), len(quote)) >= _LEAST_OVERLAP and _shares_a_stretch(words, quote)
+    )
+    return any(overlaps) or is_right(candidate, labels)
+
+
+def _shares_a_stretch(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    stretch = _LEAST_OVERLAP // 2
+    return any(shorter[at : at + stretch] in longer for at in (0, len(shorter) // 2, len(shorter) - stretch))

@@ -1,0 +1,73 @@
+"""Sentences made from a schema's examples, for the relations that nobody has labelled."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from doc2dial.core.document import Span
+from doc2dial.core.schema import Relation, Schema
+from doc2dial.core.text import is_chinese
+from doc2dial.extraction.facts.tagger import SUBJECT
+from doc2dial.extraction.facts.values import QUANTITIES
+
+_EACH_EXAMPLE = 24
+_WITH_ANOTHER, _WITH_SUBJECT = 0.25, 0.25
+_NUMBERS = {"digit": (2, 9), "small": (10, 28), "year": (1995, 2030)}
+_SLOT = re.compile(r"\{(\w+)\}")
+_MARKED = re.compile(r"⟦([^|]+)\|([^⟧]*)⟧")
+_FROM_CUES = {"en": ("The {cue} is {value}.", "{cue}: {value}"), "zh": ("{cue}为{value}。", "{cue}：{value}")}
+
+
+class Sentence(NamedTuple):
+    """`spans` are labelled as the tagging scheme has it."""
+
+    text: str
+    spans: list[tuple[str, Span]]
+
+
+def templates(relation: Relation, language: str) -> list[str]:
+    """The relation's examples; or, if its cues are all that it has, plain statements made of those."""
+    if relation.type not in QUANTITIES:
+        return []
+    written = [example for example in relation.examples if "{value}" in example]
+    if not written and not relation.patterns:
+        written = [form.replace("{cue}", cue) for cue in relation.cues for form in _FROM_CUES[_language(cue)]]
+    return [template for template in written if _language(template.replace("{value}", "")) == language]
+
+
+def generate(schema: Schema, language: str, random: Random) -> Iterator[Sentence]:
+    parts = tomllib.loads(Path(__file__).with_name("generated.toml").read_text(encoding="utf-8"))[language]
+    choices = [(relation, template) for relation in schema.relations for template in templates(relation, language)]
+
+    def stated(relation: Relation, template: str) -> str:
+        return template.replace("{value}", f"⟦O-{relation.name}|{_filled(relation.type, parts, random)}⟧")
+
+    for choice in choices * _EACH_EXAMPLE:
+        text = stated(*choice)
+        if random.random() < _WITH_ANOTHER:
+            text = text.rstrip(".。") + parts["joint"] + stated(*random.choice(choices))
+        if random.random() < _WITH_SUBJECT:
+            frame = random.choice(parts["about"]).replace("{sentence}", text.rstrip(".。"))
+            text = frame.replace("{subject}", f"⟦{SUBJECT}|{_filled('subjects', parts, random)}⟧")
+        yield _unmarked(random.choice(parts["openings"]) + text)
+
+
+def _language(text: str) -> str:
+    return "zh" if is_chinese(text) else "en"
+
+
+def _filled(slot: str, parts: dict[str, Any], random: Random) -> str:
+    if slot in _NUMBERS:
+        return str(random.randint(*_NUMBERS[slot]))
+    return _SLOT.sub(lambda inner: _filled(inner[1], parts, random), str(random.choice(parts[slot])))
+
+
+def _unmarked(marked: str) -> Sentence:
+    spans = []
+    while match := _MARKED.search(marked):
+        spans.append((match[1], Span(match.start(), match.start() + len(match[2]))))
+        marked = marked[: match.start()] + match[2] + marked[match.end() :]
+    return Sentence(marked, spans)

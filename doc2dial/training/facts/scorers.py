@@ -1,0 +1,132 @@
+"""Training the wordings, the trees and the thresholds, each on scores that were made without the document scored."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import lightgbm
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+
+from doc2dial.evaluation.facts import Label
+from doc2dial.extraction.facts.candidates import Candidate
+from doc2dial.extraction.facts.evidence import evidence
+from doc2dial.extraction.facts.model import confidence
+from doc2dial.extraction.facts.selection import select
+from doc2dial.extraction.facts.tokens import Array
+from doc2dial.extraction.facts.wording import Bag, Wording, bag_of
+from doc2dial.training.facts.examples import Example, is_relevant, is_right
+
+_LEAST_USES, _MOST_FEATURES = 2, 10_000
+_LOOSENESS = 6.0  # scikit-learn's C
+_WORDING_FOLDS = 8
+_NOTHING_LEARNED = Wording(np.zeros(1, np.uint32), np.full(1, -1, np.float16))
+_TREES = {
+    "objective": "binary",
+    "learning_rate": 0.04,
+    "num_leaves": 16,
+    "min_data_in_leaf": 20,
+    "feature_fraction": 0.4,
+    "lambda_l2": 10.0,
+    "max_bin": 63,
+    "deterministic": True,
+    "force_col_wise": True,
+    "use_missing": False,
+    "verbose": -1,
+}
+_ROUNDS = 300
+_THRESHOLDS = np.arange(-1.5, 1.1, 0.1)
+_USUAL_THRESHOLD = -0.5
+_PULL_TO_USUAL = 3.0  # right facts that a threshold one logit from the usual must gain
+
+
+def train_wording(examples: Sequence[Example], key: str) -> tuple[Wording, dict[int, Array]]:
+    """A relation's wording, and held-out logits for its candidates, by the example's position."""
+    having = {n: example for n, example in enumerate(examples) if key in example.searches}
+    bags, truths, owners = [], [], []
+    for n, example in having.items():
+        search = example.searches[key]
+        labels = example.labelled(search)
+        bags += [bag_of(example.clauses, candidate) for candidate in search.candidates]
+        truths += [is_relevant(candidate, labels) for candidate in search.candidates]
+        owners += [n] * len(search.candidates)
+    truth, owner = np.array(truths), np.array(owners)
+    keys, rows = _matrix(bags)
+    logits = np.zeros(len(bags))
+    for fold in range(_WORDING_FOLDS):
+        if (held := owner % _WORDING_FOLDS == fold).any():
+            logits[held] = rows[held] @ _weights(rows[~held], truth[~held])
+    weights = _weights(rows, truth)
+    wording = Wording(keys[weights != 0], weights[weights != 0].astype(np.float16))
+    return wording if weights.any() else _NOTHING_LEARNED, {n: logits[owner == n] for n in having}
+
+
+def _matrix(bags: Sequence[Bag]) -> tuple[Array, csr_matrix]:
+    keys, columns, uses = np.unique(np.concatenate([bag.keys for bag in bags]), return_inverse=True, return_counts=True)
+    starts = np.cumsum([0, *(len(bag.keys) for bag in bags)])
+    rows = csr_matrix((np.concatenate([bag.weights for bag in bags]), columns, starts), dtype=np.float64)
+    return keys[uses >= _LEAST_USES], rows[:, uses >= _LEAST_USES]
+
+
+def _weights(rows: csr_matrix, truth: Array) -> Array:
+    """Logistic regression, with all but the weights that matter most set to zero."""
+    if truth.all() or not truth.any():
+        return np.zeros(rows.shape[1])
+    regression = LogisticRegression(
+        C=_LOOSENESS, solver="liblinear", dual=True, fit_intercept=False, tol=0.1, random_state=0
+    )
+    weights: Array = regression.fit(rows, truth).coef_[0]
+    weights[np.argsort(-np.abs(weights))[_MOST_FEATURES:]] = 0
+    return weights
+
+
+def train_forest(
+    examples: Sequence[Example], logits: Mapping[str, Mapping[int, Array]], folds: int, seed: int
+) -> tuple[lightgbm.Booster, list[list[tuple[Candidate, float]]]]:
+    """The trees, and for each example its candidates with held-out logits. `logits` are the wordings', by key."""
+    numbers = {key: number for number, key in enumerate(logits)}
+    kept, tables, truths = [], [], []
+    for n, example in enumerate(examples):
+        named = {search.relation.name: key for key, search in example.searches.items()}
+        own = {name: logits[key][n] for name, key in named.items()}
+        searches = list(example.searches.values())
+        candidates, table = evidence(example.clauses, searches, own, {name: numbers[named[name]] for name in named})
+        labels = {search.relation.name: example.labelled(search) for search in searches}
+        kept.append(candidates)
+        tables += list(table)
+        truths += [is_right(candidate, labels[candidate.relation.name]) for candidate in candidates]
+    rows, truth = np.array(tables), np.array(truths)
+    owner = np.repeat(np.arange(len(examples)), [len(candidates) for candidates in kept])
+
+    def boost(chosen: Array) -> lightgbm.Booster:
+        return lightgbm.train(_TREES | {"seed": seed}, lightgbm.Dataset(rows[chosen], truth[chosen]), _ROUNDS)
+
+    weighed = np.zeros(len(rows))
+    for fold in range(folds):
+        if (held := owner % folds == fold).any() and not held.all():
+            weighed[held] = boost(~held).predict(rows[held], raw_score=True)
+    by_example = [list(zip(own, weighed[owner == n].tolist(), strict=True)) for n, own in enumerate(kept)]
+    return boost(owner >= 0), by_example
+
+
+def outcomes(weighed: Sequence[tuple[Candidate, float]], labels: Sequence[Label]) -> list[tuple[float, bool]]:
+    """For one relation in one document: the logit of each fact that the lowest threshold gives, and if it is right."""
+    logit_of = {replace(c, score=float(confidence(logit - _THRESHOLDS[0]))): logit for c, logit in weighed}
+    unmatched, results = list(labels), []
+    for candidate in sorted(select(list(logit_of)), key=lambda candidate: -candidate.score):
+        matched = next((label for label in unmatched if is_right(candidate, [label])), None)
+        if matched:
+            unmatched.remove(matched)
+        results.append((logit_of[candidate], matched is not None))
+    return results
+
+
+def best_threshold(results: Sequence[tuple[float, bool]]) -> float:
+    """A fact is worth stating when its chance of being right is that of the usual threshold, about half of F1."""
+    cost = float(confidence(np.array(_USUAL_THRESHOLD)))
+    gains = [
+        sum(right - cost for logit, right in results if logit >= threshold)
+        - _PULL_TO_USUAL * (threshold - _USUAL_THRESHOLD) ** 2
+        for threshold in _THRESHOLDS
+    ]
+    return round(float(_THRESHOLDS[np.argmax(gains)]), 1)

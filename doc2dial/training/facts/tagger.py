@@ -1,0 +1,101 @@
+"""Training the relation tagger, in the compact size or on a pretrained backbone."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+from torch import Tensor
+from transformers import AutoTokenizer, PreTrainedModel
+
+from doc2dial.core.models import fetch
+from doc2dial.extraction.facts.network import RelationTagger
+from doc2dial.extraction.facts.tokens import LENGTH, batch_of
+from doc2dial.extraction.models.export import export_onnx
+from doc2dial.extraction.models.layout_bert import compact_backbone, new_backbone, pretrained_backbone
+from doc2dial.retrieval.embedding import Embedder
+from doc2dial.training.facts.samples import Batches, Sample
+from doc2dial.training.loop import Schedule, fit
+
+_UNKNOWN = "[UNK]"
+_VOCABULARY, _LEAST_DOCUMENTS = 6000, 2
+_WIDTH, _LAYERS, _HEADS = 64, 2, 4
+_EMBEDDING_SCALE = 0.05
+_INPUTS = ("ids", "mask", "boxes", "features")
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """`backbone` is a Hugging Face name or folder, or None for the compact size."""
+
+    steps: int = 3000
+    folds: int = 3
+    seed: int = 0
+    backbone: str | None = None
+
+    @property
+    def layout_step(self) -> int:
+        return 1 if self.backbone else 100
+
+    @property
+    def schedule(self) -> Schedule:
+        rate = 3e-5 if self.backbone else 3e-3
+        return Schedule(self.steps, rate, self.seed, weight_decay=0.05, half=self.backbone is not None)
+
+
+def tokenizer_for(plan: Plan, documents: Iterable[str]) -> Tokenizer:
+    """The backbone's; or whole words and Chinese characters, those that most of the (folded) documents use."""
+    if plan.backbone:
+        pretrained: Tokenizer = AutoTokenizer.from_pretrained(fetch(plan.backbone)).backend_tokenizer
+        pretrained.no_padding()
+        pretrained.no_truncation()
+        return pretrained
+    normalizer = normalizers.Sequence([normalizers.BertNormalizer(), normalizers.Replace(Regex("[0-9]"), "0")])
+    splitter = pre_tokenizers.BertPreTokenizer()
+    uses: Counter[str] = Counter()
+    for text in documents:
+        distinct = " ".join(set(text.split())).encode(errors="replace").decode()
+        uses.update({word for word, _ in splitter.pre_tokenize_str(normalizer.normalize_str(distinct))})
+    common = sorted((word for word, count in uses.items() if count >= _LEAST_DOCUMENTS), key=lambda w: (-uses[w], w))
+    words = [_UNKNOWN, *common[: _VOCABULARY - 1]]
+    tokenizer = Tokenizer(models.WordLevel({word: row for row, word in enumerate(words)}, _UNKNOWN))
+    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, splitter
+    return tokenizer
+
+
+def train_tagger(
+    samples: Sequence[Sample], tokenizer: Tokenizer, tags: int, plan: Plan, checkpoint: Path
+) -> RelationTagger:
+    torch.manual_seed(plan.seed)
+    model = RelationTagger(
+        pretrained_backbone(plan.backbone) if plan.backbone else _compact(tokenizer), tags, plan.layout_step
+    )
+
+    def loss(batch: dict[str, Tensor]) -> Tensor:
+        logits, judged = model(*(batch[name] for name in _INPUTS)), batch["judged"]
+        wanted = batch["targets"][judged].float()
+        total = torch.nn.functional.binary_cross_entropy_with_logits(logits[judged].float(), wanted, reduction="sum")
+        return total * LENGTH / batch["mask"].numel()
+
+    fit(model, Batches(samples, tags), loss, plan.schedule, checkpoint, f"Tagger, {checkpoint.stem}")
+    return model
+
+
+def export_tagger(model: RelationTagger, samples: Sequence[Sample], path: Path) -> None:
+    longest = max((sample.tokens for sample in samples), key=lambda tokens: len(tokens.ids) % LENGTH)
+    example = {name: torch.as_tensor(array) for name, array in batch_of([longest, longest]).items()}
+    export_onnx(model, example, dict.fromkeys(_INPUTS, (0, 1)), ["logits"], path)
+
+
+def _compact(tokenizer: Tokenizer) -> PreTrainedModel:
+    """Its words start from the main axes of the search vectors, so that related words start close."""
+    words = sorted(tokenizer.get_vocab(), key=tokenizer.token_to_id)
+    backbone = new_backbone(compact_backbone(len(words), _WIDTH, _LAYERS, _HEADS, LENGTH) | {"pad_token_id": None})
+    vectors = Embedder().encode(words)
+    axes = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)[0][:, :_WIDTH]
+    start = torch.as_tensor(axes * len(words) ** 0.5 * _EMBEDDING_SCALE)
+    backbone.get_input_embeddings().weight.data[:, : start.shape[1]] += start
+    return backbone

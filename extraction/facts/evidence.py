@@ -1,0 +1,97 @@
+"""What the boosted trees weigh: a candidate's scores, beside those of its rivals, neighbours and other mentions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from doc2dial.core.schema import ValueType
+from doc2dial.extraction.facts.candidates import UNREAD, Candidate, Search
+from doc2dial.extraction.facts.clauses import Clauses
+from doc2dial.extraction.facts.names import has_legal_form
+from doc2dial.extraction.facts.tokens import Array
+from doc2dial.extraction.facts.values import identity
+
+_TYPES = list(ValueType)
+_HOPELESS = -7.0  # a mean of the wording's logit and the tagger's below which the trees are not asked
+_MOST_COUNTED = 60
+
+
+def evidence(
+    clauses: Clauses, searches: Sequence[Search], logits: Mapping[str, Array], numbers: Mapping[str, int]
+) -> tuple[list[Candidate], Array]:
+    """The candidates worth weighing, and a row for each. `logits` are the wording's; `numbers` identify relations."""
+    live: dict[str, list[tuple[Candidate, float, float]]] = {}
+    rivals: dict[tuple[int, object], dict[str, float]] = defaultdict(dict)
+    for search in searches:
+        name = search.relation.name
+        scored = [(c, logit, _blend(c, logit)) for c, logit in zip(search.candidates, logits[name], strict=True)]
+        live[name] = sorted((one for one in scored if one[2] > _HOPELESS), key=lambda one: -one[2])
+        for candidate, _, blend in live[name]:
+            rivals[candidate.clause.index, candidate.extent][name] = blend
+    kept, rows = [], []
+    for name, scored in live.items():
+        for (candidate, *_), row in zip(scored, _rows(clauses, scored), strict=True):
+            others = rivals[candidate.clause.index, candidate.extent]
+            rival = max((blend for other, blend in others.items() if other != name), default=UNREAD)
+            kept.append(candidate)
+            rows.append([numbers[name], rival, others[name] - rival, *row])
+    return kept, np.array(rows, np.float32)
+
+
+def _blend(candidate: Candidate, logit: float) -> float:
+    return logit if candidate.edges[0] == UNREAD else (logit + sum(candidate.edges) / 2) / 2
+
+
+def _rows(clauses: Clauses, scored: Sequence[tuple[Candidate, float, float]]) -> Iterator[list[float]]:
+    """`scored` are one relation's candidates, best first."""
+    keys = [identity(c.value or c.words) if c.relation.type is not ValueType.CLAUSE else c for c, *_ in scored]
+    mentions: dict[object, list[float]] = defaultdict(list)
+    in_clause: dict[int, list[float]] = defaultdict(list)
+    in_section: dict[int, list[float]] = defaultdict(list)
+    first_offset: dict[object, int] = {}
+    for key, (candidate, _, blend) in zip(keys, scored, strict=True):
+        mentions[key].append(blend)
+        in_clause[candidate.clause.index].append(blend)
+        in_section[candidate.clause.section.index].append(blend)
+        offset = clauses.offset(candidate.clause)
+        first_offset[key] = min(offset, first_offset.get(key, offset))
+    places = {key: place for place, key in enumerate(mentions)}
+    bests = [blends[0] for blends in mentions.values()] + [UNREAD] * 2
+    likely = sum(best > 0 for best in bests)
+    for key, (candidate, logit, blend) in zip(keys, scored, strict=True):
+        clause, own, words = candidate.clause, mentions[key], candidate.words
+        counted = places[key] < _MOST_COUNTED and candidate.relation.type in (ValueType.NAME, ValueType.TITLE)
+        yield [
+            _TYPES.index(candidate.relation.type),
+            logit,
+            *candidate.edges,
+            min(candidate.edges),
+            blend,
+            candidate.score,
+            blend - bests[0],
+            blend - bests[1],
+            blend - bests[2],
+            places[key],
+            likely,
+            own[0],
+            own[1] if len(own) > 1 else UNREAD,
+            len(own),
+            *(in_clause.get(clause.index + step, [UNREAD])[0] for step in (-2, -1, 1, 2)),
+            in_clause[clause.index][0] - blend,
+            in_section[clause.section.index][0] - blend,
+            clauses.offset(clause),
+            first_offset[key],
+            clauses.starts[clause.index] / len(clauses.flat),
+            len(clause.flat),
+            len(words),
+            len(words) / len(clause.text),
+            candidate.span.start,
+            clause.text[0].isupper(),
+            clause.flat[-1] in ".。",
+            clause.flat[-1] == ":",
+            clause.in_heading,
+            candidate.relation.type is ValueType.NAME and has_legal_form(words),
+            candidate.value is not None,
+            clauses.flat.count(words.lower().split()[0]) if counted else -1,
+        ]

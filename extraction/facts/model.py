@@ -1,0 +1,132 @@
+"""A trained facts model: the tagger, each relation's wording, and the trees that weigh them."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from doc2dial.core.document import Span
+from doc2dial.core.errors import ModelError
+from doc2dial.core.models import session
+from doc2dial.core.schema import Relation, Schema
+from doc2dial.extraction.facts.candidates import DENIED, UNSUPPORTED, Search
+from doc2dial.extraction.facts.clauses import Clauses
+from doc2dial.extraction.facts.evidence import evidence
+from doc2dial.extraction.facts.tagger import Tagger
+from doc2dial.extraction.facts.tokens import Array
+from doc2dial.extraction.facts.wording import Wording, bag_of
+from doc2dial.extraction.models.tagging import relation_scheme
+
+WEIGHTS = Path(__file__).with_name("weights")
+CONFIG, TOKENIZER, NETWORK = "config.json", "tokenizer.json", "tagger.onnx"
+WORDING, FOREST = "wording.safetensors", "forest.onnx"
+_SURE = 3.0  # the tagger's logit at which a value counts though no pattern speaks for it
+_BY_TAGGER_ALONE = 0.6
+
+
+class Config(msgspec.Struct):
+    """`relations` are the tagger's. Keys are as `key_of` makes them: `thresholds` has those learned from labels,
+    with the trees' logit that a fact must reach, and `from_cues` those that the tagger learned from the schema.
+    `digest` identifies the weights.
+    """
+
+    relations: list[str]
+    thresholds: dict[str, float]
+    from_cues: list[str]
+    backbone: dict[str, Any]
+    layout_step: int
+    digest: str
+
+
+def key_of(schema: Schema, relation: Relation, language: str) -> str:
+    return f"{schema.family}/{relation.name}/{relation.type}/{language}"
+
+
+def confidence(logit: Array) -> Array:
+    return 1 / (1 + np.exp(-logit))
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    folder: Path
+    config: Config
+    tagger: Tagger
+    wordings: Mapping[str, Wording]
+
+    def training_of(self, key: str) -> int:
+        """2 for a relation learned from labels, 1 from cues, 0 for an unknown one."""
+        return 2 if key in self.config.thresholds else int(key in self.config.from_cues)
+
+    def score(self, clauses: Clauses, searches: Mapping[str, Search]) -> dict[int, list[Span]]:
+        """Rescore the candidates of relations that the model knows, given by key. Returns subjects by clause."""
+        subjects = self.tagger.tag(clauses, list(searches.values()))
+        self._weigh(clauses, {key: s for key, s in searches.items() if key in self.wordings and s.candidates})
+        for key in searches.keys() - self.wordings.keys():
+            for candidate in searches[key].candidates:
+                if candidate.score == UNSUPPORTED and min(candidate.edges) > _SURE:
+                    candidate.score = _BY_TAGGER_ALONE
+        return subjects
+
+    def _weigh(self, clauses: Clauses, searches: Mapping[str, Search]) -> None:
+        keys = {search.relation.name: key for key, search in searches.items()}
+        logits = {
+            name: self.wordings[key].logits([bag_of(clauses, candidate) for candidate in searches[key].candidates])
+            for name, key in keys.items()
+        }
+        numbers = {name: list(self.config.thresholds).index(key) for name, key in keys.items()}
+        kept, rows = evidence(clauses, list(searches.values()), logits, numbers)
+        for search in searches.values():
+            for candidate in search.candidates:
+                candidate.score = DENIED
+        if kept:
+            weighed = session(self.folder / FOREST).run(None, {"features": rows})[0][:, 0]
+            thresholds = np.array([self.config.thresholds[keys[candidate.relation.name]] for candidate in kept])
+            for candidate, score in zip(kept, confidence(weighed - thresholds).tolist(), strict=True):
+                candidate.score = score
+
+
+def rescore(clauses: Clauses, searches: Mapping[str, Search], models: Sequence[Model]) -> dict[int, list[Span]]:
+    """Hand each search to the first of the models best trained for it. Returns the tagged subjects, by clause."""
+    owners = {key: max(models, key=lambda model: model.training_of(key)) for key in searches}
+    subjects: dict[int, list[Span]] = {}
+    for model in models:
+        own = {key: search for key, search in searches.items() if owners[key] is model and model.training_of(key)}
+        subjects |= model.score(clauses, own)
+    return subjects
+
+
+def models_for(folder: Path | None) -> Sequence[Model]:
+    """A user's model, if any, then the shipped one, which serves the relations that the user's lacks."""
+    return [_load(path, model_version(path)) for path in (folder, WEIGHTS) if path]
+
+
+def model_version(folder: Path) -> str:
+    try:
+        return hashlib.sha256((folder / CONFIG).read_bytes()).hexdigest()
+    except OSError as error:
+        raise ModelError(
+            f"{folder} holds no facts model. Give the folder that `doc2dial train facts` wrote."
+        ) from error
+
+
+@lru_cache(maxsize=4)
+def _load(folder: Path, version: str) -> Model:
+    try:
+        config = msgspec.json.decode((folder / CONFIG).read_bytes(), type=Config)
+        tagger = Tagger(
+            folder / NETWORK, Tokenizer.from_file(str(folder / TOKENIZER)), relation_scheme(config.relations)
+        )
+        arrays = load_file(folder / WORDING)
+        wordings = {key: Wording(arrays[f"{key}/keys"], arrays[f"{key}/weights"]) for key in config.thresholds}
+        for name in (NETWORK, FOREST) if wordings else (NETWORK,):
+            session(folder / name)
+    except Exception as error:  # each of the four libraries raises its own kinds
+        raise ModelError(f"The facts model in {folder} cannot be loaded ({error}). Train it again.") from error
+    return Model(folder, config, tagger, wordings)
