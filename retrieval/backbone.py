@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -49,7 +50,7 @@ class Backbone:
         with np.load(pruned) as arrays:
             self._tokenizer = Tokenizer.from_buffer(arrays["tokenizer"].tobytes())
             self._rows = arrays["rows"]
-        file = safe_open(folder / "model.safetensors", "np")
+        file: Any = safe_open(folder / "model.safetensors", "np")
         self._vectors = file.get_slice("roberta.embeddings.word_embeddings.weight")
 
     def _prune(self, path: Path) -> None:

@@ -56,7 +56,7 @@ class _Student(nn.Module):
         return (self.first[pieces] + changes[:, :-1]) * weights[:, None]
 
     def forward(self, texts: Sequence[Pieces]) -> Tensor:
-        pieces, places = torch.tensor([*chain(*texts)], dtype=torch.long).unique(return_inverse=True)
+        pieces, places = torch.unique(torch.tensor([*chain(*texts)], dtype=torch.long), return_inverse=True)
         starts = torch.tensor([0, *accumulate(map(len, texts[:-1]))])
         return functional.normalize(functional.embedding_bag(places, self.rows(pieces), starts, mode="sum"))
 
@@ -82,7 +82,8 @@ def distil(
     sample = _sample_sentences(texts, random)
     if not pairs or not sample:
         raise InputError("These files hold no answered question or no sentence. See docs/training-reader.md.")
-    words = [piece.lstrip(WORD_START) for piece in sorted(tokenizer.get_vocab(), key=tokenizer.token_to_id)]
+    rows = tokenizer.get_vocab()
+    words = [piece.lstrip(WORD_START) for piece in sorted(rows, key=rows.__getitem__)]
     chinese = _not_ascii(words)
     frequencies = _frequencies(cut(texts), chinese)
     vectors = _centred(teacher(words), chinese)
@@ -136,7 +137,7 @@ def _translations(vectors: Tensor, chinese: Tensor, frequencies: Tensor) -> list
         others = (~own).nonzero()[:, 0]
         if len(others) >= _TRANSLATIONS:
             candidates = vectors[others].T.contiguous()
-            for pieces in own.nonzero()[:, 0].split(1024):
+            for pieces in torch.split(own.nonzero()[:, 0], 1024):
                 scores, nearest = torch.addmm(liking[others], vectors[pieces], candidates).topk(_TRANSLATIONS)
                 near = scores - liking[others[nearest]] > _LEAST_LIKENESS
                 table[pieces] = torch.where(near, others[nearest], table[pieces])
@@ -152,7 +153,7 @@ def _fit(
     steps: int,
     random: Random,
 ) -> None:
-    optimiser = torch.optim.SparseAdam(list(student.parameters()))
+    optimiser: torch.optim.Optimizer = torch.optim.SparseAdam(list(student.parameters()))
     for step in range(steps):
         chosen = random.choices(range(len(sample)), k=_SENTENCES_A_STEP)
         loss = 1 - (student([sample[at] for at in chosen]) * targets[chosen]).sum(1).mean()

@@ -102,4 +102,5 @@ def _loss(reader: Reader, batch: Mapping[str, Tensor]) -> Tensor:
     everything = spans.masked_fill(~possible, IMPOSSIBLE).flatten(1).logsumexp(1)
     right = spans.masked_fill(~batch["right"], IMPOSSIBLE).flatten(1).logsumexp(1)
     refusal = functional.binary_cross_entropy_with_logits(answerable, answered.float())
-    return ((everything - right) * answered).mean() + _ANSWERABLE_WEIGHT * refusal
+    loss: Tensor = ((everything - right) * answered).mean() + _ANSWERABLE_WEIGHT * refusal
+    return loss
