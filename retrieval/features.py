@@ -9,7 +9,7 @@ import numpy as np
 
 from doc2dial.retrieval.profile import Numbers, Profile
 from doc2dial.retrieval.query import VIEWS, Probe
-from doc2dial.retrieval.wording import content_terms
+from doc2dial.retrieval.wording import content_terms, wording
 
 Columns = dict[str, Numbers | float]
 _ASKED, _FORMAL = VIEWS.index("asked"), VIEWS.index("formal")
@@ -95,6 +95,7 @@ def _words(probe: Probe, profile: Profile) -> tuple[Columns, Numbers]:
     columns: Columns = {
         f"{view}.{place}": values[row] for row, view in enumerate((*VIEWS, "local")) for place, values in places.items()
     }
+    columns["asked.of_title"] = uses[_ASKED] @ in_title.clip(max=1) / (len(content_terms(profile.document.title)) + 0.5)
     columns["asked.present"] = weights[_ASKED].sum()
     return columns, by_sentence[_ASKED] + by_sentence[-1] + by_sentence[_FORMAL]
 
@@ -152,7 +153,8 @@ def _topics(probe: Probe, profile: Profile) -> Columns:
 
 def _tree(probe: Probe, profile: Profile) -> Columns:
     sections, query = profile.sections, probe.query
-    sizes = np.array([len(section.text) for section in sections], np.float32) * (3 if profile.chinese else 1)
+    texts = ["" if section.text == profile.document.title else section.text for section in sections]
+    sizes = np.array([len(text) for text in texts], np.float32) * (3 if profile.chinese else 1)
     depths = np.array([len(section.path) for section in sections], np.float32)
     rows = np.arange(len(sections))
     return {
@@ -163,6 +165,8 @@ def _tree(probe: Probe, profile: Profile) -> Columns:
         "position": (rows / len(rows)).astype(np.float32),
         "has_children": np.isin(rows, profile.parents).astype(np.float32),
         "untitled": (profile.heading_terms == 0).astype(np.float32),
+        "glossary": profile.in_glossary,
+        "schema": float(profile.document.schema is not None),
         "sections": math.log(len(rows)) / 5,
         "foreign": float(profile.chinese != probe.chinese),
         "named": min(query.named.get(profile.key, 0), 3),
@@ -187,6 +191,7 @@ def _shown(probe: Probe, profile: Profile, words: Columns) -> Columns:
         "shown.sibling": (parents == parents[shown]) & (parents >= 0),
         "shown.child": parents == shown,
         "shown.parent": steps == parents[shown] - shown,
+        "shown.citing": profile.citing(shown),
         "quoted": quoted[0],
         "quoted.earlier": np.max(quoted[1:], axis=0),
     }
@@ -203,7 +208,7 @@ def _of_turn(probe: Probe) -> Columns:
         "turn.terms": math.log1p(len(content_terms(query.asked)) / (2.5 if probe.chinese else 1)) / 3,
         "turn.unseen": probe.weights[_ASKED] @ probe.unseen.astype(np.float32),
         "turn.topics": math.log1p(len(probe.topics)),
-        "turn.shaped": float(bool(probe.shapes)),
+        **{f"turn.shape.{shape.name}": float(shape in probe.shapes) for shape in wording().shapes},
         "turn.names": float(query.asked != query.turn),
         "turn.focused": float(bool(query.focus)),
         "turn.relation": max(query.relations.values(), default=0),

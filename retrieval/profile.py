@@ -1,35 +1,38 @@
 """What ranking needs to know of a document, worked out once: its sentences' terms, words and vectors."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from doc2dial.core.document import Document, Section, Span
 from doc2dial.core.text import fold, is_chinese, sentences
 from doc2dial.retrieval.embedding import static_model
 from doc2dial.retrieval.passages import Passages, Vectors
-from doc2dial.retrieval.recent import Recent
 from doc2dial.retrieval.terms import terms
-from doc2dial.retrieval.wording import Shape, Topic, content_terms
+from doc2dial.retrieval.wording import Shape, Topic, content_terms, wording
 
 Numbers = NDArray[np.float32]
 Positions = NDArray[np.intp]
 # A longer document is profiled in parts, and only those that a search points to, so a turn's cost has a ceiling.
-PASSAGES_A_PART = 300
+_WHOLE_UP_TO, _PASSAGES_A_PART = 300, 40
 _PROFILES_KEPT = 192
 _HEADING_CHARACTERS = 200
+_CITED_AS = re.compile(r"^第.{1,6}?条|\d+(?:\.\d+)+")
 
 
 class Profile:
     """One part of a document. Its units are its sentences, then its sections' headings, then the title."""
 
     def __init__(self, key: int, document: Document, passages: Passages, part: int) -> None:
-        chosen = slice(part * PASSAGES_A_PART, (part + 1) * PASSAGES_A_PART)
+        chosen = slice(part * part_size(passages), (part + 1) * part_size(passages))
         self.key, self.document, self.passage_vectors = key, document, passages.vectors[chosen]
-        self.whole = len(passages.spans) <= PASSAGES_A_PART
+        self.whole = len(passages.spans) <= _WHOLE_UP_TO
         self.sections: list[Section] = []
         self.sentences: list[Span] = []
         texts, first_sentences, first_passages = [], [], []
@@ -88,6 +91,17 @@ class Profile:
         rows = {section.index: row for row, section in enumerate(self.sections)}
         return np.array([-1 if section.parent is None else rows.get(section.parent, -1) for section in self.sections])
 
+    @cached_property
+    def in_glossary(self) -> Numbers:
+        return np.array(
+            [bool(wording().glossary.search(fold(" ".join(one.path)))) for one in self.sections], np.float32
+        )
+
+    def citing(self, row: int) -> Numbers:
+        """Whether each section mentions the number of this one, as a penalty does the duty that it enforces."""
+        number = _CITED_AS.search(squeezed(self.sections[row].heading[:_HEADING_CHARACTERS]))
+        return self.quoting(number[0] if number else "")
+
     def split(self, by_unit: Numbers) -> tuple[Numbers, Numbers, Numbers]:
         """Values along the last axis, for the sentences, the headings and the title."""
         count = len(self.sentences)
@@ -132,6 +146,10 @@ class Profile:
         return [squeezed("".join(self._folded[first:last])) for first, last in self.sentence_ranges]
 
 
+def part_size(passages: Passages) -> int:
+    return _WHOLE_UP_TO if len(passages.spans) <= _WHOLE_UP_TO else _PASSAGES_A_PART
+
+
 def squeezed(text: str) -> str:
     """Folded, with no white space: wrapping and spacing do not tell one quotation from another."""
     return "".join(fold(text).split())
@@ -146,9 +164,7 @@ def _owners(firsts: Positions, total: int) -> Positions:
     return np.repeat(np.arange(len(firsts)), np.diff(firsts, append=total))
 
 
-_profiles = Recent[Profile](_PROFILES_KEPT)
-
-
-def profile_of(key: int, document: Document, part: int, passages: Callable[[int], Passages]) -> Profile:
-    """Kept by the document's identity, since two libraries use the same keys."""
-    return _profiles.get((key, id(document), part), lambda: Profile(key, document, passages(key), part))
+@cached(LRUCache(_PROFILES_KEPT), key=lambda key, document, _, part: (key, id(document), part), lock=Lock())
+def profile_of(key: int, document: Document, passages: Passages, part: int) -> Profile:
+    """Kept by the identity of the document, which it holds on to: two libraries use the same keys."""
+    return Profile(key, document, passages, part)

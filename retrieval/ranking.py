@@ -14,8 +14,9 @@ from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.ranker import Network, softmax
 from doc2dial.retrieval.wording import content_terms, topics_of
 
-_KEPT, _MOST_JUDGED = 24, 6
-_WORTH_JUDGING = 0.04  # of the leader's probability
+_KEPT = 24
+# How many at most, and their least share of the leader's probability. Words tell little across languages.
+_JUDGED, _JUDGED_ACROSS_LANGUAGES = (8, 0.025), (10, 0.002)
 _ENGLISH_WINDOW, _CHINESE_WINDOW = 420, 150  # characters: about a hundred tokens
 _HEADING_CHARACTERS, _QUESTION_CHARACTERS = 100, 300
 _ELLIPTICAL_TERMS = 2
@@ -60,7 +61,9 @@ def candidate(features: Features, profiles: Sequence[Profile], row: int, probabi
 
 def judged(query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The leader and those close to it, each with the judge's verdict."""
-    close = [one for one in candidates[:_MOST_JUDGED] if one.probability >= _WORTH_JUDGING * candidates[0].probability]
+    leader = candidates[0]
+    most, share = _JUDGED if is_chinese(leader.excerpt) == is_chinese(query.asked) else _JUDGED_ACROSS_LANGUAGES
+    close = [one for one in candidates[:most] if one.probability >= share * leader.probability]
     excerpts = list(dict.fromkeys(one.excerpt for one in close))
     verdicts = dict(zip(excerpts, reader.judge(standalone(query), excerpts), strict=True))
     return [replace(one, verdict=verdicts[one.excerpt]) for one in close]

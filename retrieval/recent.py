@@ -1,25 +1,26 @@
-"""A small cache for values that are kept by the identity of something that they hold on to."""
+"""Keeping what was worked out from a large object that cannot change."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import TypeVar
 
+from cachetools import LRUCache, cached
+
+Subject = TypeVar("Subject")
 Value = TypeVar("Value")
 
 
-class Recent(Generic[Value]):
-    """The values used last. Two threads may make the same one at once; neither waits for the other."""
+def by_identity(size: int) -> Callable[[Callable[[Subject], Value]], Callable[[Subject], Value]]:
+    """A cache by the argument's identity, since hashing a document would read all its text.
 
-    def __init__(self, size: int) -> None:
-        self._size, self._lock = size, Lock()
-        self._values: OrderedDict[Hashable, Value] = OrderedDict()
+    Each entry holds on to its argument, so no other object can take that identity.
+    """
 
-    def get(self, name: Hashable, make: Callable[[], Value]) -> Value:
-        value = self._values.get(name) or make()
-        with self._lock:
-            self._values[name] = value
-            self._values.move_to_end(name)
-            if len(self._values) > self._size:
-                self._values.popitem(last=False)
-        return value
+    def decorate(work: Callable[[Subject], Value]) -> Callable[[Subject], Value]:
+        @cached(LRUCache(size), key=id, lock=Lock())
+        def kept(subject: Subject) -> tuple[Subject, Value]:
+            return subject, work(subject)
+
+        return lambda subject: kept(subject)[1]
+
+    return decorate

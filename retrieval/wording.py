@@ -39,6 +39,7 @@ class Topic:
 class Shape:
     """A kind of answer, such as a duration: how it is asked for, and how it looks in folded text."""
 
+    name: str
     everyday: Cue
     pattern: re.Pattern[str]
 
@@ -49,12 +50,13 @@ class Wording:
     topics: tuple[Topic, ...]
     shapes: tuple[Shape, ...]
     vocabulary: frozenset[str]
+    glossary: re.Pattern[str]
 
 
 @cache
 def wording() -> Wording:
     table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    empty = sorted(table["empty"].split(), key=len, reverse=True)
+    empty = sorted((word.replace("_", " ") for word in table["empty"].split()), key=len, reverse=True)
     latin, han = ("|".join(word for word in empty if word.isascii() == wanted) for wanted in (True, False))
     topics = tuple(
         Topic(tuple(row["formal"]), tuple(map(phrase, row["formal"])), Cue.parse(row["everyday"]))
@@ -64,8 +66,15 @@ def wording() -> Wording:
     return Wording(
         re.compile(rf"(?<!{letter})(?:{latin})(?!{letter})|{han}"),
         topics,
-        tuple(Shape(Cue.parse(row["everyday"]), re.compile(row["pattern"])) for row in table["shapes"].values()),
-        frozenset(term for topic in topics for name in topic.phrases for term in name.split()),
+        tuple(
+            Shape(name, Cue.parse(row["everyday"]), re.compile(row["pattern"])) for name, row in table["shapes"].items()
+        ),
+        frozenset(
+            phrase(
+                " ".join(line for row in table["topics"].values() for lines in row.values() for line in lines)
+            ).split()
+        ),
+        re.compile(table["glossary"]),
     )
 
 

@@ -9,7 +9,7 @@ from doc2dial.dialogue.search import Search, are_rivals, search
 from doc2dial.dialogue.shelf import Models
 from doc2dial.dialogue.state import Turn
 from doc2dial.dialogue.suggestions import follow_ups
-from doc2dial.dialogue.weighing import Evidence, weigh
+from doc2dial.dialogue.weighing import Evidence, facts_asked, weigh
 from doc2dial.retrieval import reader
 from doc2dial.retrieval.passages import searchable
 from doc2dial.retrieval.ranker import load_ranker
@@ -77,20 +77,20 @@ def _fitting(turn: Turn, evidence: Evidence) -> list[int]:
     for one in evidence.candidates:
         leaders.setdefault(one.key, one)
     best, focus = evidence.candidates[0], turn.query.focus
+    open_question = bool(focus) or not turn.query.replies
     fitting = [
         one
         for one in leaders.values()
-        if one is best
-        or (
-            (one.key in focus or not focus)
-            and (one.probability >= _AS_LIKELY * best.probability or (not turn.query.named and _same_topic(one, best)))
-            and are_rivals(turn.shelf, best.key, one.key)
-        )
+        if (one.key in focus or not focus)
+        and (one.probability >= _AS_LIKELY * best.probability or (open_question and _same_topic(turn, one, best)))
+        and (one is best or are_rivals(turn.shelf, best.key, one.key))
     ]
     return [one.key for one in fitting] if len({one.section.text for one in fitting}) > 1 else [best.key]
 
 
-def _same_topic(one: Candidate, other: Candidate) -> bool:
+def _same_topic(turn: Turn, one: Candidate, other: Candidate) -> bool:
+    if facts_asked(turn.query, one) and facts_asked(turn.query, other):
+        return True
     headings = [content_terms(title_of(candidate.section.heading)) for candidate in (one, other)]
     return bool(headings[0]) and headings[0] == headings[1]
 

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import PurePath
 
 from doc2dial.core.document import Listing
-from doc2dial.retrieval.recent import Recent
+from doc2dial.retrieval.recent import by_identity
 from doc2dial.retrieval.terms import phrase
 
 _CATALOGUES_KEPT = 16
@@ -57,11 +58,7 @@ def _entries(title: str, name: str) -> tuple[str, ...]:
 
 
 def _with_pairs(words: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*words, *map(" ".join, zip(words, words[1:], strict=False))]))
+    return tuple(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))
 
 
-_catalogues = Recent[Catalogue](_CATALOGUES_KEPT)
-
-
-def catalogue_of(listings: Mapping[int, Listing]) -> Catalogue:
-    return _catalogues.get(id(listings), lambda: Catalogue(listings))
+catalogue_of = by_identity(_CATALOGUES_KEPT)(Catalogue)

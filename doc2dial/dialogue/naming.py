@@ -1,17 +1,18 @@
 """Which document a turn names, however loosely, and which of its words do the naming."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
 from doc2dial.core.document import Document, Span
+from doc2dial.core.schema import Schema
 from doc2dial.core.text import fold_aligned
 from doc2dial.dialogue.catalogue import name_words
 from doc2dial.dialogue.language import cue, word_set
 from doc2dial.dialogue.shelf import Shelf
-from doc2dial.retrieval.recent import Recent
+from doc2dial.retrieval.recent import by_identity
 from doc2dial.retrieval.terms import Word, phrase, words
 from doc2dial.retrieval.wording import content, content_terms, topics_of, wording
 
@@ -20,20 +21,22 @@ _TITLES_TRIED, _WORDS_READ = 24, 120
 _CHARACTER, _IN_ORDER, _GENERIC, _NOT_IN_TITLE = 0.4, 0.15, 0.1, 0.8
 _STRAY_WORD, _STRAY_CHARACTER = 0.4, 0.2
 _FIRM, _FIRM_ALONE, _MOST_OF_TITLE, _RIVAL = 0.6, 1.5, 0.75, 0.6
-_WORDS_BEFORE_KIND = 2
-_OPENING_CHARACTERS, _OPENING_HAN, _BODY_CHARACTERS = 1200, 60, 100_000
-_BREAK = re.compile(r"[,;?!:。]")
+_WORDS_BEFORE_KIND, _KIND = 2, 0.1
+_OPENING_CHARACTERS, _OPENING_HAN, _BODY_CHARACTERS = 1200, 100, 100_000
+_CAPITALS_BEFORE = re.compile(r"(?<=[a-z] )(?:[A-Z][\w-]+ )+$|(?<=[a-z] )[A-Z]+-$")
+_LOWER_CASE, _CAPITALISED = re.compile(r"(?<![\w@./])[a-z]+\b(?![@.]\w)"), re.compile(r"\b[A-Z][A-Za-z]{2,}")
+_BREAK = re.compile(r"[,;?!:。“”《》]")
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
     """The words that a document goes by: its title and file name, and the proper names in its opening."""
 
-    title: frozenset[str]
-    filed: frozenset[str]
-    pairs: frozenset[tuple[str, str]]
+    title: frozenset[str] = frozenset()
+    filed: frozenset[str] = frozenset()
+    pairs: frozenset[tuple[str, str]] = frozenset()
     proper: frozenset[str] = frozenset()
-    document: Document | None = None
+    capitals: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,9 @@ class Naming:
     span: Span
     matched: frozenset[int]  # offsets of the telling words
     firm: bool
-    has_kind: bool
+    kind: str  # such as "policy", if the turn has such a word after the name
+    titled: bool  # the words are the title's, not those of a party
+    apart: bool  # they are plainly no part of what is asked
 
 
 def namings(shelf: Shelf, text: str, pool: Collection[int] = ()) -> list[Naming]:
@@ -57,7 +62,7 @@ def namings(shelf: Shelf, text: str, pool: Collection[int] = ()) -> list[Naming]
         listing = shelf.catalogue.listings[key]
         name = _listed_name(listing.title, listing.name)
         if key in pool:
-            name = _full_name(name, shelf.document(key))
+            name = _full_name(name, shelf.document(key), shelf.corpus.schemas.get(listing.schema or ""))
         if naming := _naming(shelf, key, name, text, said):
             found.append(naming)
     return sorted(found, key=lambda naming: (-naming.score, naming.key))
@@ -69,33 +74,48 @@ def meant(found: Sequence[Naming]) -> list[Naming]:
     return [one for one in rivals if not any(one.matched < other.matched for other in rivals)]
 
 
-def unnamed(text: str, spans: Iterable[Span]) -> str:
-    """The text without the words that name a document, nor those that lead into them."""
-    for start, end in sorted(spans, reverse=True):
-        folded = fold_aligned(text)
-        before, after = cue("before_name").search(folded, 0, start), cue("after_name").match(folded, end)
-        text = f"{text[: before.start() if before else start]} {text[after.end() if after else end :]}"
-    return " ".join(text.split()).lstrip(",，:： ")
+def unnamed(text: str, naming: Naming) -> str:
+    """The text without the name and its lead-in: "in the Acme policy" goes, "the Acme policy" shrinks."""
+    folded, (start, end) = fold_aligned(text), naming.span
+    if capitals := _CAPITALS_BEFORE.search(text, 0, start):  # a brand that the document does not open with
+        start = capitals.start() if capitals.start() and text[start].isascii() else start
+    before, after = cue("before_name").search(folded, 0, start), cue("after_name").match(folded, end)
+    head, tail = text[: before.start() if before else start], text[after.end() if after else end :]
+    in_sentence = (
+        text[start].isascii() and bool(head.strip() and content_terms(tail)) and not (before and before["aside"])
+    )
+    if in_sentence and not naming.kind and not naming.titled:
+        return text  # a party to a contract, as in "what does Acme get paid?"
+    kind = f" the {naming.kind}" if in_sentence and naming.kind.isascii() and naming.kind else ""
+    return " ".join(f"{head}{kind} {tail}".split()).lstrip(",，:： ")
 
 
 def _naming(shelf: Shelf, key: int, name: Name, text: str, said: list[Word]) -> Naming | None:
+    folded, generic = fold_aligned(text), word_set("generic")
     gains = [_gain(shelf, name, text, said, position) for position in range(len(said))]
-    score, first, last = _best_stretch(gains, said, fold_aligned(text))
-    generic = word_set("generic")
+    score, first, last = _best_stretch(gains, _ends(name, said, folded))
     stretch = zip(said[first:last], gains[first:last], strict=True)
     telling = [word for word, gain in stretch if gain > 0 and word.term not in generic]
     if not telling:
         return None
-    span = Span(said[first].start, said[last - 1].end)
-    kind_end = _kind_after(text, said, telling[-1], last)
-    terms = {word.term for word in telling}
-    title = name.title - generic
+    kind = _kind_after(folded, said, telling, last)
+    span = Span(said[first].start, max(said[last - 1].end, kind.end() if kind else 0))
+    terms, title = {word.term for word in telling}, name.title - generic
     whole = len(terms & title) >= max(_MOST_OF_TITLE * len(title), 1) and score >= _FIRM
-    proper = any(word.term in name.proper and (word.term in title or _capital(text, word)) for word in telling)
-    unusual = score >= _FIRM_ALONE and not topics_of(span.of(text))
-    firm = whole or proper or unusual or (kind_end is not None and score >= _FIRM)
-    span = Span(span.start, max(span.end, kind_end or 0))
-    return Naming(key, score, span, frozenset(word.start for word in telling), firm, kind_end is not None)
+    whole = whole and (len(terms) > 1 or not terms <= wording().vocabulary)
+    proper = any(
+        word.term in name.proper and (word.term in name.filed or text[word.start].isupper()) for word in telling
+    )
+    if shelf.catalogue.listings[key].schema:
+        unusual = score >= _FIRM_ALONE and terms <= name.filed and not topics_of(span.of(text))
+        firm = whole or proper or unusual or (kind is not None and score >= _FIRM)
+    else:  # the title of a web page or an article is more often a topic than a name
+        firm = whole or (proper and score >= _FIRM_ALONE + (kind is None) * _FIRM)
+    addressed = first == 0 and score >= _FIRM and folded[span.end :].lstrip(" 》").startswith(":")  # "Acme: when...?"
+    matched = frozenset(word.start for word in telling)
+    titled, word = terms <= name.filed, kind[0] if kind else ""
+    apart = addressed or (titled and bool(kind))
+    return Naming(key, score + _KIND * bool(kind), span, matched, firm or addressed, word, titled, apart)
 
 
 def _gain(shelf: Shelf, name: Name, text: str, said: list[Word], position: int) -> float:
@@ -104,12 +124,16 @@ def _gain(shelf: Shelf, name: Name, text: str, said: list[Word], position: int) 
     follows = position > 0 and (said[position - 1].term, term) in name.pairs
     leads = position + 1 < len(said) and (term, said[position + 1].term) in name.pairs
     known = term in name.filed or term in name.proper or (not latin and (follows or leads))
+    known = known or (term in name.capitals and position > 0 and text[word.start].isupper())
     if term in word_set("generic"):
         return _GENERIC if known else 0
     # A model's letter, as in "Plan A" or "C款", is a name though it looks like an empty word.
     lettered = len(term) == 1 and latin and known and (follows or leads)
-    if not lettered and (
-        term in word_set("fillers") or (latin and known and not content_terms(text[word.start : word.end]))
+    known = known and (lettered or len(term) > 1 or not latin)
+    if (
+        not lettered
+        and not (leads and not latin)
+        and (term in word_set("fillers") or (latin and known and not content_terms(text[word.start : word.end])))
     ):
         return 0
     if not known:
@@ -118,10 +142,20 @@ def _gain(shelf: Shelf, name: Name, text: str, said: list[Word], position: int) 
     return weight * shelf.catalogue.rarity(term) + _IN_ORDER * follows
 
 
-def _best_stretch(gains: list[float], said: list[Word], folded: str) -> tuple[float, int, int]:
+def _ends(name: Name, said: list[Word], folded: str) -> list[bool]:
+    """Whether a name cannot run on into each word: after punctuation or, in Chinese, after a word such as 条例."""
+    kinds = {match.end() for match in cue("kind").finditer(folded)}
+    return [True] + [
+        bool(_BREAK.search(folded, before.end, word.start))
+        or (before.end in kinds and not word.term.isascii() and (before.term, word.term) not in name.pairs)
+        for before, word in pairwise(said)
+    ]
+
+
+def _best_stretch(gains: list[float], ends: list[bool]) -> tuple[float, int, int]:
     best, total, first = (0.0, 0, 0), 0.0, 0
     for position, gain in enumerate(gains):
-        if total <= 0 or _BREAK.search(folded, said[position - 1].end, said[position].start):
+        if total <= 0 or ends[position]:
             total, first = 0.0, position
         total += gain
         if total > best[0]:
@@ -129,21 +163,16 @@ def _best_stretch(gains: list[float], said: list[Word], folded: str) -> tuple[fl
     return best
 
 
-def _kind_after(text: str, said: list[Word], last_telling: Word, last: int) -> int | None:
-    """Where the word such as "policy" ends that closes the name or comes just after it."""
-    folded = fold_aligned(text)
-    reach = said[min(last + _WORDS_BEFORE_KIND, len(said) - 1)].start
-    for match in cue("kind").finditer(folded, said[max(said.index(last_telling) - 1, 0)].start):
+def _kind_after(folded: str, said: list[Word], telling: list[Word], last: int) -> re.Match[str] | None:
+    """The last word such as "policy" within the name, or else the one that comes just after it."""
+    reach, found = said[min(last + _WORDS_BEFORE_KIND, len(said) - 1)].start, None
+    for match in cue("kind").finditer(folded, telling[0].end):
         between = folded[said[last - 1].end : match.start()]
-        if match.start() > reach or _BREAK.search(between) or phrase(content(between)) != phrase(between):
+        if match.start() > reach or (found and between) or _BREAK.search(between):
             break
-        if match.end() >= last_telling.end:
-            return match.end()
-    return None
-
-
-def _capital(text: str, word: Word) -> bool:
-    return text[word.start].isupper()
+        if phrase(content(between)) == phrase(between) and (match.start() < said[last - 1].end or not found):
+            found = match
+    return found
 
 
 @lru_cache(maxsize=4096)
@@ -152,18 +181,23 @@ def _listed_name(title: str, file: str) -> Name:
     return Name(frozenset(phrase(title).split()), frozenset(filed), frozenset(pairwise(filed)))
 
 
-_full_names = Recent[Name](512)
+def _full_name(listed: Name, document: Document, schema: Schema | None) -> Name:
+    opening = _opening_name(document)
+    products = (fact.subject for fact in document.facts if schema and fact.relation == schema.subject)
+    subjects = phrase(" ".join(products)).split()
+    pairs = listed.pairs.union(pairwise(subjects), opening.pairs)
+    return replace(opening, title=listed.title, filed=listed.filed.union(subjects), pairs=pairs)
 
 
-def _full_name(listed: Name, document: Document) -> Name:
-    def make() -> Name:
-        body = "\n".join(f"{section.heading}\n{section.text}" for section in document.sections)[:_BODY_CHARACTERS]
-        opening = f"{document.title}\n{body[:_OPENING_CHARACTERS]}"
-        ordinary = set(phrase(" ".join(set(re.findall(r"(?<![\w@./])[a-z]+\b(?![@.]\w)", body)))).split())
-        capitals = set(phrase(content(" ".join(re.findall(r"\b[A-Z][A-Za-z]{2,}", opening)))).split())
-        proper = capitals - ordinary - wording().vocabulary - word_set("generic")
-        subjects = " ".join({fact.subject for fact in document.facts})
-        han = [word for word in phrase(f"{subjects} {body[:_OPENING_HAN]}").split() if not word.isascii()]
-        return Name(listed.title, listed.filed, listed.pairs | set(pairwise(han)), frozenset(proper), document)
-
-    return _full_names.get((id(document), listed), make)
+@by_identity(256)
+def _opening_name(document: Document) -> Name:
+    """A proper name is a word of the opening that the document never prints in lower case."""
+    body = "\n".join(f"{section.heading}\n{section.text}" for section in document.sections)[:_BODY_CHARACTERS]
+    opening = f"{document.title}\n{body[:_OPENING_CHARACTERS]}"
+    ordinary = phrase(" ".join(set(_LOWER_CASE.findall(body)))).split()
+    capitals = frozenset(phrase(content(" ".join(_CAPITALISED.findall(opening)))).split()) - wording().vocabulary
+    cover = "".join(section.text[:_OPENING_HAN] for section in document.sections[:1] if not section.path)
+    han = [word for word in phrase(cover.partition("目")[0]).split() if not word.isascii()]
+    return Name(
+        pairs=frozenset(pairwise(han)), proper=capitals.difference(ordinary, word_set("generic")), capitals=capitals
+    )

@@ -9,12 +9,15 @@ from doc2dial.core.text import fold, is_chinese, sentences, trimmed
 from doc2dial.dialogue.clauses import find_clause, references_in
 from doc2dial.dialogue.language import Speech, heard
 from doc2dial.extraction.structure.numbering import number_of
+from doc2dial.retrieval.recent import by_identity
+from doc2dial.retrieval.wording import wording
 
 # In English characters; Chinese gets a third as many.
 _QUOTED, _ASIDE, _HEADING = 900, 240, 120
 _SHORT_ANSWER = 0.4  # of its sentence: then it is also given alone, first
 _NOTES = 2
-_GLOSSARY = re.compile(r"definition|glossary|defined terms|释义|定义|术语|名词解释")
+# A term that is all over the document, such as "Policy", needs no gloss.
+_COMMON_TERM, _FEW_USES, _SECTIONS_COUNTED = 0.25, 4, 200
 _DEFINED = re.compile(
     r"""(?:^|(?<=[.。] ))[\W\d]{0,8}["“]?(?P<term>[A-Z][\w -]{2,40}?)["”]?\s*(?:shall )?(?:means?|refers to)\b"""
     r"""|(?:^|所称)[\W\d]{0,8}(?P<han>[\u3400-\u9fff]{2,12}?)[”】\s，：]*(?:是指|[：\s]指)""",
@@ -31,9 +34,8 @@ def reply_from(say: Speech, document: Document, citation: Citation) -> str:
     quoted = _with_conditions(section.text, citation.highlight)
     words, quotation = citation.highlight.of(section.text), " … ".join(_excerpt(section.text, span) for span in quoted)
     lines = [one_line(words)] if len(words) < _SHORT_ANSWER * len(quotation) else []
-    notes = list(
-        dict.fromkeys([*_references(say, document, section, quotation), *_terms(say, document, section, quotation)])
-    )
+    notes = [*dict.fromkeys(_references(say, document, section, quotation))]
+    notes += [note for note in _terms(say, document, section, quotation) if not _repeats(note, notes)]
     return "\n".join([*lines, say("quotation", text=quotation), source, *notes[:_NOTES]])
 
 
@@ -71,12 +73,7 @@ def _with_conditions(text: str, highlight: Span) -> list[Span]:
     first, last = inside[0], inside[-1]
     if last + 1 < len(spans) and heard("proviso", spans[last + 1].of(text)):
         last += 1
-    while (
-        last + 1 < len(spans)
-        and spans[last].of(text).endswith((":", "：", ";", "；"))
-        and first == inside[0] == inside[-1]
-        and _leads(spans[first].of(text))
-    ):
+    while _leads(spans[inside[-1]].of(text)) and last + 1 < len(spans) and _listed(text, spans[last + 1]):
         last += 1
     body = Span(spans[first].start, spans[last].end)
     if shortened(text, body).end < highlight.end:
@@ -85,15 +82,22 @@ def _with_conditions(text: str, highlight: Span) -> list[Span]:
     return [lead, body] if lead else [body]
 
 
+def _repeats(note: str, notes: list[str]) -> bool:
+    return any(note.rpartition("“")[2] == other.rpartition("“")[2] for other in notes)
+
+
 def _leads(sentence: str) -> bool:
     return sentence.endswith((":", "："))
 
 
-def _lead_in(text: str, spans: list[Span], item: int) -> Span | None:
-    def listed(at: int) -> bool:
-        return number_of(text[text.rfind("\n", 0, spans[at].start) + 1 :][:40]) is not None
+def _listed(text: str, sentence: Span) -> bool:
+    """Whether the sentence is on a line that starts with a number or a bullet."""
+    start = text.rfind("\n", 0, sentence.start) + 1
+    return number_of(text[start : sentence.end]) is not None
 
-    while item > 0 and listed(item):
+
+def _lead_in(text: str, spans: list[Span], item: int) -> Span | None:
+    while item > 0 and _listed(text, spans[item]):
         item -= 1
         if _leads(spans[item].of(text)):
             return spans[item]
@@ -102,7 +106,7 @@ def _lead_in(text: str, spans: list[Span], item: int) -> Span | None:
 
 def _excerpt(text: str, span: Span, size: int = _QUOTED) -> str:
     kept = shortened(text, span, size)
-    return one_line(kept.of(text)) + ("…" if kept.end < span.end else "")
+    return one_line(kept.of(text)) + ("…" if kept.end < span.end and text[kept.end - 1] not in ".。" else "")
 
 
 def _place_of(say: Speech, section: Section, offset: int) -> str:
@@ -123,34 +127,28 @@ def _references(say: Speech, document: Document, section: Section, quotation: st
 def _terms(say: Speech, document: Document, section: Section, quotation: str) -> Iterator[str]:
     """The definition of the longest defined term that the quotation uses."""
     folded = fold(quotation)
-    used = [
-        (term, where, span)
-        for term, where, span in _definitions(document)
-        if where is not section and (term in quotation if term.isascii() else fold(term) in folded)
-    ]
-    followed = {clause.section.index for one in references_in(quotation) if (clause := find_clause(document, one))}
-    # A term that is all over the document, such as "Policy", needs no gloss.
+    used = [one for one in _glossary(document) if (one[0] in quotation if one[0].isascii() else fold(one[0]) in folded)]
     for term, where, span in sorted(used, key=lambda one: -len(one[0])):
-        if (
-            where.index not in followed
-            and 4 * sum(term in one.text for one in document.sections) <= len(document.sections) + 8
+        uses = sum(term in one.text for one in document.sections[:_SECTIONS_COUNTED])
+        if where is not section and uses <= max(
+            _FEW_USES, _COMMON_TERM * min(len(document.sections), _SECTIONS_COUNTED)
         ):
-            yield say(
-                "defined", term=term, place=_place_of(say, where, span.start), text=_excerpt(where.text, span, _ASIDE)
-            )
+            text = _excerpt(where.text, span, _ASIDE)
+            yield say("defined", term=term, place=_place_of(say, where, span.start), text=text)
             return
 
 
-def _definitions(document: Document) -> Iterator[tuple[str, Section, Span]]:
+@by_identity(128)
+def _glossary(document: Document) -> list[tuple[str, Section, Span]]:
+    """Each defined term, with the words that define it."""
+    entries = []
     for section in document.sections:
-        if (
-            section.text
-            and _GLOSSARY.search(fold(" ".join(section.path[:-1])))
-            and len(term := title_of(section.heading)) > 1
-        ):
-            yield term, section, Span(0, len(section.text))
-        elif "mean" in section.text or "指" in section.text or "refers to" in section.text:
-            for match in _DEFINED.finditer(section.text):
-                rest = sentences(section.text[match.end() : match.end() + _QUOTED])
-                end = match.end() + (rest[0].end if rest else 0)
-                yield match["term"] or match["han"], section, trimmed(section.text, match.start(), end)
+        text, term = section.text, title_of(section.heading)
+        if text and len(term) > 1 and wording().glossary.search(fold(" ".join(section.path[:-1]))):
+            entries.append((term, section, Span(0, len(text))))
+        elif "mean" in text or "指" in text or "refers to" in text:
+            for match in _DEFINED.finditer(text):
+                rest = sentences(text[match.end() : match.end() + _QUOTED])
+                span = trimmed(text, match.start(), match.end() + (rest[0].end if rest else 0))
+                entries.append((match["term"] or match["han"], section, span))
+    return entries

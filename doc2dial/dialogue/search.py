@@ -11,13 +11,14 @@ from doc2dial.retrieval.features import Features, features_of
 from doc2dial.retrieval.hits import Hit
 from doc2dial.retrieval.profile import Profile
 from doc2dial.retrieval.query import Probe, Query
+from doc2dial.retrieval.terms import phrase
 from doc2dial.retrieval.wording import content_terms
 
 _DOCUMENTS, _OTHERS, _NAMED = 8, 3, 2
 _NEAREST = 24
 _FORMAL_WEIGHT = 0.3
 _RANK_OFFSET = 2  # of reciprocal rank fusion
-_SHARED_HEADINGS, _FEWEST_HEADINGS = 0.4, 3
+_SHARED_HEADINGS, _FEWEST_HEADINGS, _HEADINGS_COMPARED = 0.5, 2, 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +42,9 @@ def search(shelf: Shelf, query: Query) -> Search:
     profiles = []
     for key in keys:
         parts = shelf.profiles(key, hits)
-        if not parts[0].whole and key in query.focus:
-            parts = shelf.profiles(key, [*shelf.search(words, [key])[:_NEAREST], *hits])
-        profiles += [part for part in parts if part.sections]
+        if key in query.focus and not all(part.whole for part in parts):
+            parts = shelf.profiles(key, [*shelf.search(words, [key]), *hits])
+        profiles += parts
     probe = Probe(query, shelf.corpus.index.idf, vector)
     return Search(profiles, features_of(probe, profiles), [hit for hit in lists[0] if hit.key in rivals])
 
@@ -66,15 +67,19 @@ def _documents(shelf: Shelf, query: Query, found: list[int]) -> tuple[list[int],
     if not discussed:
         return others[:_DOCUMENTS] or [min(shelf.keys)], set()
     rivals = {key for key in others[:_DOCUMENTS] if are_rivals(shelf, discussed[0], key)}
-    return [*discussed, *[key for key in others[:_DOCUMENTS] if key not in rivals][:_OTHERS]], rivals
+    room = _OTHERS if shelf.catalogue.listings[discussed[0]].schema else max(_DOCUMENTS - len(discussed), _OTHERS)
+    return [*discussed, *[key for key in others[:_DOCUMENTS] if key not in rivals][:room]], rivals
 
 
 def are_rivals(shelf: Shelf, key: int, other: int) -> bool:
-    """Whether two documents are products of one kind, so that what one says might be taken for the other's terms."""
+    """Whether two documents are both products, or so alike, that what one says might be taken for the other's terms."""
     schemas = [shelf.catalogue.listings[one].schema for one in (key, other)]
     if all(schemas):
-        families = {known.family if (known := shelf.corpus.schemas.get(name or "")) else name for name in schemas}
-        return len(families) == 1 and is_product(families.pop())
-    ours, theirs = ({title_of(one.heading).lower() for one in shelf.document(k).sections[:200]} for k in (key, other))
+        return all(map(is_product, schemas))
+    if len({phrase(shelf.catalogue.listings[one].title).rstrip().rpartition(" ")[2] for one in (key, other)}) > 1:
+        return False  # titles of one kind end alike: "... Manual", "...条款"
+    ours, theirs = (
+        {title_of(one.heading).lower() for one in shelf.document(k).sections[:_HEADINGS_COMPARED]} for k in (key, other)
+    )
     shared = [heading for heading in ours & theirs if content_terms(heading)]
     return len(shared) >= max(_FEWEST_HEADINGS, _SHARED_HEADINGS * min(len(ours), len(theirs)))

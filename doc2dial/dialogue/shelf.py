@@ -9,11 +9,11 @@ from doc2dial.core.document import Document, Section, Span
 from doc2dial.dialogue.catalogue import catalogue_of
 from doc2dial.dialogue.corpus import Corpus
 from doc2dial.retrieval.hits import Hit
-from doc2dial.retrieval.profile import PASSAGES_A_PART, Profile, profile_of
+from doc2dial.retrieval.profile import Profile, part_size, profile_of
 from doc2dial.retrieval.wording import content_terms
 
-_HITS, _SEARCH_TERMS = 24, 40
-_PARTS_A_DOCUMENT = 3
+_HITS, _SEARCH_TERMS = 40, 40
+_PARTS_A_DOCUMENT = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +56,9 @@ class Shelf:
 
     def profiles(self, key: int, hits: Iterable[Hit] = ()) -> list[Profile]:
         """Of the parts of this document that the best hits lie in, or else of its first."""
-        parts = list(dict.fromkeys(hit.passage // PASSAGES_A_PART for hit in hits if hit.key == key)) or [0]
-        document = self.document(key)
-        return [profile_of(key, document, part, self.corpus.passages) for part in parts[:_PARTS_A_DOCUMENT]]
+        document, passages = self.document(key), self.corpus.passages(key)
+        parts = list(dict.fromkeys(hit.passage // part_size(passages) for hit in hits if hit.key == key)) or [0]
+        return [profile_of(key, document, passages, part) for part in parts[:_PARTS_A_DOCUMENT] if passages.spans]
 
 
 def keys_of(hits: Iterable[Hit]) -> list[int]:

@@ -9,14 +9,15 @@ from doc2dial.dialogue.language import Speech, heard, ordinal_in, said
 from doc2dial.dialogue.naming import Naming, meant, namings, unnamed
 from doc2dial.dialogue.relations import relations_asked
 from doc2dial.dialogue.shelf import Shelf, keys_of
+from doc2dial.retrieval.hits import Hit
 from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.wording import content_terms
 
 _MESSAGES_READ, _CHARACTERS_READ = 40, 4000
-_REPLIES_TRACED, _DOCUMENTS_TRACED = 3, 3
-_QUOTATION = 16  # bytes: a shorter reply may stand in any document by chance
-_OPENINGS_READ = 5
-_FADING = 0.9
+_TURNS_TRACED, _DOCUMENTS_TRACED = 3, 3
+_QUOTATION, _LONG_QUOTATION = 12, 36  # bytes: a short reply may stand in any document by chance
+_OPENINGS_READ = 6
+_FADING, _NEARLY = 0.9, 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Turn:
 @dataclass(slots=True)
 class _Tracker:
     shelf: Shelf
-    pool: tuple[int, ...]
+    pool: tuple[int, ...] = ()
     focus: frozenset[int] = frozenset()
     named: frozenset[int] = frozenset()
     earlier_focus: frozenset[int] = frozenset()
@@ -53,30 +54,33 @@ class _Tracker:
     choices: list[str] = field(default_factory=list)
     answered: bool = True
 
-    def hear(self, text: str) -> None:
+    def hear(self, text: str, traced: bool) -> None:
         before, self.earlier_focus = self.earlier_scores, self.focus
         self.earlier_scores = {k: max(_FADING * before.get(k, 0), self.scores.get(k, 0)) for k in before | self.scores}
         if chosen := self._chosen(text):
             self.focus = self.named = chosen
             self.scores = dict.fromkeys(chosen, 1.0)
             return
+        self.pool = tuple(keys_of(self.shelf.search_text(text))[:_OPENINGS_READ]) if traced else ()
         found = namings(self.shelf, text, self.pool)
         firm = self._firm(found, text)
         self.scores, self.named = {one.key: one.score for one in found}, frozenset(one.key for one in firm)
         self._narrow(self.named)
-        bare = unnamed(text, [firm[0].span]) if firm else text
+        bare = unnamed(text, firm[0]) if firm else text
         if firm and self.asked and not content_terms(bare):
             self.turn = f"{text} {self.asked}"  # "and in the other policy?" asks the same again
             return
         if self.asked and self.answered:
             self.questions.append(self.asked)
-        apart = firm and (firm[0].has_kind or self.shelf.catalogue.listings[firm[0].key].schema)
+        apart = firm and (firm[0].apart or self.shelf.catalogue.listings[firm[0].key].schema)
         self.turn, self.asked, self.answered, self.choices = text, bare if apart else text, True, []
 
     def recall(self, text: str, traced: bool) -> None:
         lines = text.splitlines()
         asks_back = any(said(string, line) is not None for line in lines for string in ("clarify", "elsewhere"))
-        self.choices = [row["title"] for line in lines if asks_back and (row := said("choice", line))]
+        self.choices = [
+            row["title"] for line in lines if asks_back and line[:1].isdigit() and (row := said("choice", line))
+        ]
         if asks_back or _declines(text):
             self.answered = False
         elif source := _source(lines):
@@ -95,7 +99,7 @@ class _Tracker:
         rivals = meant([one for one in found if any(_overlap(one, other) for other in found if other.firm)])
         if rivals and self.focus and not any(one.key in self.focus for one in rivals):
             words = rivals[0].span.of(text)
-            if any(self.shelf.profiles(key)[0].quoting(words).any() for key in sorted(self.focus)[:_DOCUMENTS_TRACED]):
+            if any(self._quotes(key, words) for key in sorted(self.focus)[:_DOCUMENTS_TRACED]):
                 return []
         return rivals
 
@@ -115,24 +119,29 @@ class _Tracker:
         return (self.focus & keys) or keys
 
     def _quoting(self, text: str) -> frozenset[int]:
-        if len(text.encode(errors="replace")) < _QUOTATION:
+        if (size := len(text.encode(errors="replace"))) < _QUOTATION:
             return frozenset()
         hits = self.shelf.search_text(text)
-        keys = {*sorted(self.focus)[: 2 * _DOCUMENTS_TRACED], *keys_of(hits)[:_DOCUMENTS_TRACED]}
-        return frozenset(k for k in keys if any(part.quoting(text).any() for part in self.shelf.profiles(k, hits)))
+        # A reply that is nearly in the document under discussion does not move the talk to one that has it exactly.
+        near = any(hit.key in self.focus and hit.score >= _NEARLY * hits[0].score for hit in hits)
+        others = keys_of(hits)[:_DOCUMENTS_TRACED] if size >= _LONG_QUOTATION and not near else ()
+        keys = {*sorted(self.focus or self.pool)[: 2 * _DOCUMENTS_TRACED], *others}
+        return frozenset(key for key in keys if self._quotes(key, text, hits))
+
+    def _quotes(self, key: int, text: str, hits: Sequence[Hit] = ()) -> bool:
+        return any(part.quoting(text).any() for part in self.shelf.profiles(key, hits))
 
 
 def read_turn(shelf: Shelf, messages: Sequence[Message]) -> Turn:
     recent = [Message(one.role, one.content[:_CHARACTERS_READ]) for one in messages[-_MESSAGES_READ:]]
     spoken = [message.content for message in recent if message.role == "user"]
-    searched = (keys_of(shelf.search_text(text))[:_OPENINGS_READ] for text in dict.fromkeys([spoken[-1], spoken[0]]))
-    tracker = _Tracker(shelf, tuple(dict.fromkeys(key for keys in searched for key in keys)))
+    tracker = _Tracker(shelf)
     replies = [at for at, one in enumerate(recent) if one.role == "assistant" and not _declines(one.content)]
     for position, message in enumerate(recent):
         if message.role == "user":
-            tracker.hear(message.content)
+            tracker.hear(message.content, traced=message.content in (spoken[0], *spoken[-_TURNS_TRACED:]))
         else:
-            tracker.recall(message.content, traced=position in replies[-_REPLIES_TRACED:])
+            tracker.recall(message.content, traced=position in replies[-_TURNS_TRACED:])
     query = Query(
         tracker.turn,
         tracker.asked,

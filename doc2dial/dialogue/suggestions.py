@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from doc2dial.core.document import Document
 from doc2dial.core.schema import ValueType
@@ -17,6 +18,13 @@ _FOLLOW_UPS, _STARTERS, _DOCUMENTS_TRIED = 3, 4, 40
 _FROM_FACTS = 2
 _LONGEST_TOPIC = 50  # bytes
 _DULL = (ValueType.TITLE, ValueType.NAME, ValueType.CITATION, ValueType.TEXT)
+_VALUES = (ValueType.DURATION, ValueType.MONEY, ValueType.PERCENTAGE, ValueType.AGE)
+
+
+class Offer(NamedTuple):
+    question: str
+    section: int
+    is_fact: bool
 
 
 def starters(corpus: Corpus, within: Collection[int] | None = None) -> list[str]:
@@ -30,36 +38,37 @@ def starters(corpus: Corpus, within: Collection[int] | None = None) -> list[str]
     keys = sorted(turns, key=turns.__getitem__)[:_STARTERS]
     questions = []
     for key in keys:
-        title = shelf.catalogue.title(key)
-        say = Speech(is_chinese(corpus.listings[key].title))
-        topics = list(islice(_topics(shelf, shelf.document(key), say, -1), turns[key], None))
-        each = -(-_STARTERS // len(keys))
-        questions += [say(f"{string}_in", title=title, topic=topic) for string, topic, _ in topics[:each]]
+        say, each = Speech(is_chinese(corpus.listings[key].title)), -(-_STARTERS // len(keys))
+        offers = list(islice(_offers(shelf, shelf.document(key), say, -1), _DOCUMENTS_TRIED))
+        offers = (offers[turns[key] :] or offers)[:each]
+        questions += [say("ask_in", title=shelf.catalogue.title(key), question=one.question) for one in offers]
     return questions[:_STARTERS]
 
 
 def follow_ups(shelf: Shelf, say: Speech, key: int, shown: int, asked: Collection[str]) -> tuple[str, ...]:
-    """About other sections than the one shown, the nearest first, and nothing that was asked already."""
+    """About other sections than the one shown, and nothing that was asked already."""
     covered = {term for question in asked for term in content_terms(question)}
     chosen: dict[int, str] = {}
-    for string, topic, section in _topics(shelf, shelf.document(key), say, shown):
-        if section != shown and section not in chosen and not covered.issuperset(content_terms(topic)):
-            if string == "ask" or len(chosen) < _FROM_FACTS:
-                chosen[section] = say(string, topic=topic)
-                covered.update(content_terms(topic))
-            if len(chosen) == _FOLLOW_UPS:
-                break
+    for question, section, is_fact in _offers(shelf, shelf.document(key), say, shown):
+        repeats = section == shown or section in chosen or covered.issuperset(content_terms(question))
+        if not repeats and not (is_fact and len(chosen) >= _FROM_FACTS):
+            chosen[section] = question
+            covered.update(content_terms(question))
+        if len(chosen) == _FOLLOW_UPS:
+            break
     return tuple(chosen.values())
 
 
-def _topics(shelf: Shelf, document: Document, say: Speech, shown: int) -> Iterator[tuple[str, str, int]]:
-    """The string to ask with, the topic, and the section that answers."""
+def _offers(shelf: Shelf, document: Document, say: Speech, shown: int) -> Iterator[Offer]:
+    """Facts with a value first, then other facts, then the headings that follow the section shown."""
     if schema := shelf.corpus.schemas.get(document.schema or ""):
-        stated = {fact.relation: fact.section for fact in reversed(document.facts)}
-        for relation in schema.relations:
-            if relation.name in stated and relation.type not in _DULL:
-                yield "ask_fact", relation.labelled(say.chinese).lower(), stated[relation.name]
+        stated = {fact.relation: fact.section for fact in reversed(document.facts) if not fact.in_heading}
+        for relation in sorted(schema.relations, key=lambda relation: relation.type not in _VALUES):
+            question = next((way for way in relation.asks if is_chinese(way) == say.chinese), "")
+            if relation.name in stated and relation.type not in _DULL and content_terms(question):
+                yield Offer(question, stated[relation.name], is_fact=True)
     for section in (*document.sections[shown + 1 :], *document.sections[: max(shown, 0)]):
         topic = title_of(section.heading)
-        if section.text and len(topic.encode()) <= _LONGEST_TOPIC and content_terms(topic) and topic[-1] not in "?？":
-            yield "ask", topic.lower() if topic.isupper() else topic, section.index
+        if section.text and len(topic.encode()) <= _LONGEST_TOPIC and content_terms(topic):
+            topic = topic.lower() if topic.isupper() else topic
+            yield Offer(topic if topic[-1] in "?？" else say("ask", topic=topic), section.index, is_fact=False)

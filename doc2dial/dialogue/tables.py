@@ -39,10 +39,12 @@ def comparison(turn: Turn, models: Models) -> Answer | None:
     if not (heard("compare", text) or heard("either", text)):
         return None
     keys, rest = _compared(turn, text)
+    follows = len(keys) == 1  # "how does that compare with B?"
+    keys = list(dict.fromkeys([*sorted(turn.earlier_focus), *keys]))[-_MOST_COMPARED:] if follows else keys
     if len(keys) < 2:
         return None
     rest = " ".join(without("either", without("compare", one)) for one in rest).strip()
-    topic = rest if content_terms(rest) or not turn.query.questions else turn.query.question()
+    topic = turn.query.question() if follows and not content_terms(rest) else rest
     asked = relations_asked(turn.shelf, topic)
     relations = _relations(turn.shelf, keys, [name for name, score in asked.items() if score >= MENTIONED][:1])
     if relations or not content_terms(topic):
@@ -88,9 +90,7 @@ def _compared(turn: Turn, text: str) -> tuple[list[int], list[str]]:
         products = [one for one in found if turn.shelf.catalogue.listings[one.key].schema]
         found = products or [one for one in found if one.firm and heard("compare_outright", text)]
         keys += [one.key for one in found]
-        rest.append(unnamed(part, [found[0].span]) if found else part)
-    if len(set(keys)) == 1:
-        keys = [*sorted(turn.earlier_focus), *keys]
+        rest.append(unnamed(part, found[0]) if found else part)
     return list(dict.fromkeys(keys))[:_MOST_COMPARED], rest
 
 

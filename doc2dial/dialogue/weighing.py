@@ -52,13 +52,10 @@ def grounds(found: Search, close: Sequence[Candidate], best: Candidate, finding:
 def mark(
     query: Query, history: Sequence[Message], best: Candidate, models: Models
 ) -> tuple[Span | None, reader.Finding]:
-    """The reader's span, or that of a stored fact where the question asks for it and the reader points to its clause."""
+    """The reader's span, or a stored fact's where the question asks for just that."""
     section = best.section
-    if (reader.SHIPPED / "model.safetensors").exists():  # TEMPORARY
-        finding = reader.read(query.asked, section.text, heading=section.heading, history=history, model=models.reader)
-    else:
-        finding = reader.Finding(best.window if section.text else None, 0, 0)
-    facts = _facts_asked(query, best)
+    finding = reader.read(query.asked, section.text, heading=section.heading, history=history, model=models.reader)
+    facts = facts_asked(query, best)
     for fact in facts:
         if finding.span and fact.object.start < finding.span.end and finding.span.start < fact.object.end:
             return (fact.object if query.relations[fact.relation] == EXACT else finding.span), finding
@@ -67,7 +64,7 @@ def mark(
     return finding.span, finding
 
 
-def _facts_asked(query: Query, one: Candidate) -> list[Fact]:
+def facts_asked(query: Query, one: Candidate) -> list[Fact]:
     stated = (fact for fact in one.document.facts if fact.section == one.section.index and not fact.in_heading)
     asked = [fact for fact in stated if query.relations.get(fact.relation, 0) >= MENTIONED]
     return sorted(asked, key=lambda fact: (-query.relations[fact.relation], -fact.confidence))

@@ -1,0 +1,1 @@
+"""Training the ranker on labelled conversations."""
