@@ -27,7 +27,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from doc2dial.core.blocks import FURNITURE, Kind, Reading
-from doc2dial.core.text import fold
+from doc2dial.evaluation.facts import bare
 from doc2dial.extraction.readers.pdf import read_pdf
 from doc2dial.extraction.structure import build_document
 from doc2dial.extraction.structure.numbering import number_of
@@ -37,10 +37,6 @@ Figures = dict[str, object]
 _DPI = 200
 _ALIKE = 90
 _NOT_HEADINGS = FURNITURE | {Kind.TABLE, Kind.CONTENTS_ENTRY, Kind.FOOTNOTE, Kind.FIGURE}
-
-
-def bare(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))
 
 
 def percent(part: float, whole: float) -> float:

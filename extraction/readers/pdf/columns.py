@@ -17,6 +17,7 @@ from doc2dial.extraction.readers.pdf.lines import Inset, rows_of
 from doc2dial.extraction.readers.pdf.sheet import Piece
 
 _GUTTER = 0.6  # ems
+_LARGEST_TEXT = 16  # points: a gutter does not widen for display type
 _NARROWEST_LEFT = 0.27  # of the region's width: anything narrower is a margin
 _WIDEST_LEFT = 0.8
 _NARROWEST_COLUMN = 7  # ems
@@ -83,7 +84,7 @@ def _gutters(pieces: list[Piece], frame: Rect) -> list[float]:
 
 def _reach(piece: Piece) -> float:
     """The least x at which another column could start."""
-    return piece.right + _GUTTER * piece.size - _STEP
+    return piece.right + _GUTTER * min(piece.size, _LARGEST_TEXT) - _STEP
 
 
 def _bands(pieces: list[Piece]) -> list[list[Piece]]:

@@ -26,6 +26,8 @@ _INK, _BORDER = 40, 32  # grey levels from the paper; pixels
 _SURE, _GUESS = 0.85, 0.5  # the recogniser's confidence
 _SKEW, _SLANT = 0.1, 8  # degrees
 _PADDING = 0.1  # ems
+_WOBBLE, _SPECK = 12, 3  # pixels
+_WATERMARK = 3  # times the usual height of a line
 _BOLD = 1.24  # times the usual stroke
 _SHORT_WORD = 3  # characters: too few to weigh
 _LOCK = Lock()
@@ -182,12 +184,16 @@ def _level(grey: Pixels, outlines: Floats, back: Transform) -> tuple[Pixels, Flo
 
 
 def _boxes(outlines: Floats, grey: Pixels) -> list[list[int]]:
-    """Left, top, right and bottom of each level line, from top to bottom. A slanted one is a watermark."""
-    along = outlines[:, 1] - outlines[:, 0]
-    level = (np.abs(along[:, 1]) <= math.tan(math.radians(_SLANT)) * along[:, 0]) | (np.abs(along[:, 1]) < 12)
-    corners = outlines[level].clip(0, grey.shape[::-1])
-    boxes = np.concatenate((corners.min(axis=1), corners.max(axis=1)), axis=1).round().astype(int).tolist()
-    return sorted((box for box in boxes if min(box[2] - box[0], box[3] - box[1]) > 3), key=lambda box: box[1])
+    """Left, top, right and bottom of each line, from the top. A watermark is slanted, or large and behind others."""
+    along = np.abs(outlines[:, 1] - outlines[:, 0])
+    corners = outlines[along[:, 1] <= np.maximum(math.tan(math.radians(_SLANT)) * along[:, 0], _WOBBLE)]
+    corners = corners.clip(0, grey.shape[::-1]).round().astype(int)
+    starts, ends = corners.min(axis=1), corners.max(axis=1)
+    extents = ends - starts
+    overlaps = ((starts[:, None] < ends) & (ends[:, None] > starts)).all(axis=2).sum(axis=1) - 1
+    behind = (overlaps > 0) & (extents[:, 1] > _WATERMARK * np.median(extents[:, 1]) if len(extents) else False)
+    boxes = np.hstack((starts, ends))[~behind & (extents > _SPECK).all(axis=1)]
+    return sorted(boxes.tolist(), key=lambda box: box[1])
 
 
 def _pieces(lines: Sequence[Inked], scale: float) -> Iterator[Piece]:

@@ -1,5 +1,6 @@
 """The spaces that PDFium adds wherever glyphs stand apart, and that are not between words."""
 
+import re
 from itertools import repeat
 
 import numpy as np
@@ -9,7 +10,7 @@ from doc2dial.extraction.readers.pdf.glyphs import LETTER, SPACE, Glyphs
 from doc2dial.extraction.readers.pdf.native import Flags, Integers
 
 _NARROW, _SAME = 0.16, 0.05  # ems: less than any word space; as good as nothing
-_LONE_LETTERS = 4  # so many single letters after one another are a word, spread out
+_LONE_LETTERS = re.compile(b"\x01{4,}")  # in flags as bytes: a space after every letter
 
 
 def invented_spaces(glyphs: Glyphs, chinese: Flags) -> Integers:
@@ -31,11 +32,8 @@ def _in_spread_words(glyphs: Glyphs, steps: Integers) -> Integers:
     places, letter = glyphs.places, glyphs.classes[glyphs.places] == LETTER
     gaps = (glyphs.boxes[1:, 0] - glyphs.boxes[:-1, 2]) / glyphs.size[1:]
     spaced = (steps == 2) & (glyphs.classes[places[1:] - 1] == SPACE) & letter[1:] & letter[:-1] & (gaps > _SAME)
-    if len(spaced) <= _LONE_LETTERS or not spaced.any():
-        return places[:0]
-    window = np.ones(_LONE_LETTERS, np.int64)
-    lone = np.convolve(np.convolve(spaced, window, "valid") == len(window), window)[: len(spaced)] > 0
-    suspects = np.flatnonzero(spaced & (lone | (gaps < _NARROW))).tolist()
+    lone = [n for run in _LONE_LETTERS.finditer(spaced.tobytes()) for n in range(*run.span())]
+    suspects = {*lone, *np.flatnonzero(spaced & (gaps < _NARROW)).tolist()}
     return np.array(
         [places[n] + 1 for n in suspects if _is_letter_gap(glyphs, int(places[n]), glyphs.size[n])], np.int64
     )
