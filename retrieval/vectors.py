@@ -20,7 +20,8 @@ EXACT_UP_TO = 50_000
 _RETRAIN_AT_GROWTH = 2
 _POINTS_A_LIST = 40
 _PROBES, _NEIGHBOURS = 300, 10
-_TUNED_RECALL = 0.998  # above the 0.97 that is promised, since questions are unlike the probes
+_TUNED_RECALL = 0.99
+_MARGIN = 4  # real questions stray further from the passages than the probes do
 _GPU_LOCK = Lock()  # GPU indexes are not thread-safe, even for search
 _GPU_MOST = 2048  # FAISS's limit on both results and lists searched
 
@@ -129,4 +130,4 @@ def _lists_to_search(index: Any, vectors: Vectors) -> int:
     _, homes = index.quantizer.search(vectors[neighbours.ravel()], 1)
     _, nearest = index.quantizer.search(probes, index.nlist)
     ranks = np.take_along_axis(nearest.argsort(axis=1), homes.reshape(neighbours.shape), axis=1)
-    return int(np.quantile(ranks, _TUNED_RECALL)) + 1
+    return min(_MARGIN * (int(np.quantile(ranks, _TUNED_RECALL)) + 1), int(index.nlist))
