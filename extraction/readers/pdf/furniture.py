@@ -10,7 +10,7 @@ from doc2dial.extraction.readers.pdf.lines import Line, line_of, rows_of
 from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet
 
 _EDGE = 0.2  # of the page's height
-_MOST_ROWS = 7
+_MOST_ROWS, _MOST_FULL_SIZED = 7, 4
 _SLOT = 4  # points: how far a repeat may wander
 _CLEAR = 1.7  # ems between baselines that set a row off from the body
 _USUAL = 0.4  # of the pages
@@ -84,6 +84,8 @@ def _edges(sheet: Sheet, body_size: float) -> Iterator[list[_Row]]:
             inner = ordered[place + 1][0] if place + 1 < len(ordered) else None
             clearance = abs(inner.baseline - line.baseline) / min(line.size, inner.size) if inner else sheet.height
             found.append(_Row(line, line.text.replace(" ", ""), round(distance / _SLOT), clearance))
+            if sum(each.line.size >= body_size for each in found) >= _MOST_FULL_SIZED:
+                break
         yield found
 
 

@@ -1,5 +1,9 @@
 """A PDF or an image, page by page: its text layer where that can be trusted, or else OCR."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pypdfium2 as pdfium
 from PIL import Image
 
@@ -18,19 +22,12 @@ _GLANCE_SIDE = 800  # pixels: enough to see whether a page is blank
 
 
 def read_pdf(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
-    sheets: list[Sheet] = []
     with opened(data) as document:
-        with LOCK:
-            pages = len(document)
-        _check_pages(pages, limits)
-        bookmarks: list[Bookmark] = outline_of(document)
-        use_tags = not bookmarks and is_tagged(document)
-        for index in range(pages):
-            with loaded(document, index) as page:
-                sheet = read_layer(page, index + 1)
-                bookmarks += tagged_headings(page, index + 1) if use_tags else []
-            sheets.append(_scanned(document, sheet, limits) if sheet.page.scanned else sheet)
-    return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets), tuple(bookmarks))
+        with _collector_paused():
+            sheets, bookmarks = _layers(document, limits)
+        sheets = [_scanned(document, sheet, limits) if sheet.page.scanned else sheet for sheet in sheets]
+    with _collector_paused():
+        return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets), tuple(bookmarks))
 
 
 def read_image(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
@@ -44,6 +41,31 @@ def read_image(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
             picture, page = frame(image, index)
             sheets.append(_by_ocr(picture, Sheet(index + 1, page, page.width, page.height)))
     return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many small objects and no cycles, so looking for cycles among them only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _layers(document: pdfium.PdfDocument, limits: Limits) -> tuple[list[Sheet], list[Bookmark]]:
+    with LOCK:
+        pages = len(document)
+    _check_pages(pages, limits)
+    sheets, bookmarks = [], outline_of(document)
+    use_tags = not bookmarks and is_tagged(document)
+    for index in range(pages):
+        with loaded(document, index) as page:
+            sheets.append(read_layer(page, index + 1))
+            bookmarks += tagged_headings(page, index + 1) if use_tags else []
+    return sheets, bookmarks
 
 
 def _scanned(document: pdfium.PdfDocument, sheet: Sheet, limits: Limits) -> Sheet:
