@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,19 +47,6 @@ def statement(document: Document, fact: Fact) -> Statement:
         text += f" ({fact.words(section, fact.condition)})"
     page = section.page if fact.in_heading else section.page_at(fact.object.start)
     return Statement(fact, " ".join(text.split()), " ".join(fact.words(section, fact.clause).split()), page)
-
-
-def fact_table(documents: Iterable[tuple[Listing, Document]], relations: Sequence[str] = ()) -> FactTable:
-    """A row for each document, and a column for each of `relations`, or for every relation found."""
-    rows, columns = [], dict.fromkeys(relations)
-    for listing, document in documents:
-        cells: dict[str, list[Statement]] = {}
-        for fact in document.facts:
-            if not relations or fact.relation in columns:
-                columns[fact.relation] = None
-                cells.setdefault(fact.relation, []).append(statement(document, fact))
-        rows.append(Row(listing, cells))
-    return FactTable(tuple(columns), tuple(rows))
 
 
 def table_bytes(table: FactTable, format: str) -> bytes:

@@ -16,7 +16,7 @@ from doc2dial.extraction.facts.subjects import Subjects
 
 __all__ = ["add_facts", "facts_version", "load_schemas", "named_schema"]
 
-_CODE_VERSION = 1
+_CODE_VERSION = 2
 
 
 def add_facts(
@@ -44,8 +44,9 @@ def _facts(clauses: Clauses, schema: Schema, models: Sequence[Model]) -> Iterato
     proposer = Proposer(clauses)
     searches = {key_of(schema, relation, clauses.language): proposer.propose(relation) for relation in schema.relations}
     tagged = rescore(clauses, searches, models)
-    chosen = {search.relation.name: select(search.candidates) for search in searches.values()}
-    subjects = Subjects(clauses, schema, chosen[schema.subject] if schema.subject else (), tagged)
+    candidates = {search.relation.name: search.candidates for search in searches.values()}
+    subjects = Subjects(clauses, schema, select(candidates.get(schema.subject or "", ())), tagged)
+    chosen = {name: select(own, subjects.of) for name, own in candidates.items()}
     for relation in schema.relations:
         found = [*chosen[relation.name], *borrowed(relation, clauses, chosen)]
         for candidate, condition in zip(found, conditions(found), strict=True):

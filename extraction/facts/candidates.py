@@ -33,6 +33,7 @@ _ALTERNATIVE = re.compile(
     r"|,? and (?:for|if|in case)\b[^;.,]{3,60}(?:\bis|,) "
     r"|[^。]{0,30}[,;]否则为?"
 )
+_PAUSE = re.compile(r"[,;](?!\d{2})")
 _PREVIOUS_CHARACTERS = 60
 _SHORTEST_CLAUSE = 8
 
@@ -112,6 +113,9 @@ class Proposer:
         whole = Candidate(relation, clause, Span(0, len(clause.text)), None, line, _first_match(relation, line, False))
         if not relation.patterns:
             _score_by_cues(relation, clause, [whole])
+            values = [value for value in find_values(clause.text) if value.type in (relation.marks or QUANTITIES)]
+            if len(values) == 1:
+                whole.span, whole.value, _ = values[0]
         return [whole]
 
     def _captured(self, relation: Relation, clause: Clause) -> Iterator[Candidate]:
@@ -162,13 +166,20 @@ def _share_with_alternatives(clause: Clause, found: list[Candidate]) -> None:
             second.pattern, second.score = first.pattern, max(first.score, second.score)
 
 
+def _distance(folded: str, cue: Span, value: Span) -> tuple[int, int]:
+    """Commas between them count most; and a value after its cue is the more usual."""
+    after = folded[cue.end : value.start]
+    before = folded[value.end : cue.start]
+    return len(_PAUSE.findall(after + before)), len(after) + 2 * len(before)
+
+
 def _score_by_cues(relation: Relation, clause: Clause, found: list[Candidate]) -> None:
     """With no patterns to go by, each cue claims the nearest value, and a heading or column header all under it."""
     folded, cues = fold_aligned(clause.text), [squeezed(fold_aligned(cue)) for cue in relation.cues]
     mentions = [match for cue in cues for match in re.finditer(r"\s*".join(map(re.escape, cue.split())), folded)]
     for mention in mentions:
         if relation.type is ValueType.CLAUSE or not _DENIAL.search(folded, 0, mention.start()):
-            gaps = [max(c.span.start - mention.end(), 2 * (mention.start() - c.span.end), 0) for c in found]
+            gaps = [_distance(folded, Span(*mention.span()), candidate.span) for candidate in found]
             found[gaps.index(min(gaps))].score = NEAREST_TO_CUE
     if not mentions:
         above = [*cues, *map(fold_aligned, relation.headings)]

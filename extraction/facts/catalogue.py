@@ -13,6 +13,7 @@ from doc2dial.core.document import Document
 from doc2dial.core.errors import InputError
 from doc2dial.core.schema import NO_SCHEMA, Relation, Schema, ValueType
 from doc2dial.core.text import fold
+from doc2dial.extraction.facts.patterns import compiled
 
 SHIPPED = Path(__file__).with_name("schemas")
 _SAMPLE_CHARACTERS = 30_000
@@ -75,11 +76,21 @@ def _read(path: Path, known: Mapping[str, Schema]) -> Schema:
         file = _parsed(source)
         if file.extends and file.extends not in known:
             raise ValueError(f"it extends {file.extends!r}, which is not among {', '.join(known)}")
-        return _schema(path.stem, source, known[file.extends] if file.extends else None)
+        schema = _schema(path.stem, source, known[file.extends] if file.extends else None)
+        if path.parent != SHIPPED:  # compiling is slow, so the shipped patterns wait until they are needed
+            _check_patterns(schema, file)
+        return schema
     except OSError as error:
         raise InputError(f"The schema {path} cannot be read: {error.strerror}. Check the path.") from error
     except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"The schema {path} is not valid: {error}. See docs/schemas.md for the format.") from error
+
+
+def _check_patterns(schema: Schema, file: _SchemaFile) -> None:
+    own = [schema.by_name[name] for name in file.relations]
+    patterns = [pattern for r in own for pattern in (*r.patterns, *r.unless, r.same_as_pattern)]
+    for pattern in filter(None, (file.entity, file.part, *patterns)):
+        compiled(pattern)
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -58,6 +59,7 @@ def _rows(clauses: Clauses, scored: Sequence[tuple[Candidate, float, float]]) ->
         first_offset[key] = min(offset, first_offset.get(key, offset))
     places = {key: place for place, key in enumerate(mentions)}
     bests = [blends[0] for blends in mentions.values()] + [UNREAD] * 2
+    occurrences = cache(clauses.flat.count)
     likely = sum(best > 0 for best in bests)
     for key, (candidate, logit, blend) in zip(keys, scored, strict=True):
         clause, own, words = candidate.clause, mentions[key], candidate.words
@@ -93,5 +95,5 @@ def _rows(clauses: Clauses, scored: Sequence[tuple[Candidate, float, float]]) ->
             clause.in_heading,
             candidate.relation.type is ValueType.NAME and has_legal_form(words),
             candidate.value is not None,
-            clauses.flat.count(words.lower().split()[0]) if counted else -1,
+            occurrences(words.lower().split()[0]) if counted else -1,
         ]

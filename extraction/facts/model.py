@@ -16,7 +16,7 @@ from doc2dial.core.document import Span
 from doc2dial.core.errors import ModelError
 from doc2dial.core.models import session
 from doc2dial.core.schema import Relation, Schema
-from doc2dial.extraction.facts.candidates import DENIED, UNSUPPORTED, Search
+from doc2dial.extraction.facts.candidates import DENIED, UNSUPPORTED, Candidate, Search
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.evidence import evidence
 from doc2dial.extraction.facts.tagger import Tagger
@@ -68,10 +68,7 @@ class Model:
         """Rescore the candidates of relations that the model knows, given by key. Returns subjects by clause."""
         subjects = self.tagger.tag(clauses, list(searches.values()))
         self._weigh(clauses, {key: s for key, s in searches.items() if key in self.wordings and s.candidates})
-        for key in searches.keys() - self.wordings.keys():
-            for candidate in searches[key].candidates:
-                if candidate.score == UNSUPPORTED and min(candidate.edges) > _SURE:
-                    candidate.score = _BY_TAGGER_ALONE
+        _add_what_patterns_miss([c for key, s in searches.items() if key not in self.wordings for c in s.candidates])
         return subjects
 
     def _weigh(self, clauses: Clauses, searches: Mapping[str, Search]) -> None:
@@ -90,6 +87,15 @@ class Model:
             thresholds = np.array([self.config.thresholds[keys[candidate.relation.name]] for candidate in kept])
             for candidate, score in zip(kept, confidence(weighed - thresholds).tolist(), strict=True):
                 candidate.score = score
+
+
+def _add_what_patterns_miss(candidates: Sequence[Candidate]) -> None:
+    """A value that the tagger is sure of counts, unless a pattern has given it to another relation."""
+    taken = {(candidate.clause.index, candidate.span) for candidate in candidates if candidate.score > UNSUPPORTED}
+    for candidate in candidates:
+        free = candidate.score == UNSUPPORTED and (candidate.clause.index, candidate.span) not in taken
+        if free and min(candidate.edges) > _SURE:
+            candidate.score = _BY_TAGGER_ALONE
 
 
 def rescore(clauses: Clauses, searches: Mapping[str, Search], models: Sequence[Model]) -> dict[int, list[Span]]:

@@ -23,7 +23,7 @@ _TOKEN = re.compile(r"\S+")
 _HAN_RUN = re.compile(rf"(?:[{HAN}]|\((?!以下|简称|下称)[{HAN}]{{2,4}}\)){{2,200}}")
 _HAN_BREAK = re.compile(
     r"[由是即向指]|(?<!华)为|经(?![济贸信营纪])|[根依]据|[依按]照|[您你们人][与和同]|[一二三四五六七八九十〇]日|^日(?![照本])"
-    r"|选择|购买|解释权?[归属]于?|会同|会议|联合(?=[制发印])|授权|简称|关于|印发|负责|中华人民共和国(?=第)|第[一二三四五六七八九十]+届"
+    r"|选择|购买|解释权?[归属]于?|会同|会议|联合(?=[制发印])|授权|简称|关于|印发|负责|中华人民共和国|第[一二三四五六七八九十]+届"
     r"|(?<=[部局厅委室会行院府署办司门])(?:[和与商令]|以?及)"
 )
 _HAN_NAME = re.compile(
@@ -78,7 +78,9 @@ def _joined(text: str, spans: list[Span]) -> Iterator[Span]:
 
 
 def _is_firm(name: str) -> bool:
-    return has_legal_form(name) or name.lower().rstrip(".").endswith(("company", "association", "trust", "bank"))
+    return has_legal_form(name) or name.lower().rstrip(".").endswith(
+        ("company", "association", "trust", "bank", "partners")
+    )
 
 
 def _between_common_words(text: str, start: int, end: int) -> Iterator[Span]:

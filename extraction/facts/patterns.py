@@ -8,7 +8,6 @@ from functools import cache
 
 from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
-from doc2dial.core.errors import InputError
 from doc2dial.core.text import fold_aligned
 from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
 
@@ -24,7 +23,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
     try:
         return re.compile(expanded)
     except re.error as error:
-        raise InputError(f"The schema's pattern {pattern!r} is not valid: {error}. Correct it.") from error
+        raise ValueError(f"the pattern {pattern!r} is no regular expression ({error})") from error
 
 
 def matches(pattern: str, line: str) -> bool:

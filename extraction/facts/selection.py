@@ -1,9 +1,10 @@
 """From scored candidates to facts: one for each value, each with its subject and condition."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned
@@ -14,12 +15,21 @@ from doc2dial.extraction.facts.patterns import compiled
 from doc2dial.extraction.facts.values import QUANTITIES, identity
 
 ACCEPTED = 0.5
+_LONGEST_HEADING = 90  # bytes, so that Chinese characters count for more
 
 
-def select(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Of one relation's accepted candidates, the best statement of each value in each article, in reading order."""
-    accepted = [candidate for candidate in candidates if candidate.score >= ACCEPTED]
-    keys = [(c.clause.article, identity(c.value or c.words)) for c in accepted]
+def select(candidates: Sequence[Candidate], subject_of: Callable[[Candidate], str] = lambda _: "") -> list[Candidate]:
+    """Of one relation's accepted candidates, the best statement of each value in each article, in reading order.
+
+    A quantity is stated anew for each subject, and in each row of a table.
+    """
+    accepted = [
+        candidate for candidate in candidates if candidate.score >= ACCEPTED and not _is_mere_heading(candidate)
+    ]
+    keys = [
+        (c.clause.article, identity(c.value or c.words), *((subject_of(c), _row(c)) if _varies(c.relation) else ()))
+        for c in accepted
+    ]
     mentions = Counter(keys)
     ranked = sorted(zip(accepted, keys, strict=True), key=lambda pair: (-pair[0].score, -mentions[pair[1]]))
     best: dict[object, Candidate] = {}
@@ -36,11 +46,27 @@ def select(candidates: Sequence[Candidate]) -> list[Candidate]:
     return sorted(kept, key=lambda candidate: (candidate.clause.index, candidate.span))
 
 
+def _varies(relation: Relation) -> bool:
+    return relation.type in QUANTITIES and relation.repeats
+
+
+def _row(candidate: Candidate) -> str:
+    label, is_row, _ = candidate.clause.flat.partition(CELL_BREAK)
+    return label if is_row else ""
+
+
+def _is_mere_heading(candidate: Candidate) -> bool:
+    """A heading announces a clause. Only a long one, a sentence mistaken for a heading, can be the clause itself."""
+    clause = candidate.clause
+    is_sentence = len(clause.flat.encode()) > _LONGEST_HEADING or candidate.value is not None
+    return candidate.relation.type is ValueType.CLAUSE and clause.in_heading and not is_sentence
+
+
 def _without_short_forms(kept: list[Candidate]) -> list[Candidate]:
     """Drops "Acme" beside "Acme Inc.", and "省教育厅" beside "湖北省教育厅"."""
     names = [str(identity(candidate.value or "")) for candidate in kept]
     shortened = {name[:end] for name in names if name.isascii() for end in range(len(name))}
-    shortened |= {name[start:] for name in names if not name.isascii() for start in range(1, len(name))}
+    shortened |= {name[start:] for name in names for start in range(1, len(name))}
     return [candidate for candidate, name in zip(kept, names, strict=True) if name not in shortened]
 
 
@@ -63,9 +89,12 @@ def conditions(chosen: Sequence[Candidate]) -> list[Span | None]:
     spans: dict[int, list[Span]] = {}
     for candidate in chosen:
         spans.setdefault(candidate.clause.index, []).append(candidate.span)
-    return [
-        condition_of(c.clause.text, c.span, spans[c.clause.index])
-        if c.relation.type in QUANTITIES and c.relation.repeats
-        else None
-        for c in chosen
-    ]
+    return [_condition(c, spans[c.clause.index]) if _varies(c.relation) else None for c in chosen]
+
+
+def _condition(candidate: Candidate, values: list[Span]) -> Span | None:
+    """A table row's label that only names the relation is none."""
+    span = condition_of(candidate.clause.text, candidate.span, values)
+    words = fold_aligned(span.of(candidate.clause.text)) if span else ""
+    names = (candidate.relation.label, candidate.relation.label_zh, *candidate.relation.cues)
+    return None if words in map(fold_aligned, names) else span

@@ -1,5 +1,6 @@
 """Running the relation tagger over the clauses that screening has picked."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,15 +21,15 @@ from doc2dial.extraction.models.tagging import OUTSIDE, Scheme
 SUBJECT = "S"
 _BATCH = 16
 _PROPOSED, _SURE_SUBJECT = -1.0, 3.0  # logits
-_OPEN_TYPES = (ValueType.TEXT, ValueType.NAME, ValueType.TITLE)  # no finder can list every span of these
 _LONGEST_PROPOSAL = 120
+_BREAK = re.compile("[，；;。\n]")
 
 
 def readers_of(searches: Sequence[Search]) -> dict[int, dict[int, list[Candidate]]]:
     """The clauses to read: for each, the positions of the searches that want it, with their candidates there."""
     wanted: dict[int, dict[int, list[Candidate]]] = {}
     for position, search in enumerate(searches):
-        for clause in search.screened if search.relation.type in _OPEN_TYPES else ():
+        for clause in search.screened if search.relation.type is ValueType.TEXT else ():
             wanted.setdefault(clause.index, {})[position] = []
         for candidate in search.candidates:
             wanted.setdefault(candidate.clause.index, {}).setdefault(position, []).append(candidate)
@@ -42,7 +43,7 @@ class Tagger:
     scheme: Scheme
 
     def tag(self, clauses: Clauses, searches: Sequence[Search]) -> dict[int, list[Span]]:
-        """Give each candidate its `edges`, add the objects that only the tagger finds, and return subjects by clause."""
+        """Give each candidate its `edges`, add free text that only the tagger finds, and return subjects by clause."""
         wanted = readers_of(searches)
         subjects = {}
         for clause, tokens, logits in self._read(clauses, [clauses.all[index] for index in wanted]):
@@ -50,11 +51,11 @@ class Tagger:
             for position, candidates in wanted[clause.index].items():
                 relation = searches[position].relation
                 label, known = f"O-{relation.name}", {candidate.span for candidate in candidates}
-                spans = self._spans(label, tokens, logits, _PROPOSED) if relation.type in _OPEN_TYPES else ()
+                spans = self._spans(label, tokens, logits, _PROPOSED) if relation.type is ValueType.TEXT else ()
                 added = [
                     Candidate(relation, clause, span, tidy(span.of(clause.text)), context(clauses, clause, span))
                     for span in spans
-                    if span not in known
+                    if span not in known and not _BREAK.search(span.of(clause.text))
                 ]
                 searches[position].candidates += added
                 begin = self.scheme.begin(label)

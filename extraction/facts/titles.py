@@ -12,13 +12,14 @@ _KIND = r"(?i:agreement|contract|amendment|addendum|licen[cs]e|memorandum|plan|p
 _NAMED_KIND = re.compile(rf"\b(?:{_WORD},?\s+(?:(?:and|of|to|for|the|&|-)\s+){{0,2}}){{1,10}}{_KIND}\b")
 _LAST_WORD = re.compile(rf"(?<=\s){_KIND}\b")
 _OPENING = re.compile(
-    r"(?i)(?:.*\b(?:this|exhibit\s+\S+|execution (?:copy|version)|copy|inc|ltd|llc|corporation|limited|your|htm|txt)\b[\s.,]*"
-    r"|the\s+|[\d.\s]+)"
+    r"(?i)(?:.*\b(?:this|exhibit\s+\S+|execution (?:copy|version)|copy|inc|ltd|llc|corporation|limited"
+    r"|your|htm|txt)\b[\s.,]*|the\s+|[\d.\s]+)"
 )
 _PACKAGING = re.compile(
     r"\s*(?:[-–:,(]\s*)?(?:\b(?:policy\s+(?:wordings?|documents?|contract|terms|booklet)|wordings?|terms\s+(?:and|&)"
     r"|product disclosure|prospectus|uin\b|\d{3}[a-z]\d{3}v\d\d|[a-z]{6,8}\d{5}v\d+|an? (?:non|unit|individual)\b)"
-    r"|add.on wordings?|(?:合同)?(?:利益|基本)?条\s*款|保单条款|产品说明书|阅\s*读\s*指\s*引|(?<=[法例定则])\s*\((?!试行|暂行|草案|征求)).*"
+    r"|add.on wordings?|(?:合同)?(?:利益|基本)?条\s*款|保单条款|产品说明书|阅\s*读\s*指\s*引"
+    r"|(?<=[法例定则])\s*\((?!试行|暂行|草案|征求)).*"
 )
 _QUOTED = re.compile(rf"[《“「【]([^《》“”「」【】]{{0,80}}[{HAN}][^《》“”「」【】]{{0,20}})[》”」】]")
 _CLAUSES_OF = re.compile(r"(?:^|\s|公司\)?)((?:(?!公司)[^\s,。;:]){4,40}?)条\s?款")
@@ -41,5 +42,5 @@ def titles(text: str) -> Named:
     for start, end in dict.fromkeys(spans):
         if packaging := _PACKAGING.search(folded, start, end):
             end = packaging.start()
-        if end - start >= _SHORTEST:
+        if len(text[start:end].strip()) >= _SHORTEST:
             yield Span(start, end), tidy(text[start:end])

@@ -20,7 +20,7 @@ def facts(
     out: Annotated[Path, typer.Option(file_okay=False, help="The folder to write the model to.")],
     schema: SchemaOption = None,
     backbone: Annotated[str | None, typer.Option(help="Train the full size on this Hugging Face encoder.")] = None,
-    steps: Annotated[int, typer.Option(min=1, help="Steps for each tagger.")] = 3000,
+    steps: Annotated[int, typer.Option(min=1, help="Steps for each tagger.")] = 2000,
     folds: Annotated[int, typer.Option(min=2, help="Folds for the held-out scores; each costs one more tagger.")] = 3,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed and data give the same model.")] = 0,
 ) -> None:

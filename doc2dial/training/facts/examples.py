@@ -1,6 +1,7 @@
 """Documents to learn from, with their labels tied to candidates."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from rapidfuzz.fuzz import partial_ratio
@@ -11,7 +12,7 @@ from doc2dial.core.schema import Schema, ValueType
 from doc2dial.evaluation.facts import ALIKE, Found, Label, Labels, bare, likeness
 from doc2dial.extraction.facts.candidates import Candidate, Proposer, Search
 from doc2dial.extraction.facts.catalogue import choose_schema
-from doc2dial.extraction.facts.clauses import Clauses
+from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.model import key_of
 from doc2dial.extraction.facts.selection import ACCEPTED
 from doc2dial.extraction.facts.values import QUANTITIES
@@ -38,9 +39,11 @@ class Example:
             return [(c.clause.index, c.span) for c in search.candidates if c.score >= ACCEPTED]
         labels = self.labelled(search)
         if search.relation.type is ValueType.TEXT:
-            quoted = [label.span or label.value or "" for label in labels]
-            starts = [(clause, words, clause.text.find(words)) for clause in search.screened for words in quoted]
-            return [(clause.index, Span(start, start + len(words))) for clause, words, start in starts if start >= 0]
+            right = [(c.clause.index, c.span) for c in search.candidates if is_right(c, labels)]
+            known = {candidate.words for candidate in search.candidates}
+            missed = [label for label in labels if (label.span or label.value) not in known]
+            quoted = [(clause.index, span) for clause in search.screened for _, span in _quoted(clause, missed)]
+            return right + quoted
         return [(c.clause.index, c.extent) for c in search.candidates if is_relevant(c, labels)]
 
 
@@ -64,11 +67,24 @@ def as_found(candidate: Candidate) -> Found:
 
 
 def is_right(candidate: Candidate, labels: list[Label]) -> bool:
-    """Whether it would match a label. A part of a sentence is not right for the sake of its sentence."""
-    found = as_found(candidate)
+    """Whether it would match a label, not for the sake of its sentence nor as part of a longer label's words."""
+    found, (start, end) = as_found(candidate), candidate.span
+    if candidate.relation.type is ValueType.TEXT:
+        around = [
+            (span.end - span.start, label)
+            for label, span in _quoted(candidate.clause, labels)
+            if span.start <= start and end <= span.end
+        ]
+        labels = [max(around, key=lambda pair: pair[0])[1]] if around else labels
     if candidate.relation.type in (ValueType.TEXT, ValueType.PHRASE, ValueType.TITLE):
         found = found._replace(clause="")
     return any(likeness(label, found) >= ALIKE for label in labels)
+
+
+def _quoted(clause: Clause, labels: list[Label]) -> Iterator[tuple[Label, Span]]:
+    for label in labels:
+        for match in re.finditer(re.escape(label.span or label.value or ""), clause.text):
+            yield label, Span(*match.span())
 
 
 def is_relevant(candidate: Candidate, labels: list[Label]) -> bool:

@@ -35,7 +35,7 @@ _TREES = {
     "verbose": -1,
 }
 _ROUNDS = 300
-_THRESHOLDS = np.arange(-1.5, 1.1, 0.1)
+_THRESHOLDS = np.arange(-15, 11) / 10
 _USUAL_THRESHOLD = -0.5
 _PULL_TO_USUAL = 3.0  # right facts that a threshold one logit from the usual must gain
 
@@ -129,4 +129,4 @@ def best_threshold(results: Sequence[tuple[float, bool]]) -> float:
         - _PULL_TO_USUAL * (threshold - _USUAL_THRESHOLD) ** 2
         for threshold in _THRESHOLDS
     ]
-    return round(float(_THRESHOLDS[np.argmax(gains)]), 1)
+    return float(_THRESHOLDS[np.argmax(gains)])

@@ -31,7 +31,7 @@ _INPUTS = ("ids", "mask", "boxes", "features")
 class Plan:
     """`backbone` is a Hugging Face name or folder, or None for the compact size."""
 
-    steps: int = 3000
+    steps: int = 2000
     folds: int = 3
     seed: int = 0
     backbone: str | None = None
@@ -46,8 +46,8 @@ class Plan:
         return Schedule(self.steps, rate, self.seed, weight_decay=0.05, half=self.backbone is not None)
 
 
-def tokenizer_for(plan: Plan, documents: Iterable[str]) -> Tokenizer:
-    """The backbone's; or whole words and Chinese characters, those that most of the (folded) documents use."""
+def tokenizer_for(plan: Plan, documents: Iterable[str], needed: str) -> Tokenizer:
+    """The backbone's; or whole words and Chinese characters: those of `needed`, then those most documents use."""
     if plan.backbone:
         pretrained: Tokenizer = AutoTokenizer.from_pretrained(fetch(plan.backbone)).backend_tokenizer
         pretrained.no_padding()
@@ -55,12 +55,14 @@ def tokenizer_for(plan: Plan, documents: Iterable[str]) -> Tokenizer:
         return pretrained
     normalizer = normalizers.Sequence([normalizers.BertNormalizer(), normalizers.Replace(Regex("[0-9]"), "0")])
     splitter = pre_tokenizers.BertPreTokenizer()
-    uses: Counter[str] = Counter()
-    for text in documents:
+
+    def words_of(text: str) -> set[str]:
         distinct = " ".join(set(text.split())).encode(errors="replace").decode()
-        uses.update({word for word, _ in splitter.pre_tokenize_str(normalizer.normalize_str(distinct))})
+        return {word for word, _ in splitter.pre_tokenize_str(normalizer.normalize_str(distinct))}
+
+    uses = Counter(word for text in documents for word in words_of(text))
     common = sorted((word for word, count in uses.items() if count >= _LEAST_DOCUMENTS), key=lambda w: (-uses[w], w))
-    words = [_UNKNOWN, *common[: _VOCABULARY - 1]]
+    words = list(dict.fromkeys([_UNKNOWN, *sorted(words_of(needed)), *common]))[:_VOCABULARY]
     tokenizer = Tokenizer(models.WordLevel({word: row for row, word in enumerate(words)}, _UNKNOWN))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, splitter
     return tokenizer

@@ -5,6 +5,7 @@ import shutil
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import msgspec
@@ -14,6 +15,7 @@ from tokenizers import Tokenizer
 
 from doc2dial.core.errors import InputError
 from doc2dial.core.schema import Schema
+from doc2dial.core.text import fold
 from doc2dial.evaluation.facts import documents_in, extracted, f1, labels_of
 from doc2dial.extraction.facts.catalogue import load_schemas, named_schema
 from doc2dial.extraction.facts.model import CONFIG, FOREST, NETWORK, TOKENIZER, WORDING, Config, key_of
@@ -23,7 +25,7 @@ from doc2dial.extraction.models.forest import export_forest
 from doc2dial.extraction.models.tagging import relation_scheme
 from doc2dial.extraction.pipeline import Recipe
 from doc2dial.training.facts.examples import Example, example_of, is_right
-from doc2dial.training.facts.generated import templates
+from doc2dial.training.facts.generated import generate, templates
 from doc2dial.training.facts.samples import Sample, Sampler
 from doc2dial.training.facts.scorers import best_threshold, outcomes, train_forest, train_wording
 from doc2dial.training.facts.tagger import Plan, export_tagger, tokenizer_for, train_tagger
@@ -55,10 +57,9 @@ def train_on(examples: Sequence[Example], out: Path, plan: Plan) -> dict[str, An
     work = out / "checkpoints"
     work.mkdir(parents=True, exist_ok=True)
     texts = [example.clauses.flat for example in examples]
-    written = [
-        " ".join(templates(r, language)).lower() for s in schemas for r in s.relations for language in _LANGUAGES
-    ]
-    sampler = Sampler(tokenizer_for(plan, [*texts, *written, *written]), relation_scheme(relations))
+    made = [one.text for s in schemas for language in _LANGUAGES for one in generate(s, language, Random(plan.seed))]
+    cues = [cue for schema in schemas for relation in schema.relations for cue in relation.cues]
+    sampler = Sampler(tokenizer_for(plan, texts, fold(" ".join([*made, *cues]))), relation_scheme(relations))
     shared = [sample for e in examples if e.labels is None for sample in sampler.of_example(e)]
     shared += [
         sample for s in schemas for language in _LANGUAGES for sample in sampler.generated(s, language, plan.seed)
@@ -111,10 +112,10 @@ def _train_taggers(
         export_tagger(network, samples, work / f"{name}.onnx")
         return network
 
-    for fold in range(min(plan.folds, len(labelled)) if len(labelled) > 1 else 0):
-        trained(f"fold-{fold + 1}", fold)
-        tagger = Tagger(work / f"fold-{fold + 1}.onnx", sampler.tokenizer, sampler.scheme)
-        for example in labelled[fold :: plan.folds]:
+    for number in range(min(plan.folds, len(labelled)) if len(labelled) > 1 else 0):
+        trained(f"fold-{number + 1}", number)
+        tagger = Tagger(work / f"fold-{number + 1}.onnx", sampler.tokenizer, sampler.scheme)
+        for example in labelled[number :: plan.folds]:
             tagger.tag(example.clauses, list(example.searches.values()))
     return trained(Path(NETWORK).stem, None)
 

@@ -1,0 +1,121 @@
+from datetime import date
+
+import cn2an
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from doc2dial.core.schema import ValueType
+from doc2dial.extraction.facts.names import citations, names, places
+from doc2dial.extraction.facts.titles import titles
+from doc2dial.extraction.facts.values import find_values, identity, quantity
+
+
+@pytest.mark.parametrize(
+    ("words", "normal"),
+    [
+        ("六十日", "60 days"),
+        ("兩年", "2 years"),
+        ("３個月", "3 months"),
+        ("5 个工作日", "5 days"),
+        ("半年", "6 months"),
+        ("thirty (30) days", "30 days"),
+        ("30 (thirty) calendar days", "30 days"),
+        ("one hundred and eighty days", "180 days"),
+        ("twenty-four hours", "24 hours"),
+        ("one-year", "1 year"),
+        ("second anniversary", "2 years"),
+        ("3rd day of May, 2014", "2014-05-03"),
+        ("twenty-first day of June 2001", "2001-06-21"),
+        ("Sept. 9, 1999", "1999-09-09"),
+        ("25/12/2020", "2020-12-25"),
+        ("3/4/07", "2007-03-04"),
+        ("2021 年 4 月 15 日", "2021-04-15"),
+        ("二〇二一年六月十日", "2021-06-10"),
+        ("民國110年5月1日", "2021-05-01"),
+        ("壹拾万元", "100000 CNY"),
+        ("人民币1.5万元", "15000 CNY"),
+        ("新臺幣貳萬元", "20000 TWD"),
+        ("$1,250,000.50", "1250000.5 USD"),
+        ("HK$2 million", "2000000 HKD"),
+        ("Rs. 5,00,000", "500000 INR"),
+        ("five lakh rupees", "500000 INR"),
+        ("百分之八十", "80%"),
+        ("千分之五", "0.5%"),
+        ("ninety per cent", "90%"),
+        ("12.5 %", "12.5%"),
+        ("18至60周岁", "18-60 years"),
+        ("28天至五十五周歲", "28 days-55 years"),
+        ("65 years of age", "65 years"),
+    ],
+)
+def test_a_value_is_found_with_its_words(words, normal):
+    text = f"(so: {words}; then)"
+    assert [(value.span.of(text), value.normal) for value in find_values(text)] == [(words, normal)]
+
+
+@pytest.mark.parametrize("text", ["2021年5月", "含第180日", "a child 5 years old", "18周岁", "May 30, 2014"])
+def test_dates_and_ages_are_no_durations(text):
+    assert find_values(text, ValueType.DURATION) == []
+
+
+@pytest.mark.parametrize("text", ["February 30, 2020", "13/13/2020", "the ___ day of May, 2014"])
+def test_an_impossible_or_blank_date_is_none(text):
+    assert find_values(text, ValueType.DATE) == []
+
+
+def test_a_bare_number_borrows_the_unit_of_its_alternative():
+    assert [value.normal for value in find_values("24/36 months")] == ["24 months", "36 months"]
+
+
+def test_quantities_compare_across_units():
+    assert identity("12 months") == identity("1 year") != identity("12 days")
+    assert quantity("48 hours").amount < quantity("1 week").amount
+    assert quantity("2020-01-31").amount + 1 == quantity("2020-02-01").amount
+    assert quantity("28 days-2 years")[1:] == (28, 730)
+    assert quantity("5 USD").unit != quantity("5 CNY").unit
+    assert quantity("New York") is None
+
+
+@given(st.integers(1, 10**9))
+def test_chinese_capitals_give_their_number(amount):
+    (value,) = find_values(f"保额为{cn2an.an2cn(amount, 'up')}元。")
+    assert value.normal == f"{amount} CNY"
+
+
+@given(
+    st.dates(date(1950, 1, 1), date(2049, 12, 31)),
+    st.sampled_from(["%B %d, %Y", "%d %b %Y", "%Y年%m月%d日", "%m/%d/%y"]),
+)
+def test_a_written_date_reads_back(day, form):
+    assert [value.normal for value in find_values(f"on {day.strftime(form)} at noon")] == [day.isoformat()]
+
+
+@given(
+    st.lists(st.sampled_from([*"0159.,-/%$( )十百万零点年月日元岁至", "one", "days", "age", "May", "百分之"])).map(
+        "".join
+    )
+)
+def test_values_never_overlap_and_can_be_compared(text):
+    values = find_values(text)
+    edges = [edge for value in values for edge in value.span]
+    assert edges == sorted(edges)
+    assert all(quantity(value.normal) for value in values)
+
+
+@pytest.mark.parametrize(
+    ("finder", "text", "wanted"),
+    [
+        (names, "This Agreement is between Oakline Tools, Inc. and Mary J. Stone.", "Oakline Tools, Inc."),
+        (names, "signed by Harlow Gas and Electric Company today", "Harlow Gas and Electric Company"),
+        (names, "“我们”指青禾人寿保险股份有限公司及其分支机构。", "青禾人寿保险股份有限公司"),
+        (names, "本办法由财政部会同国家税务总局负责解释。", "国家税务总局"),
+        (places, "governed by English law", "England"),
+        (places, "under the laws of the Republic of Palau", "Palau"),
+        (citations, "made under the Harbour Safety Act 2011 and", "Harbour Safety Act 2011"),
+        (titles, "SUPPLY AGREEMENT This Agreement is made today.", "SUPPLY AGREEMENT"),
+        (titles, "青禾人寿保险股份有限公司 安心 e 生保险条款", "安心e生保险"),
+    ],
+)
+def test_names_are_found(finder, text, wanted):
+    assert wanted in [name for _, name in finder(text)]
