@@ -14,7 +14,7 @@ from doc2dial.core.document import Document, Section, Span
 from doc2dial.core.text import HAN, fold
 from doc2dial.extraction.structure.numbering import number_of
 
-_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+|\S")
+_WORD = re.compile(rf"\d+(?:[.,]\d+)+|[{HAN}]|[^\W{HAN}]+|\S")
 _ALIKE_PERCENT = 60
 _COMPARED_CHARACTERS, _COMPARED_SECTIONS = 1000, 200  # bounds on the search for a reworded and retitled clause
 

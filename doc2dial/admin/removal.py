@@ -64,9 +64,12 @@ def remove(home: Home, records: Iterable[Record], purge: bool) -> Report:
 
 def _with_copies(connection: Connection, records: Iterable[Record]) -> list[Record]:
     """Duplicates go too, or they would answer in the place of the documents removed."""
-    fresh = [documents.get(connection, record.id) for record in records]
-    copies = [copy for each in fresh for copy in documents.copies(connection, each, extracted=False)]
-    return list({record.id: record for record in (*fresh, *copies)}.values())
+    found: dict[int, Record] = {}
+    for record in records:
+        if record.id not in found:
+            fresh = documents.get(connection, record.id)
+            found |= {each.id: each for each in (fresh, *documents.copies(connection, fresh))}
+    return list(found.values())
 
 
 def _report(records: Iterable[Record]) -> Report:

@@ -90,17 +90,17 @@ def _round(home: Home, tasks: Sequence[Task], crew: Crew, finish: Callable[[Outc
             if isinstance(result, ModelError):  # no fault of this file, and the next would fare the same
                 raise result
             if isinstance(result, Doc2DialError):
-                finish(_failed(home, prepared.task, result, prepared.new.signature))
+                finish(_failed(home, prepared.task, result))
             else:
                 store(prepared, result)
     return overtaken
 
 
-def _failed(home: Home, task: Task, error: Doc2DialError, signature: str | None = None) -> Outcome:
+def _failed(home: Home, task: Task, error: Doc2DialError) -> Outcome:
     """A file that did not go in is remembered. A failed re-extraction leaves the document as it was."""
     with home.database.write() as connection:
         record = documents.get(connection, task.document)
         if task.sync or task.upload is not None:
-            documents.note_failure(connection, record.id, str(error), signature)
+            documents.note_failure(connection, record.id, str(error), task.signature)
     name = shown_name(record.origin) if record.origin else record.name
     return Outcome(name, Change.FAILED, record.origin, record.key, error=str(error))

@@ -39,7 +39,7 @@ def sync(
     if planned.edits or planned.extract or planned.mended:
         with home.database.write() as connection:  # plan again, now that no other writer can interfere
             planned = plan(documents.everything(connection), found, sightings, wishes)
-            tasks = _register(connection, planned, wishes)
+            tasks = _register(connection, planned, sightings, wishes)
         report.outcomes += carry_out(home, tasks, crew, progress)
     report.outcomes += planned.settled
     home.indexes.catch_up()
@@ -103,6 +103,7 @@ def _sight(found: Scan, records: Iterable[Record], limits: Limits, progress: OnP
 
 def _sighting(path: Path, record: Record | None, limits: Limits) -> Sighting:
     """Only a file whose size or times have changed is read."""
+    seen = None
     try:
         status = path.stat()
         seen = signature(status)
@@ -111,9 +112,9 @@ def _sighting(path: Path, record: Record | None, limits: Limits) -> Sighting:
         check_file(path.name, status.st_size, limits)
         return Sighting(name_of(path.name, path), seen)
     except OSError as error:
-        return Sighting(None, None, cause_of(error))
+        return Sighting(None, seen, cause_of(error))
     except Doc2DialError as error:
-        return Sighting(None, None, str(error))
+        return Sighting(None, seen, str(error))
 
 
 def _foreseen(record: Record, change: Change, sightings: Mapping[Path, Sighting]) -> Outcome:
@@ -122,7 +123,7 @@ def _foreseen(record: Record, change: Change, sightings: Mapping[Path, Sighting]
     return Outcome(shown_name(path), Change.FAILED if error else change, path, record.key, error=error)
 
 
-def _register(connection: Connection, planned: Plan, wishes: Wishes) -> list[Task]:
+def _register(connection: Connection, planned: Plan, sightings: Mapping[Path, Sighting], wishes: Wishes) -> list[Task]:
     """Write the plan's records. New files get theirs now, so that they can be removed while they are being read."""
     for old, new in planned.edits:
         documents.change(connection, old, new)
@@ -131,10 +132,12 @@ def _register(connection: Connection, planned: Plan, wishes: Wishes) -> list[Tas
     if any((old.key, old.collection) != (new.key, new.collection) for old, new in planned.edits):
         state.note_change(connection, publish=True)
     numbers = iter(state.take_numbers(connection, sum(record.id == NEW for record, _ in planned.extract)))
-    numbered = [(replace(record, id=record.id or next(numbers)), record.id == NEW) for record, _ in planned.extract]
-    documents.add(connection, [record for record, new in numbered if new])
-    tasks = [
-        Task(record.id, change, sync=True, schema=wishes.schema)
-        for (record, _), (_, change) in zip(numbered, planned.extract, strict=True)
-    ]
+    added, tasks = [], []
+    for record, change in planned.extract:
+        if record.id == NEW:
+            record = replace(record, id=next(numbers))
+            added.append(record)
+        seen = sightings[Path(str(record.origin))].signature
+        tasks.append(Task(record.id, change, sync=True, signature=seen, schema=wishes.schema))
+    documents.add(connection, added)
     return sorted(tasks, key=lambda task: task.change is Change.DUPLICATE)  # last, to reuse the first copy's reading

@@ -28,12 +28,14 @@ class Task:
     """Bring a document up to date: from its origin if `sync`, from an `upload`, or else from what is stored.
 
     `redo` forces a stage; if the document is `damaged`, it is replaced unseen.
+    `signature` is remembered with a failure, so that a watch does not try the same file again.
     A correction (`added`, `dropped`) is stored with its result, and never reads the file again.
     """
 
     document: int
     change: Change
     sync: bool = False
+    signature: str | None = None
     upload: bytes | None = None
     schema: str | None = None
     redo: Stage | None = None
@@ -62,10 +64,10 @@ def schema_choice(record: Record, given: str | None) -> str | None:
 
 
 def outcome_of(connection: Connection, record: Record, change: Change, pages: int = 0) -> Outcome:
-    first = documents.copies(connection, record)[0] if record.key else record
-    if change in (Change.ADDED, Change.CHANGED) and first.id != record.id:
+    key = documents.answering_key(connection, record)
+    if change in (Change.ADDED, Change.CHANGED) and key != record.key:
         change = Change.DUPLICATE
-    return Outcome(record.name, change, record.origin, first.key, pages)
+    return Outcome(record.name, change, record.origin, key, pages)
 
 
 def prepare(home: Home, task: Task, stamper: Stamper) -> Prepared | Outcome:

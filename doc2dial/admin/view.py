@@ -73,7 +73,7 @@ class View:
         found = [edition for edition in self.editions(keys).values() if edition.current_key]
         with self.home.database.read() as connection:
             records = [documents.get(connection, each.document) for each in found if each.duplicate]
-            firsts = [copy.key for record in records for copy in documents.copies(connection, record)[:1]]
+            firsts = [documents.answering_key(connection, record) for record in records]
         return {key for key in (*firsts, *(each.current_key for each in found if not each.duplicate)) if key}
 
     def resolved(self, within: Collection[int | str]) -> set[int]:

@@ -41,7 +41,11 @@ def print_difference(old: "Edition", new: "Edition", difference: "Difference") -
     if difference.facts:
         say("\nFacts")
     for fact in difference.facts:
-        say(f"  {fact.relation}: {'; '.join(fact.old) or '(not stated)'} → {'; '.join(fact.new) or '(not stated)'}")
+        if len(fact.old) == len(fact.new) == 1:
+            say(f"  {fact.relation}: {fact.old[0]} → {fact.new[0]}")
+        else:
+            lines = [*(f"- {value}" for value in fact.old), *(f"+ {value}" for value in fact.new)]
+            say("\n    ".join([f"  {fact.relation}:", *lines]))
     if not difference.clauses and not difference.facts:
         say("No clause or fact differs.")
 

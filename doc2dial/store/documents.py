@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, and_, select
 
 from doc2dial.core.corrections import Correction, FactCorrection, HeadingCorrection
 from doc2dial.store import extractions, state
@@ -41,10 +41,19 @@ def named(connection: Connection, name: str) -> list[Record]:
     return _records(connection, documents.c.name == name)
 
 
-def copies(connection: Connection, record: Record, *, extracted: bool = True) -> list[Record]:
-    """The documents of this one's collection and content, itself among them. The first extracted one answers."""
-    same = documents.c.file == (record.file or ""), documents.c.collection == record.collection
-    return [copy for copy in _records(connection, *same) if copy.key or not extracted]
+def _alike(record: Record) -> ColumnElement[bool]:
+    return and_(documents.c.file == (record.file or ""), documents.c.collection == record.collection)
+
+
+def copies(connection: Connection, record: Record) -> list[Record]:
+    """The documents of this one's collection and content, itself among them."""
+    return _records(connection, _alike(record))
+
+
+def answering_key(connection: Connection, record: Record) -> int | None:
+    """The key of the first of its copies that has one. The others are duplicates."""
+    query = select(documents.c.key).where(_alike(record), documents.c.key.is_not(None))
+    return connection.scalar(query.order_by(documents.c.id).limit(1))
 
 
 def add(connection: Connection, records: Sequence[Record]) -> None:
@@ -63,9 +72,10 @@ def change(connection: Connection, old: Record, new: Record) -> None:
     if old.key and old.key != new.key:
         extractions.drop_vectors(connection, old.key)
     for record in (old, new) if old.key else (new,):
-        for position, copy in enumerate(copies(connection, record)):
-            if copy.duplicate != (position > 0):
-                connection.execute(documents.update().where(documents.c.id == copy.id), {"duplicate": position > 0})
+        later = documents.c.key != (answering_key(connection, record) or 0)
+        connection.execute(
+            documents.update().where(_alike(record), documents.c.duplicate != later).values(duplicate=later)
+        )
 
 
 def note_failure(connection: Connection, document: int, cause: str | None, signature: str | None = None) -> None:

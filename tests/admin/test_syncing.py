@@ -218,10 +218,12 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
         assert "limit of 1 MB" in library.ingest(big).failures[0].error
 
 
-def test_a_watch_follows_the_folder_and_respects_a_removal(empty, folder):
+def test_a_watch_follows_the_folder_and_respects_a_removal(empty, folder, monkeypatch):
+    monkeypatch.setattr(scanning, "_SETTLING_NANOSECONDS", -(10**9))
+    write(folder / "void.md", "")
     stop = Event()
     reports = empty.watch(folder, prune=True, stop=stop)
-    assert next(reports).counts == {"added": 2}
+    assert next(reports).counts == {"added": 2, "failed": 1}
     empty.remove("birch.md")
     write(folder / "new/cedar.md", policy("Cedar"))
     (folder / "alder.md").unlink()
