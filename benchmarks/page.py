@@ -117,9 +117,14 @@ def build(writer: Writer, work: Path, pages: int, conversations: int) -> tuple[l
 @contextmanager
 def served(library: Path) -> Iterator[str]:
     command = [sys.executable, "-m", "doc2dial", "serve", "--library", str(library), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    log = library.with_suffix(".log")
+    with log.open("w") as written, subprocess.Popen(command, stderr=written) as process:
         try:
-            yield next(found[0] for line in process.stderr or () if (found := re.search(r"http://[\d.:]+", line)))
+            while not (found := re.search(r"(http://[\d.:]+)\s", log.read_text())):
+                if process.poll() is not None:
+                    raise SystemExit(log.read_text())
+                time.sleep(0.2)
+            yield found[1]
         finally:
             process.terminate()
 
@@ -174,6 +179,7 @@ def crowd(writer: Writer, browser: Browser, address: str, work: Path, conversati
     errors: list[object] = []
     mixed, waits, stop = 0, [], Event()
     for page in pages:
+        page.emulate_media(reduced_motion="reduce")  # or the windows' animations would take the server's cores
         page.on("pageerror", lambda error: errors.append(error))
         page.on("response", lambda response: None if response.status < 400 else errors.append(response.url))
     with ThreadPoolExecutor(1) as pool:
