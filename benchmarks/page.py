@@ -11,12 +11,9 @@ import argparse
 import json
 import re
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -29,6 +26,7 @@ import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 from reportlab.pdfgen.canvas import Canvas
 
+from benchmarks.processes import served
 from benchmarks.scale import Figures, Writer
 from doc2dial.core.text import is_chinese
 from doc2dial.library import Library
@@ -112,21 +110,6 @@ def build(writer: Writer, work: Path, pages: int, conversations: int) -> tuple[l
     picked = [" ".join(one.text.split()[:14]) for one in Random(0).sample(sections, 2 * _MEASURED + 2)]
     pairs = zip(picked[::2], picked[1::2], strict=True)
     return short, [Policy(_MANUAL, [f"In the {_MANUAL}: {first}?", f"{second}?"]) for first, second in pairs]
-
-
-@contextmanager
-def served(library: Path) -> Iterator[str]:
-    command = [sys.executable, "-m", "doc2dial", "serve", "--library", str(library), "--port", "0"]
-    log = library.with_suffix(".log")
-    with log.open("w") as written, subprocess.Popen(command, stderr=written) as process:
-        try:
-            while not (found := re.search(r"(http://[\d.:]+)\s", log.read_text())):
-                if process.poll() is not None:
-                    raise SystemExit(log.read_text())
-                time.sleep(0.2)
-            yield found[1]
-        finally:
-            process.terminate()
 
 
 def window(browser: Browser, address: str) -> Page:
@@ -216,7 +199,7 @@ def main() -> None:
     short, long = build(writer, work, options.pages, options.conversations)
     shutil.rmtree(work / "served", ignore_errors=True)
     folder = shutil.copytree(work / "library", work / "served")
-    with served(folder) as address, Library(folder) as library, sync_playwright() as playwright:
+    with served(folder) as (address, _), Library(folder) as library, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = window(browser, address)
         for pages, conversations in ((20, short), (options.pages, long)):
