@@ -55,7 +55,7 @@ def _numbered_apart(one: Number | None, other: Number | None) -> bool:
 
 
 def _end(opening: str, start: int, letters: int, length: int) -> int:
-    """The offset after this many letters and digits, and any bracket that closes them. With no more words, the length."""
+    """The offset after this many letters and digits, and any bracket that closes them. Past the last, the length."""
     places = [at for at in range(start, len(opening)) if opening[at].isalnum()]
     if len(places) <= letters:
         return length

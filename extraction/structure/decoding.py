@@ -1,25 +1,32 @@
 """From the network's opinion, the trees' and the file's bookmarks to one tree of headings."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from doc2dial.core.blocks import Bookmark, Kind
+from doc2dial.core.blocks import Block, Bookmark, Kind
 from doc2dial.extraction.structure.agreement import agreement
 from doc2dial.extraction.structure.claims import located
 from doc2dial.extraction.structure.columns import Column, Matrix, matrix
 from doc2dial.extraction.structure.features import Description
+from doc2dial.extraction.structure.heuristic import LONGEST_HEADING
+from doc2dial.extraction.structure.looks import LONGEST_LEAD
 from doc2dial.extraction.structure.nesting import Nest
 from doc2dial.extraction.structure.opinion import Opinion
 from doc2dial.extraction.structure.outline import ROOT, Heading, Outline, parents_of
+from doc2dial.extraction.structure.segments import is_filing_label
 from doc2dial.extraction.structure.titles import repeats_title, title_of, with_titles
 
 Forest = Callable[[Matrix], Column]
 
 _NEVER_HEADINGS = frozenset({Kind.CONTENTS_ENTRY, Kind.TABLE, Kind.FIGURE, Kind.FOOTNOTE})
 _NETWORK_SHARE, _NETWORK_SHARE_OF_PARENTS = 0.4, 0.3
-_BOOKMARKED = 6.0  # log-odds
+_LEAST_ODDS, _BOOKMARKED = -0.5, 6.0  # log-odds
+_UNDER_CONTENTS, _BOOKMARKED_PARENT = 3.0, 30.0
+_RARE_STYLE = -0.6
+_PAUSE = re.compile(r"[.:：。)）]|.\s*[.:：。(（—–]|. -")
 _TRUSTED_BOOKMARKS, _FEWEST_BOOKMARKS = 0.6, 3
 
 
@@ -38,15 +45,35 @@ def decode(
     claimed = _trusted(bookmarks, description)
     guess, odds = _heading_odds(description, opinion, forests)
     odds[list(claimed)] += _BOOKMARKED
-    chosen = [index for index in np.flatnonzero(odds > 0).tolist() if blocks[index].kind not in _NEVER_HEADINGS]
+    chosen = [index for index in np.flatnonzero(odds > _LEAST_ODDS).tolist() if _may_head(blocks, index)]
     title = title_of(description, chosen, opinion.title)
     chosen = [block for block in chosen if not repeats_title(description, block, title)]
-    levels = _levels(Nest(description, chosen, guess), chosen, opinion, forests, claimed)
+    levels = _levels(description, chosen, guess, opinion, forests, claimed)
     headings = [
-        Heading(block, claimed[block].end if block in claimed else int(opinion.ends[block]), level)
+        Heading(
+            block, claimed[block].end if block in claimed else _end(description, block, int(opinion.ends[block])), level
+        )
         for block, level in zip(chosen, levels, strict=True)
     ]
     return with_titles(description, [heading for heading in headings if heading.end], opinion.title, title)
+
+
+def _may_head(blocks: Sequence[Block], index: int) -> bool:
+    return blocks[index].kind not in _NEVER_HEADINGS and not is_filing_label(blocks, index)
+
+
+def _end(description: Description, index: int, tagged: int) -> int:
+    """Where the tags end the heading, unless that cuts a short line of one style, or a phrase in its middle."""
+    block, look, columns = description.blocks[index], description.looks[index], description.columns
+    text = block.text
+    sentence = columns["ends_period"][index] or columns["ends_semicolon"][index] or columns["ends_colon"][index]
+    marked = look.style_end == len(text) and columns["style_usage"][index] < _RARE_STYLE
+    if len(text.encode(errors="replace")) <= LONGEST_HEADING and not sentence and (marked or look.stop == len(text)):
+        return len(text)
+    breaks = (look.start, look.style_end, look.stop, len(text))
+    if any(abs(tagged - offset) <= 1 for offset in breaks) or _PAUSE.match(text, max(tagged - 1, 0)):
+        return tagged
+    return look.end if look.end < LONGEST_LEAD else tagged
 
 
 def _trusted(bookmarks: Sequence[Bookmark], description: Description) -> dict[int, Heading]:
@@ -70,7 +97,12 @@ def _heading_odds(description: Description, opinion: Opinion, forests: Forests |
 
 
 def _levels(
-    nest: Nest, blocks: list[int], opinion: Opinion, forests: Forests | None, claimed: dict[int, Heading]
+    description: Description,
+    blocks: list[int],
+    guess: Column,
+    opinion: Opinion,
+    forests: Forests | None,
+    claimed: dict[int, Heading],
 ) -> list[int]:
     marked = [position for position, block in enumerate(blocks) if block in claimed]
     claimed_parents = parents_of([claimed[blocks[position]].level for position in marked])
@@ -78,15 +110,17 @@ def _levels(
     nested = any(parent != ROOT for parent in claimed_parents)
     wanted = {child: [*marked, ROOT][parent] for child, parent in zip(marked, claimed_parents, strict=True) if nested}
     as_parent = opinion.as_parent[[*blocks, ROOT]]
-    levels = []
+    is_contents = np.append(description.columns["contents"][blocks], False)
+    nest, levels = Nest(description, blocks, guess), []
     for heading, block in enumerate(blocks):
         places = nest.places()
         parents = np.array([nest.open[place] for place in places])
         scores = as_parent[parents] @ opinion.as_child[block]
         if forests is not None:
             scores = _NETWORK_SHARE_OF_PARENTS * scores + forests.nest(nest.features(heading))
+        scores -= _UNDER_CONTENTS * is_contents[parents]
         if heading in wanted:
-            scores += _BOOKMARKED * (parents == wanted[heading])
+            scores += _BOOKMARKED_PARENT * (parents == wanted[heading])
         nest.attach(heading, place := places[scores.argmax()])
         levels.append(place + 1)
     return levels

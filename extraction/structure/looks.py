@@ -8,7 +8,7 @@ from doc2dial.core.blocks import Block, Box, Run, Style
 from doc2dial.extraction.structure.numbering import Number, numbers_of
 
 LONGEST_LEAD = 200
-_GAP = re.compile(r"[\s.:：、\-–—]*")
+_GAP = re.compile(r"[\s.:：、\-–—\uf020]*")
 _STOP = re.compile(
     r"[.:](?=\s|$)(?<!\b[A-Z]\.)(?<!No\.)|[：。；]| [-–—]+ |—|(?<=[\u3400-\u9fff）])\s(?=[\u3400-\u9fff])"
 )

@@ -1,5 +1,6 @@
 """Growing the tree one heading at a time. Only an open heading can be the parent, so it is always a valid tree."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,67 +10,53 @@ from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.outline import ROOT
 
 _COMPARED = (
-    *(
-        "size",
-        "bold",
-        "italic",
-        "underlined",
-        "coloured",
-        "capitals",
-        "depth",
-        "family",
-        "left",
-        "indent",
-        "off_centre",
-    ),
-    *("gap_above", "rest_length", "listed", "listed_indent", "opens_page", "role_gap_above", "capitalised"),
+    *("size", "bold", "italic", "underlined", "coloured", "capitals", "depth", "family", "left", "indent"),
+    *("off_centre", "gap_above", "rest_length", "listed", "listed_indent", "opens_page", "role_gap_above"),
 )
 _STATED = (
-    "depth",
-    "family",
-    "value",
-    "front_matter",
-    "back_matter",
-    "contents",
-    "usual_name",
-    "page",
-    "repeats",
-    "ends_colon",
-    "chain_count",
+    *("depth", "family", "value", "front_matter", "back_matter", "contents", "usual_name", "page", "repeats"),
+    *("ends_colon", "chain_count", "division"),
 )
-_NOTHING = -50.0
+_OF_DOCUMENT = ("placed", "scanned", "styles", "document_legal")
+_NOTHING = -50
 # Only the outermost and innermost open headings can be the parent, which keeps the cost linear at any depth.
 _OUTERMOST, _INNERMOST = 4, 8
 
 
 class Nest:
-    """The tree so far over the headings at these blocks. `open` holds `ROOT` and the path to the latest heading."""
+    """The tree so far over the headings at some blocks. `open` holds `ROOT` and the path to the latest heading.
+
+    Headings have one role if they share style and numbering scheme. Each table ends with a row for `ROOT`.
+    """
 
     def __init__(self, description: Description, blocks: Sequence[int], guess: Column) -> None:
         """`guess` is each block's log-odds of being a heading: a doubtful one does least harm as a leaf."""
         rows, columns, chains = np.array(blocks, np.int64), description.columns, description.chains
-        looks = [description.looks[block] for block in blocks]
+        looks, order = [description.looks[block] for block in blocks], np.arange(len(blocks))
         style, scheme = (description.peers[name][rows] for name in ("style", "scheme"))
-        heading_at = np.full(len(description.blocks), -1)
-        heading_at[rows] = np.arange(len(rows))
-        self._role = groups(zip(style.tolist(), scheme.tolist(), strict=True))
-        self._values = [look.number.values if look.number else () for look in looks]
-        self._before, self._prefix = (at(heading_at, link[rows]).astype(int) for link in (chains.before, chains.prefix))
-        size = columns["size"][rows]
+        role, chain = groups(zip(style.tolist(), scheme.tolist(), strict=True)), groups(chains.head[rows].tolist())
+        heading_at = np.full(len(description.blocks), ROOT)
+        heading_at[rows] = order
+        before, prefix = (at(heading_at, link[rows]).astype(int) for link in (chains.before, chains.prefix))
         fonts, colours = groups(look.style.font for look in looks), groups(look.style.colour for look in looks)
-        shared = np.log(group_sum(self._role))
-        # Each table ends with a row for ROOT, or for no heading at all.
-        self._same = _with_root([style, scheme, self._role, fonts, colours, chains.head[rows]])
-        self._compared = _with_root([*(columns[name][rows] for name in _COMPARED), shared, rows])
-        self._stated = _with_root(
-            [*(columns[name][rows] for name in _STATED), shared, size - size.max(initial=-9), guess[rows]]
+        size, shared, first = columns["size"][rows], np.log(group_sum(role)), np.unique(role, True)[1][role]
+        own = [shared, size - size.max(initial=_NOTHING), guess[rows], first == order]
+        last_child = np.full(len(rows) + 1, ROOT)
+        last_child[prefix] = order
+        self._same = _with_root([style, scheme, role, fonts, colours, chain])
+        self._compared = _with_root([*(columns[name][rows] for name in _COMPARED), shared, rows, first])
+        self._stated = _with_root([*(columns[name][rows] for name in _STATED), *own])
+        self._lasts = _with_root([_last_of(chain), last_child[:-1], _last_of(role)])
+        self._links = np.array([before, prefix]).T
+        self._document = [columns[name][0] for name in _OF_DOCUMENT]
+        self._roles: list[int] = [*role.tolist(), ROOT]
+        self._values = [*(look.number.values if look.number else () for look in looks), ()]
+        # How often one role leads another: with no text between them, or with the other's numbers starting again.
+        self._leads = Counter(
+            (self._roles[led - 1], self._roles[led])
+            for led in range(1, len(blocks))
+            if blocks[led] == blocks[led - 1] + 1 or self._values[led][-1:] == (1,)
         )
-        # The last heading of each one's chain, and the last whose number extends its own.
-        self._goes_on, self._owns = np.full((2, len(rows) + 1), -1)
-        np.maximum.at(self._goes_on, chain := groups(chains.head[rows].tolist()), np.arange(len(rows)))
-        self._goes_on[:-1] = self._goes_on[chain]
-        self._owns[self._prefix], self._owns[ROOT] = np.arange(len(rows)), -1
-        self._document = [columns[name][0] for name in ("placed", "scanned", "styles", "document_legal")]
         self._latest: dict[int, tuple[int, int]] = {}
         self.open = [ROOT]
 
@@ -80,50 +67,48 @@ class Nest:
 
     def features(self, heading: int) -> Matrix:
         """For each place, the heading beside that parent and beside the sibling that it would follow."""
-        places = self.places()
-        parents = np.array([self.open[place] for place in places])
-        siblings = np.array([self.open[place + 1] if place + 1 < len(self.open) else ROOT for place in places])
-        both = np.concatenate([parents, siblings])
-        pairs = np.column_stack(
-            [
-                self._same[both] == self._same[heading],
-                self._compared[heading] - self._compared[both],
-                self._stated[both],
-                self._goes_on[both] > heading,
-                self._owns[both] > heading,
-                [self._relation(heading, other) for other in both.tolist()],
-            ]
+        places, path = self.places(), [*self.open, ROOT]
+        parents, count = [path[place] for place in places], len(places)
+        both = [*parents, *(path[place + 1] for place in places)]
+        same, goes_on = self._same[both] == self._same[heading], self._lasts[both] > heading
+        relations = [self._relation(heading, other) for other in both]
+        pairs = np.hstack(
+            [same, goes_on, self._compared[heading] - self._compared[both], self._stated[both], relations]
         )
-        depth, parent_role = self._latest.get(self._role[heading], (-_NOTHING, -2))
-        marks = [
-            *(parents == link[heading] for link in (self._before, self._prefix)),
-            *(pairs[: len(places), which] > 0 for which in range(3)),
-            self._goes_on[parents] > heading,
-            self._owns[parents] > heading,
-        ]
-        # Where in the open path the heading's predecessor, prefix and lookalikes stand; 0, the root, is nowhere.
-        deepest = (np.array(marks) * places).max(1)
-        offsets = np.where(deepest > 0, np.array(places)[:, None] - deepest, _NOTHING)
+        # How deep in the open path the heading's predecessor, prefix and lookalikes stand, and what goes on later.
+        marks = np.hstack([np.array(parents)[:, None] == self._links[heading], same[:count, :3], goes_on[:count]])
+        depths = np.array(places)[:, None]
+        deepest = (marks * depths).max(0)
+        depth, parent_role = self._latest.get(self._roles[heading], (-_NOTHING, _NOTHING))
+        own = [min(heading, _OUTERMOST), *self._stated[heading].tolist(), *self._document]
         state = [
-            (place, len(self.open) - place, place - depth, self._same[parent, 2] == parent_role, min(heading, 5))
+            (place, len(self.open) - place, place - depth, self._roles[parent] == parent_role, *own)
             for place, parent in zip(places, parents, strict=True)
         ]
-        own = np.broadcast_to([*self._stated[heading], *self._document], (len(places), len(_STATED) + 7))
-        return np.hstack([pairs[: len(places)], pairs[len(places) :], offsets, state, own], dtype=np.float32)
+        offsets = np.where(deepest > 0, depths - deepest, _NOTHING)
+        return np.hstack([pairs[:count], pairs[count:], offsets, state], dtype=np.float32)
 
     def attach(self, heading: int, place: int) -> None:
-        self._latest[self._role[heading]] = place, int(self._same[self.open[place], 2])
+        self._latest[self._roles[heading]] = place, self._roles[self.open[place]]
         self.open[place + 1 :] = [heading]
 
-    def _relation(self, heading: int, other: int) -> tuple[float, float]:
-        """How many leading values the two numbers share, less the other's count; and the step between the last ones."""
-        mine, theirs = self._values[heading], self._values[other] if other != ROOT else ()
+    def _relation(self, heading: int, other: int) -> tuple[int, int, int]:
+        """Which role leads the other more often; how early the two numbers part, and by what step."""
+        roles = self._roles[other], self._roles[heading]
+        lead = self._leads.get(roles, 0) - self._leads.get(roles[::-1], 0)
+        mine, theirs = self._values[heading], self._values[other]
         if not mine or not theirs:
-            return _NOTHING, _NOTHING
-        shared = next((at for at, (a, b) in enumerate(zip(mine, theirs, strict=False)) if a != b), None)
-        return (0, 0) if shared is None else (shared - len(theirs), mine[shared] - theirs[shared])
+            return lead, _NOTHING, _NOTHING
+        parting = next((index for index, (a, b) in enumerate(zip(mine, theirs, strict=False)) if a != b), None)
+        return (lead, 0, 0) if parting is None else (lead, parting - len(theirs), mine[parting] - theirs[parting])
+
+
+def _last_of(group: Column) -> Column:
+    """For each row, the last row of its group."""
+    lasts = np.zeros(len(group), np.int64)
+    np.maximum.at(lasts, group, np.arange(len(group)))
+    return lasts[group]
 
 
 def _with_root(columns: Sequence[Column]) -> Matrix:
-    table = np.array(columns, np.float32).T
-    return np.vstack([table, np.full((1, len(columns)), _NOTHING, np.float32)])
+    return np.vstack([np.array(columns, np.float32).T, np.full((1, len(columns)), _NOTHING, np.float32)])

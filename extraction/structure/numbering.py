@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_NARROW = str.maketrans("０１２３４５６７８９．（）　\xa0\t⼀⼆⼋⼗", "0123456789.()   一二八十")
+_NARROW = str.maketrans("０１２３４５６７８９．（）　\xa0\t\uf020⼀⼆⼋⼗", "0123456789.()    一二八十")
 _HAN_DIGITS = {
     character: value for value, both in enumerate(["零〇", "一", "二两", *"三四五六七八九"]) for character in both
 }

@@ -12,8 +12,8 @@ from doc2dial.extraction.models.tagging import HIERARCHY, OUTSIDE, SECTIONS
 Network = Callable[[dict[str, Array]], Sequence[Array]]
 
 # A long document goes through in passes, each with a window of context at both ends, so memory stays flat.
-_TOKENS_A_PASS = 1_500_000  # times the encoder's width
-_LEAST_WINDOWS = 2
+_STATES_A_PASS = 1_500_000  # tokens times the encoder's width
+_LEAST_WINDOWS = 4
 _HEADING_TAGS = [HIERARCHY.begin(label) for label in HIERARCHY.labels[1:]]
 
 
@@ -31,7 +31,7 @@ class Opinion(NamedTuple):
 
 def opinion_of(tokens: Tokens, network: Network, config: ModelConfig) -> Opinion:
     count, window = len(tokens.pages), config.window
-    step = max(_TOKENS_A_PASS * count // (len(tokens.ids) * config.backbone["hidden_size"]), _LEAST_WINDOWS * window)
+    step = max(_STATES_A_PASS * count // (len(tokens.ids) * config.backbone["hidden_size"]), _LEAST_WINDOWS * window)
     parts = []
     for start in range(0, count, step):
         first = max(start - window, 0)

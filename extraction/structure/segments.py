@@ -17,18 +17,27 @@ _INNER_CLAUSE = re.compile(
     rf"(?:(?:Section\s+)?\d{{1,2}}(?:\.|(?:\.\d{{1,2}}){{1,3}}\.?)|\([a-z]{{1,3}}\))\s+(?:{_CAPITALISED}){{0,9}}[A-Z][\w’'/-]+[.:]\s"
     r"|ARTICLE\s+[IVX\d]+\b)"
 )
+_FILING_LABEL = re.compile(r"(?:(?:exhibit\s*|ex-)\d+\.\d+\S*(?: .{0,40}?\.(?:htm|txt))?\s*)+", re.IGNORECASE)
+_OPENING_BLOCKS = 4
 _SENTENCE = re.compile(r"[。；;：:，,]$|[a-z]{2} [a-z]+\.$")
 
 
 def segmented(blocks: Sequence[Block]) -> tuple[Block, ...]:
     result: list[Block] = []
+    if blocks and (label := _FILING_LABEL.match(blocks[0].text)) and label.end() < len(blocks[0].text):
+        blocks = [part(blocks[0], 0, label.end()), part(blocks[0], label.end(), len(blocks[0].text)), *blocks[1:]]
     for block in (clause for whole in blocks for clause in _clauses(whole)):
-        if result and _names(result[-1], block):
+        if result and not is_filing_label(result, len(result) - 1) and _names(result[-1], block):
             joined = join([result[-1], block], " ")
             result[-1] = replace(result[-1], text=joined.text, runs=joined.runs)
         else:
             result.append(block)
     return tuple(result)
+
+
+def is_filing_label(blocks: Sequence[Block], index: int) -> bool:
+    """Whether the block is only a label such as "Exhibit 10.5", which a filed contract bears above its title."""
+    return index < _OPENING_BLOCKS and bool(_FILING_LABEL.fullmatch(blocks[index].text))
 
 
 def _names(before: Block, block: Block) -> bool:

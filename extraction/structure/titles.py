@@ -6,23 +6,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from doc2dial.core.blocks import Kind
+from doc2dial.core.blocks import Block, Kind
 from doc2dial.core.text import is_chinese
-from doc2dial.extraction.structure.columns import Column
+from doc2dial.extraction.structure.columns import Column, shifted
 from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.heuristic import PROSE
 from doc2dial.extraction.structure.looks import bare
 from doc2dial.extraction.structure.outline import Heading, Outline
+from doc2dial.extraction.structure.segments import is_filing_label
 
 _OPENING_BLOCKS = 25
 _SHORTEST, _LONGEST = 2, 250
-_LEAST_ODDS = -7.0
-_ARTICLE_ODDS = 0.0
+_LEAST_ODDS = -5.0
+_ARTICLE_ODDS, _STYLED_AS_TITLE = 0.0, 6.0
 _PER_SIZE = 2.0
 _LARGER = 0.3
 _SURE_ODDS = 2.0
 _MOST_LINES, _FEW_NAMES = 3, 2
-_COMPANY = re.compile(r"(?:公司|\b(?:Ltd|Limited|Inc|LLC))\.?$", re.IGNORECASE)
+_COMPANY = re.compile(r"(?:公司|\b(?:Ltd|Limited|Inc|LLC|plc))\.?$", re.IGNORECASE)
 
 
 def title_of(description: Description, headings: Sequence[int], odds: Column) -> list[int]:
@@ -34,18 +35,17 @@ def title_of(description: Description, headings: Sequence[int], odds: Column) ->
     if declared := [index for index, block in enumerate(blocks) if block.kind is Kind.TITLE]:
         return declared[:1]
     numbered = next((block for block in headings if columns["depth"][block]), len(blocks))
-    named = columns["contents"] | columns["front_matter"] | columns["usual_name"]
     names: dict[int, set[str]] = defaultdict(set)
     for block in headings:
         names[description.peers["role"][block]].add(looks[block].lead)
     siblings = {block for block in headings if len(names[description.peers["role"][block]]) > _FEW_NAMES}
-    rivals = [
-        index
-        for index, block in enumerate(blocks[: min(numbered, _OPENING_BLOCKS)])
-        if block.kind in PROSE and _SHORTEST <= len(block.text) <= _LONGEST and not named[index]
-        if not _COMPANY.search(block.text) and (index not in siblings or odds[index] > _SURE_ODDS)
-    ]
+    opening = np.flatnonzero(_could_be_title(description)[: min(numbered, _OPENING_BLOCKS)]).tolist()
+    rivals = [index for index in opening if index not in siblings or odds[index] > _SURE_ODDS]
+    rivals = [index for index in rivals if blocks[index].page == blocks[0].page or odds[index] > _ARTICLE_ODDS]
     scores = odds + _PER_SIZE * columns["size"]
+    for index in rivals:
+        if index and _is_letterhead(blocks, index - 1):  # which is often taken for the title's first line
+            scores[index] += max(odds[index - 1] - odds[index], 0)
     if not rivals or scores[best := max(rivals, key=scores.__getitem__)] < _LEAST_ODDS:
         return []
     title = [best]
@@ -78,6 +78,25 @@ def with_titles(description: Description, headings: Sequence[Heading], odds: Col
     return Outline(blocks, tuple(sorted(by_block.values())), _words(description, title))
 
 
+def _could_be_title(description: Description) -> Column:
+    """Not a sentence, a numbered part, a usual heading or a company's name."""
+    blocks, columns = description.blocks, description.columns
+    sentence = (columns["verb"] > 0) & (columns["ends_period"] + columns["ends_colon"] > 0)
+    runs_on = columns["styled_as_next"] & (shifted(columns["lower_start"] * columns["verb"], 1) > 0)
+    numbered = columns["division"] | columns["dotted"] | (columns["to_after"] > 0)
+    usual = columns["contents"] | columns["front_matter"] | columns["back_matter"] | columns["usual_name"]
+    short = [
+        block.kind in PROSE and _SHORTEST <= len(block.text) <= _LONGEST and not _is_letterhead(blocks, index)
+        for index, block in enumerate(blocks)
+    ]
+    possible: Column = np.array(short) & ~(sentence | runs_on | numbered | usual)
+    return possible
+
+
+def _is_letterhead(blocks: Sequence[Block], index: int) -> bool:
+    return bool(_COMPANY.search(blocks[index].text[-10:])) or is_filing_label(blocks, index)
+
+
 def _words(description: Description, title: Sequence[int]) -> str:
     texts = [description.blocks[block].text for block in title]
     return ("" if is_chinese("".join(texts)) else " ").join(texts)
@@ -87,7 +106,10 @@ def _articles(description: Description, headings: Sequence[Heading], odds: Colum
     """The titles before which the numbering had begun, and after which it starts again. A lone one heads nothing."""
     blocks, looks = description.blocks, description.looks
     numbered = [(h.block, number) for h in headings if (number := looks[h.block].number) and number.values]
-    likely = np.flatnonzero(odds > _ARTICLE_ODDS)
+    if title and not description.columns["is_body"][title[0]]:
+        style = description.peers["style"]
+        odds = odds + _STYLED_AS_TITLE * (style == style[title[0]])
+    likely = np.flatnonzero((odds > _ARTICLE_ODDS) & _could_be_title(description))
     articles: dict[str, int] = {}
     seen = set()
     previous = -1

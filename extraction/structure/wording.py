@@ -14,9 +14,11 @@ from doc2dial.extraction.structure.numbering import number_of
 
 _NAMES = {
     "contents": "contents|tableofcontents|目录|目次|目錄|条款目录|index",
-    "front_matter": "abstract|摘要|foreword|preface|前言|executivesummary|listof(?:figures|tables)|revisionhistory|引言|阅读指引",
+    "front_matter": "abstract|摘要|foreword|preface|前言|引言|阅读指[引南]"
+    "|executivesummary|listof(?:figures|tables)|revisionhistory",
     "back_matter": "references?|bibliography|acknowledge?ments?|参考文献|致谢|appendi(?:x|ces)|附录|glossary",
-    "usual_name": "introduction|conclusions?|background|overview|summary|definitions|recitals|preamble|概述|简介|总则|释义",
+    "usual_name": "introduction|conclusions?|background|overview|summary|definitions|recitals|preamble"
+    "|概述|简介|总则|释义",
     "label": r"(?:notes?|tips?|warning|caution|examples?|keywords|by|name|title|date|注意?|说明|提示|关键词|proof)\d*",
 }
 _NAME = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAMES.items()))

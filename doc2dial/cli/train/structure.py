@@ -20,7 +20,7 @@ def structure(
     ],
     out: Annotated[Path, typer.Option(file_okay=False, help="The folder to write the model to.")],
     start: Annotated[
-        Path | None, typer.Option(exists=True, file_okay=False, help="A model to go on from. The shipped one by default.")
+        Path | None, typer.Option(exists=True, file_okay=False, help="A model to go on from, if not the shipped.")
     ] = None,
     new: Annotated[bool, typer.Option("--new", help="Train a compact model from nothing.")] = False,
     backbone: Annotated[str | None, typer.Option(help="Train the full size on this Hugging Face encoder.")] = None,

@@ -17,7 +17,7 @@ from doc2dial.extraction.structure.segments import segmented
 from doc2dial.training.structure.variants import VARIANTS
 
 _LEAST_FOUND = 0.6
-_DOUBTFUL = 0.1
+_DOUBTFUL = 0.05
 _USUAL_HEADINGS = 25
 
 

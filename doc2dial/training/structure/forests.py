@@ -27,7 +27,7 @@ _SETTINGS = {
     "use_missing": False,
     "verbose": -1,
 }
-_ROUNDS = {"guess": 200, "agree": 150, "nest": 250}
+_ROUNDS = {"guess": 200, "agree": 150, "nest": 300}
 _FURTHER_ROUNDS = 40
 _FOLDS = 3
 _PLAIN_KEPT = 0.25

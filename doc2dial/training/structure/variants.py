@@ -5,16 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from doc2dial.core.blocks import Block, Kind, Page, Run, Style
+from doc2dial.core.blocks import Block, Page, Run, Style
+from doc2dial.extraction.readers.numerals import numeral
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING, body_style
 from doc2dial.extraction.structure.numbering import number_of
 from doc2dial.extraction.structure.outline import Outline
-from doc2dial.extraction.structure.sections import part
+from doc2dial.extraction.structure.sections import join, part
 
 Pages = tuple[Page, ...]
 Variant = Callable[[Outline, Pages, np.random.Generator], tuple[Outline, Pages]]
 
-_SIZE_NOISE, _BOX_NOISE = 0.05, 0.7
+_SCHEMES = (
+    *(("{}.", form) for form in ("decimal", "upperLetter", "lowerLetter", "lowerRoman", "upperRoman")),
+    *(("({})", form) for form in ("decimal", "lowerLetter", "lowerRoman")),
+    ("{})", "decimal"),
+)
+_SIZE_STEP, _BOX_NOISE = 0.1, 0.7
 _SLIPS = 0.06
 
 
@@ -24,48 +30,57 @@ def as_plain_text(outline: Outline, pages: Pages, random: np.random.Generator) -
 
 
 def as_scan(outline: Outline, pages: Pages, random: np.random.Generator) -> tuple[Outline, Pages]:
-    """No fonts, and sizes and boxes as measured from an image."""
+    """No fonts or colours; and size, weight and boxes as measured from an image, now and then wrongly."""
+    body, bold_seen = body_style(outline.blocks).size, random.uniform(0.3, 1.2)
 
-    def blurred(block: Block) -> Block:
-        runs: list[Run] = []
-        for start, end, style, box in block.runs:
-            if box and runs and (last := runs[-1].box) and abs(last.bottom - box.bottom) < style.size / 2:
-                runs[-1] = runs[-1]._replace(end=end, box=last._replace(right=box.right))
-            elif box:
-                size = round(2 * style.size * random.lognormal(0, _SIZE_NOISE)) / 2
-                moved = box._make([box.page, *(box[1:] + random.normal(0, _BOX_NOISE, 4)).tolist()])
-                runs.append(Run(start, end, Style(size=size), moved))
-        return replace(block, runs=tuple(runs), kind=Kind.TEXT if block.kind is Kind.FOOTNOTE else block.kind)
+    def measured(run: Run) -> Run:
+        slip = random.random() < _SLIPS
+        size = run.style.size if abs(run.style.size - body) > _SIZE_STEP * body else body
+        bold = random.random() < (bold_seen if run.style.bold else _SLIPS)
+        style = Style(size=round(size * (random.choice([0.85, 1.2]) if slip else 1), 1), bold=bold)
+        box = run.box and run.box._make([run.box.page, *(run.box[1:] + random.normal(0, _BOX_NOISE, 4)).tolist()])
+        return run._replace(style=style, box=box)
 
-    scanned = tuple(page._replace(scanned=True) for page in pages)
-    return replace(outline, blocks=tuple(map(blurred, outline.blocks))), scanned
+    blocks = (replace(block, runs=tuple(map(measured, block.runs))) for block in outline.blocks)
+    return replace(outline, blocks=tuple(blocks)), tuple(page._replace(scanned=True) for page in pages)
 
 
 def as_careless(outline: Outline, pages: Pages, random: np.random.Generator) -> tuple[Outline, Pages]:
-    """The lower levels share one style. Some headings lose their numbers, and so may a whole level."""
+    """The lower levels share one style and count by any schemes. Some headings, or a level, lose their numbers."""
     blocks, headings = list(outline.blocks), []
     stressed = body_style(blocks)._replace(bold=True)
     deepest = max(heading.level for heading in outline.headings)
-    alike_from = random.integers(1, 3)
-    unnumbered = random.integers(2, max(deepest, 2) + 2)
+    alike_from, renumbered_from = random.integers(1, 3), random.integers(1, 4)
+    unnumbered = random.integers(2, max(deepest, 2) + 3)
+    schemes = [_SCHEMES[index] for index in random.permutation(len(_SCHEMES))]
     for heading in outline.headings:
-        block = blocks[heading.block]
-        if heading.level >= alike_from:
-            runs = (
-                run._replace(style=stressed) if (run.start + run.end) / 2 <= heading.end else run for run in block.runs
-            )
+        block, (_, end, level, _) = blocks[heading.block], heading
+        if level >= alike_from:
+            runs = (run._replace(style=stressed) if run.start + run.end <= 2 * end else run for run in block.runs)
             block = replace(block, runs=tuple(runs))
         number = number_of(block.text)
-        whole = heading.end == len(block.text) <= LONGEST_HEADING
-        if number and whole and (heading.level == unnumbered or random.random() < _SLIPS):
-            name = part(block, number.end, heading.end)
-            if name.text and block.runs and (first := block.runs[0].box) and (moved := name.runs[0].box):
-                shifted = name.runs[0]._replace(box=moved._replace(left=first.left))
-                block, heading = replace(name, runs=(shifted, *name.runs[1:])), heading._replace(end=len(name.text))
+        if number and number.values and block.text[number.end : end].strip():
+            if end == len(block.text) <= LONGEST_HEADING and (level == unnumbered or random.random() < _SLIPS):
+                block = _relabelled(block, number.end, "")
+            elif level >= renumbered_from:
+                pattern, form = schemes[level % len(schemes)]
+                block = _relabelled(block, number.end, pattern.format(numeral(number.values[-1], form)))
+        headings.append(heading._replace(end=end + len(block.text) - len(blocks[heading.block].text)))
         blocks[heading.block] = block
-        headings.append(heading)
     return Outline(tuple(blocks), tuple(headings)), pages
 
 
+def _relabelled(block: Block, end: int, label: str) -> Block:
+    """The block with this label, or none, in place of `text[:end]`."""
+    rest = part(block, end, len(block.text))
+    if not rest.runs:
+        return block
+    first, start = block.runs[0], rest.runs[0]
+    if not label and first.box and start.box:
+        rest = replace(rest, runs=(start._replace(box=start.box._replace(left=first.box.left)), *rest.runs[1:]))
+    joined = join([Block(label, runs=(first._replace(start=0, end=len(label)),)), rest], " ")
+    return replace(block, text=joined.text, runs=joined.runs)
+
+
 # The share of documents that also appear in each guise.
-VARIANTS: dict[Variant, float] = {as_plain_text: 0.2, as_scan: 0.2, as_careless: 0.35}
+VARIANTS: dict[Variant, float] = {as_plain_text: 0.2, as_scan: 0.15, as_careless: 0.5}

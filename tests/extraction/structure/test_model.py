@@ -1,0 +1,170 @@
+"""The shipped model, on documents set in the ways that policies, statutes and contracts are."""
+
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from doc2dial.core.blocks import FURNITURE, Block, Bookmark, Kind, Reading
+from doc2dial.core.errors import ModelError
+from doc2dial.extraction.structure import build_document, opinion, structure_version
+from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, GRACE, Pdf, width_of
+
+CONTRACT = [
+    "Exhibit 10.4",
+    "MOORING AGREEMENT",
+    "This Agreement is made between Harbour Works Limited and the Owner named below.",
+    "ARTICLE I",
+    "BERTHS",
+    "1.1 Grant of Berth. The Harbour shall keep one berth free for the Owner's boat during the Term.",
+    "1.2 Use. The Owner shall use the berth only for the following purposes, and for no other:",
+    "(a) mooring the boat named in this Agreement; and",
+    "(b) loading stores for the Owner's own voyages.",
+    "ARTICLE II",
+    "TERMINATION",
+    "2.1 Termination for Breach. Either party may end this Agreement if the other fails to mend a breach.",
+    "2.2 Governing Law. This Agreement shall be governed by the laws of the State of Maine.",
+]
+STATUTE = [
+    "渔港管理办法",
+    "第一章 总则",
+    "第一条 为了加强渔港管理，保障渔船停泊安全，制定本办法。",
+    "第二条 在本市渔港内从事下列活动，应当遵守本办法：",
+    "（一）停泊渔船；",
+    "（二）装卸渔获物。",
+    "第二章 监督管理",
+    "第三条 渔港主管部门应当定期检查码头设施，并向社会公布检查结果。",
+    "第四条 本办法自公布之日起施行。",
+]
+
+
+THINGS = "Hull Mast Sail Keel Deck Cabin Engine Anchor Rudder Fuel Crew Cargo Berth Radio Tender Galley"
+MATTERS = "Care Repairs Survey Cover Storage Fees Loss Damage Records Notices Safety Use Theft Sale Hire Title"
+NAMES = [f"{thing} {matter}" for thing in THINGS.split() for matter in MATTERS.split()]
+
+
+def plain(lines):
+    return Reading("plain.txt", tuple(map(Block, lines)))
+
+
+def tree(document):
+    return [(section.level, section.heading) for section in document.sections if section.path]
+
+
+def policy(pdf, title, parts):
+    pdf.text(150, 70, title, BOLD, 18)
+    y = 110
+    for number, (name, clauses) in enumerate(parts.items(), 1):
+        y = pdf.lines(60, y + 8, [f"{number}. {name}"], 12, BOLD)
+        for inner, clause in enumerate(clauses, 1):
+            y = pdf.paragraph(
+                60, pdf.lines(60, y, [f"{number}.{inner} {clause}"], font=BOLD), (COVER, CLAIMS)[inner % 2]
+            )
+    return pdf.page()
+
+
+def test_a_contract_in_plain_text_is_cut_at_its_run_in_headings():
+    document = build_document(plain(CONTRACT))
+    assert document.title == "MOORING AGREEMENT"
+    assert tree(document) == [
+        (1, "ARTICLE I BERTHS"),
+        (2, "1.1 Grant of Berth"),
+        (2, "1.2 Use"),
+        (1, "ARTICLE II TERMINATION"),
+        (2, "2.1 Termination for Breach"),
+        (2, "2.2 Governing Law"),
+    ]
+    assert document.sections[-1].text == "This Agreement shall be governed by the laws of the State of Maine."
+
+
+def test_untitled_articles_are_headings_and_their_items_are_not():
+    document = build_document(plain(STATUTE))
+    assert document.title == "渔港管理办法"
+    assert tree(document) == [
+        *((1, "第一章 总则"), (2, "第一条"), (2, "第二条")),
+        *((1, "第二章 监督管理"), (2, "第三条"), (2, "第四条")),
+    ]
+
+
+def test_margin_headings_own_the_body_beside_them():
+    pdf, y = Pdf().text(200, 60, "海鸥终身寿险条款", size=16), 100
+    for number, name in enumerate(["保险费", "合同解除"], 1):
+        y = pdf.lines(50, y + 10, [f"{number} {name}"], 14)
+        for inner, (clause, body) in enumerate([("宽限期", GRACE), ("犹豫期", COOLING)], 1):
+            y = pdf.text(50, y, f"{number}.{inner} {clause}").paragraph(170, y, body, 360)
+    sections = build_document(pdf.read()).sections
+    assert (sections[-2].path, sections[-2].text) == (("2 合同解除", "2.1 宽限期"), GRACE)
+
+
+def test_contents_entries_are_not_headings():
+    pdf = Pdf().text(60, 70, "Contents", BOLD, 14)
+    entries = ["1. Cover", "1.1 Hull", "1.2 Engine", "2. Claims", "2.1 Notice", "2.2 Repairs"]
+    pdf.lines(60, 100, [f"{entry} {'.' * int((420 - width_of(entry)) / width_of('.'))} 2" for entry in entries])
+    reading = policy(pdf.page(), "", {"Cover": ["Hull", "Engine"], "Claims": ["Notice", "Repairs"]}).read()
+    found = [(section.heading, section.page) for section in build_document(reading).sections if section.path]
+    assert found == [("Contents", 1), *((entry, 2) for entry in entries)]
+
+
+def test_each_article_of_a_bundle_has_a_root_of_its_own():
+    pdf = policy(Pdf(), "Skipper Boat Policy", {"Cover": ["Hull", "Engine"], "Claims": ["Notice", "Repairs"]})
+    policy(pdf, "Dinghy Theft Rider", {"Benefit": ["Theft", "Limit"], "General": ["Premium", "Expiry"]})
+    document = build_document(pdf.read())
+    assert [heading for level, heading in tree(document) if level == 0] == ["Skipper Boat Policy", "Dinghy Theft Rider"]
+    assert document.sections[-1].path == ("Dinghy Theft Rider", "2. General", "2.2 Expiry")
+
+
+def test_bookmarks_count_where_the_page_bears_them_out():
+    lines = ["Moorings", COVER, "where a chain has worn thin", CLAIMS, "Laying up", COVER, "Surveys", CLAIMS]
+    claims = [Bookmark(lines[index], level, 1) for index, level in [(0, 1), (2, 2), (4, 1), (6, 2)]]
+    reading = replace(plain(["Boat notes", *lines]), bookmarks=(*claims, Bookmark("Not printed anywhere", 1, 1)))
+    assert tree(build_document(reading)) == [(claim.level, claim.text) for claim in claims]
+
+
+def test_bookmarks_that_name_other_things_are_ignored():
+    stray = tuple(Bookmark(text, 1, 1) for text in ["scan0001", "scan0002", "scan0003", "(a) mooring the boat"])
+    assert build_document(replace(plain(CONTRACT), bookmarks=stray)) == build_document(plain(CONTRACT))
+
+
+def test_a_long_document_read_in_passes_has_the_same_tree(monkeypatch):
+    lines = []
+    for part in range(1, 61):
+        lines.append(f"{part}. {NAMES[part].upper()}")
+        lines += [f"{part}.{clause} {NAMES[60 * clause + part]}. {CLAIMS}" for clause in (1, 2, 3)]
+    whole = build_document(plain(["MOORING AGREEMENT", *lines]))
+    monkeypatch.setattr(opinion, "_STATES_A_PASS", 1)
+    assert build_document(plain(["MOORING AGREEMENT", *lines])) == whole
+    assert Counter(level for level, _ in tree(whole)) == {1: 60, 2: 180}
+
+
+TEXTS = st.sampled_from(CONTRACT + STATUTE) | st.text(max_size=30) | st.text("1.(a) 第条。:A\u200b\ud800", max_size=12)
+
+
+@given(st.lists(st.builds(Block, TEXTS, st.sampled_from([Kind.TEXT] * 6 + list(Kind))), max_size=25))
+def test_any_blocks_give_a_valid_tree_that_loses_no_word(blocks):
+    sections = build_document(Reading("any.txt", tuple(blocks))).sections
+    for index, section in enumerate(sections):
+        assert section.index == index
+        assert section.path[:-1] == (() if section.parent is None else sections[:index][section.parent].path)
+    kept = "".join(section.heading + section.text for section in sections)
+    given_text = "".join(block.text for block in blocks if block.kind not in FURNITURE)
+    assert Counter(filter(str.isalnum, kept)) == Counter(filter(str.isalnum, given_text))
+
+
+def test_a_folder_that_is_no_model_is_named(tmp_path):
+    with pytest.raises(ModelError, match="train structure"):
+        build_document(plain(CONTRACT), tmp_path)
+    with pytest.raises(ModelError, match="train structure"):
+        structure_version(tmp_path)
+
+
+def test_the_shipped_model_runs_without_the_training_libraries():
+    script = (
+        "import sys; from doc2dial.core.blocks import *; from doc2dial.extraction.structure import build_document;"
+        "build_document(Reading('a', (Block('1. Scope'),)));"
+        "print({'torch', 'transformers', 'lightgbm', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
