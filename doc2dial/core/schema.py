@@ -41,6 +41,7 @@ class Relation:
     cues: tuple[str, ...] = ()
     headings: tuple[str, ...] = ()
     within: tuple[str, ...] = ()
+    outside: tuple[str, ...] = ()
     front: int | None = None
     back: int | None = None
     patterns: tuple[str, ...] = ()

@@ -15,7 +15,7 @@ TITLE = "title"  # stands in place of the headings above the document's own titl
 _LONGEST = 2500
 _LONGEST_LABEL = 60
 _LEAD_CHARACTERS = 160
-_SHORT_DOCUMENT = 4000  # characters; an excerpt has no tree to speak of
+_EXCERPT_CHARACTERS, _EXCERPT_SECTIONS = 4000, 12  # below both, a document has no tree to speak of
 _SAMPLE_CLAUSES = 200
 _BESIDE_HAN = re.compile(rf"(?<=[{HAN}]) (?=[^|{HAN}])|(?<=[^|{HAN}]) (?=[{HAN}])")
 _ITEM = re.compile(r"[•·▪●*-]|\(?\w{1,4}[.)、]|\d+(\.\d+)+\s|第.{1,6}[章节条]")
@@ -96,12 +96,19 @@ class Clauses:
             chosen = [self.all[index] for index in sorted(indexes)]
         if relation.front or relation.back:
             chosen = [clause for clause in chosen if self._at_an_end(clause, relation)]
-        if relation.within and len(self.flat) > _SHORT_DOCUMENT:
-            words = [fold_aligned(word) for word in relation.within]
-            paths = ((s.index, fold_aligned(" ".join(s.path[-2:]))) for s in self.document.sections)
-            inside = {index for index, path in paths if any(word in path for word in words)}
+        is_excerpt = len(self.flat) < _EXCERPT_CHARACTERS and len(self.document.sections) < _EXCERPT_SECTIONS
+        if relation.within and not is_excerpt:
+            inside = self._sections_under(relation.within)
             chosen = [clause for clause in chosen if clause.section.index in inside]
+        if relation.outside:
+            barred = self._sections_under(relation.outside)
+            chosen = [clause for clause in chosen if clause.section.index not in barred]
         return chosen
+
+    def _sections_under(self, headings: Iterable[str]) -> set[int]:
+        words = [fold_aligned(word) for word in headings]
+        paths = ((section.index, fold_aligned(" ".join(section.path[-2:]))) for section in self.document.sections)
+        return {index for index, path in paths if any(word in f"{path} " for word in words)}
 
     def _holding(self, cues: Iterable[str]) -> Iterator[int]:
         for cue in cues:

@@ -23,15 +23,16 @@ _TOKEN = re.compile(r"\S+")
 _HAN_RUN = re.compile(rf"(?:[{HAN}]|\((?!以下|简称|下称)[{HAN}]{{2,4}}\)){{2,200}}")
 _HAN_BREAK = re.compile(
     r"[由是即向指]|(?<!华)为|经(?![济贸信营纪])|[根依]据|[依按]照|[您你们人][与和同]|[一二三四五六七八九十〇]日|^日(?![照本])"
-    r"|选择|购买|解释权?[归属]于?|会同|会议|联合(?=[制发印])|授权|简称|关于|印发|负责|中华人民共和国|第[一二三四五六七八九十]+届"
+    r"|选择|购买|解释权?[归属]于?|会同|会议|联合(?=[制发印])|授权|简称|关于|印发|负责|中华人民共和国|第[一二三四五六七八九十]+届(?=全国)"
     r"|(?<=[部局厅委室会行院府署办司门])(?:[和与商令]|以?及)"
 )
 _HAN_NAME = re.compile(
     r".{2,}?公司|.*(?:委员会|办公室|政府|银行|部门|机关|机构|总署|法院|检察院|国务院|行政院|中央|大会|[协委监]会|中心"
     r"|[局厅]|部(?![分署长])|委(?![托员])|办(?![法理公]))"
 )
+_HAN_SESSION = re.compile("第[一二三四五六七八九十]+[届屆]")
 _CITED = re.compile(
-    r"《([^《》]{2,120})》"
+    r"《([^《》]{2,120})》|(?<=[根依]据)((?:中华人民共和国)?宪法)"
     r"|((?:[A-Z][\w'’-]*\s+(?:(?:of|and|for|on|the|\([A-Z][\w ]+\))\s+){0,2}){1,8}"
     r"(?:Act|Regulations?|Ordinance|Rules|Order|Code|Directive)\b(?:,?\s+(?:of\s+)?\d{4})?)"
 )
@@ -106,7 +107,7 @@ def _han_names(text: str) -> Named:
         breaks = [(run.start() + m.start(), run.start() + m.end()) for m in _HAN_BREAK.finditer(run[0])]
         for end, following in [*breaks, (run.end(), run.end())]:
             if name := _HAN_NAME.match(folded, start, end):
-                yield Span(*name.span()), text[name.start() : name.end()]
+                yield Span(*name.span()), _HAN_SESSION.sub("", text[name.start() : name.end()])
             start = following
 
 

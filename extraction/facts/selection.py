@@ -56,10 +56,10 @@ def _row(candidate: Candidate) -> str:
 
 
 def _is_mere_heading(candidate: Candidate) -> bool:
-    """A heading announces a clause. Only a long one, a sentence mistaken for a heading, can be the clause itself."""
+    """A heading announces a clause. Only a sentence mistaken for a heading can be the clause itself."""
     clause = candidate.clause
-    is_sentence = len(clause.flat.encode()) > _LONGEST_HEADING or candidate.value is not None
-    return candidate.relation.type is ValueType.CLAUSE and clause.in_heading and not is_sentence
+    is_sentence = len(clause.flat.encode()) > _LONGEST_HEADING or candidate.value is not None or "," in clause.flat
+    return candidate.relation.type in (ValueType.CLAUSE, ValueType.PHRASE) and clause.in_heading and not is_sentence
 
 
 def _without_short_forms(kept: list[Candidate]) -> list[Candidate]:
