@@ -137,19 +137,24 @@ def _file_name(number: int) -> str:
 
 
 def build(writer: Writer, folder: Path, pages: int, workers: int) -> Figures:
-    record = folder / "built.json"
+    """A build that was interrupted goes on, and only the pages that it then adds are timed."""
+    record, files, library = folder / "built.json", folder / "files", folder / "library"
     if not record.exists():
-        if (folder / "library").exists():
-            raise SystemExit(f"{folder} holds a build that was interrupted, which cannot be timed. Delete it.")
-        (folder / "files").mkdir(parents=True, exist_ok=True)
+        files.mkdir(parents=True, exist_ok=True)
         for number in range(pages // _PAGES_A_DOCUMENT):
-            (folder / "files" / _file_name(number)).write_text(writer.document(number))
-        cpu, wall, peak, _ = timed(
-            *DOC2DIAL, "ingest", folder / "files", "-l", folder / "library", "--workers", workers
-        )
-        megabytes = sum(path.stat().st_size for path in (folder / "library").rglob("*")) // 2**20
-        figures = {"ingest_cpu_ms_a_page": round(1000 * cpu / pages, 2), "ingest_wall_s": wall, "ingest_peak_mb": peak}
-        record.write_text(json.dumps(figures | {"disk_mb": megabytes}))
+            if not (files / _file_name(number)).exists():
+                (files / _file_name(number)).write_text(writer.document(number))
+        with Library(library) as opened:
+            added = pages - opened.count() * _PAGES_A_DOCUMENT
+        cost = timed(*DOC2DIAL, "ingest", files, "--library", library, "--workers", workers)
+        figures = {
+            "timed_pages": added,
+            "ingest_cpu_ms_a_page": round(1000 * cost.cpu / added, 2) if added else None,
+            "ingest_wall_s": cost.wall,
+            "ingest_peak_mb": cost.megabytes,
+            "disk_mb": sum(path.stat().st_size for path in library.rglob("*")) // 2**20,
+        }
+        record.write_text(json.dumps(figures))
     return dict(json.loads(record.read_text()))
 
 
