@@ -1,6 +1,5 @@
 """Running a function on many files in worker processes, so that a crash or a hang costs only its own file."""
 
-import gc
 import os
 import signal
 import time
@@ -17,7 +16,6 @@ from doc2dial.core.models import cores
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_ALLOCATIONS_A_COLLECTION = 50_000  # reading makes many small objects and few cycles
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
@@ -92,7 +90,6 @@ def _follow(parent: int) -> None:
             time.sleep(1)
         os._exit(1)
 
-    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         Thread(target=watch, daemon=True).start()
