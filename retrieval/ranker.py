@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from doc2dial.core.errors import ModelError
 from doc2dial.retrieval.profile import Numbers
@@ -51,7 +51,7 @@ class Ranker:
             for stage, network in stages.items()
             for name in _TENSORS
         }
-        save_file(tensors, folder / "model.safetensors")
+        (folder / "model.safetensors").write_bytes(save(tensors))
         inputs = {stage: network.inputs for stage, network in stages.items()}
         (folder / "config.json").write_text(json.dumps(inputs, indent=1) + "\n", encoding="utf-8")
 

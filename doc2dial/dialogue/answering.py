@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from doc2dial.core.answer import Answer, Citation, Status
+from doc2dial.core.document import Section
 from doc2dial.dialogue.clauses import Clause, find_clause, reference_in
 from doc2dial.dialogue.replies import place, reply_from, shortened, title_of
 from doc2dial.dialogue.search import Search, are_rivals, search
@@ -23,21 +24,21 @@ _SPEAKS_OF_IT = 0.0  # the judge's verdict
 _ASKS_MORE = 3  # terms beside a clause's number: then the number is only part of a question
 
 
-def answer_question(turn: Turn, models: Models) -> Answer:
+def answer_question(turn: Turn, models: Models, rejected: Section | None = None) -> Answer:
     found = search(turn.shelf, turn.query)
     if by_number := _by_number(turn, found, models):
         return by_number
-    evidence = weigh(turn.query, turn.history, found, load_ranker(models.ranker), models)
+    evidence = weigh(turn.query, turn.history, found, load_ranker(models.ranker), models, rejected)
     best, *others = evidence.candidates
     results = (turn.shelf.cite(best.key, best.section, evidence.highlight), *_cited(turn, others))[:RESULTS]
     if evidence.doubt > 0:
         return _declined(turn, results, _elsewhere(turn, found))
     if len(fitting := _fitting(turn, evidence)) > 1:
         return ask_which(turn, fitting, results)
-    return _answered(turn, results)
+    return answered(turn, results)
 
 
-def _answered(turn: Turn, results: Sequence[Citation]) -> Answer:
+def answered(turn: Turn, results: Sequence[Citation]) -> Answer:
     best, query = results[0], turn.query
     reply = reply_from(turn.say, turn.shelf.document(best.key), best)
     suggestions = follow_ups(turn.shelf, turn.say, best.key, best.section, (query.asked, *query.questions))
@@ -121,7 +122,7 @@ def _by_number(turn: Turn, found: Search, models: Models) -> Answer | None:
         return None
     if not clauses:
         return _declined(turn, _cited(turn, nearest))
-    results = []
+    results: list[Citation] = []
     for key, clause in clauses.items():
         text, span = clause.section.text, shortened(clause.section.text, clause.span)
         if asks_more and not results and (part := reader.read(rest, clause.span.of(text), model=models.reader).span):
@@ -131,4 +132,4 @@ def _by_number(turn: Turn, found: Search, models: Models) -> Answer | None:
     results += _cited(turn, (one for one in nearest if (one.key, one.section.index) not in shown))
     if len(clauses) > 1 and not asks_more:
         return ask_which(turn, list(clauses), results[:RESULTS])
-    return _answered(turn, results[:RESULTS])
+    return answered(turn, results[:RESULTS])

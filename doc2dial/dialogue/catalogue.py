@@ -32,6 +32,7 @@ class Catalogue:
         """On one line, and with the file's name where another document has the same title."""
         listing = self.listings[key]
         title = " ".join(listing.title.split())[:_TITLE_CHARACTERS] or listing.name
+        title = title[1:-1] if title.startswith("《") and title.find("》") == len(title) - 1 else title
         return f"{title} ({listing.name})" if self._titles[listing.title] > 1 else title
 
     def rarity(self, word: str) -> float:

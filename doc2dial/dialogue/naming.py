@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from doc2dial.core.document import Document, Span
 from doc2dial.core.schema import Schema
-from doc2dial.core.text import fold_aligned
+from doc2dial.core.text import fold, fold_aligned
 from doc2dial.dialogue.catalogue import name_words
 from doc2dial.dialogue.language import cue, word_set
 from doc2dial.dialogue.shelf import Shelf
@@ -63,7 +63,8 @@ def namings(shelf: Shelf, text: str, pool: Collection[int] = ()) -> list[Naming]
         name = _listed_name(listing.title, listing.name)
         if key in pool:
             name = _full_name(name, shelf.document(key), shelf.corpus.schemas.get(listing.schema or ""))
-        if naming := _naming(shelf, key, name, text, said):
+        naming = _naming(shelf, key, name, text, said)
+        if naming := naming if naming and naming.firm else _abbreviation(key, listing.title, text) or naming:
             found.append(naming)
     return sorted(found, key=lambda naming: (-naming.score, naming.key))
 
@@ -116,6 +117,16 @@ def _naming(shelf: Shelf, key: int, name: Name, text: str, said: list[Word]) -> 
     titled, word = terms <= name.filed, kind[0] if kind else ""
     apart = addressed or (titled and bool(kind))
     return Naming(key, score + _KIND * bool(kind), span, matched, firm or addressed, word, titled, apart)
+
+
+def _abbreviation(key: int, title: str, text: str) -> Naming | None:
+    """A few characters of a Chinese title, in order and closed by its kind: 个保法 for 个人信息保护法."""
+    for match in cue("abbreviation").finditer(fold_aligned(text)):
+        remaining = iter(fold(title))
+        if all(character in remaining for character in match["short"] + match["kind"]):
+            span = Span(match.start("short"), match.end("kind"))
+            return Naming(key, _FIRM, span, frozenset(range(*match.span("short"))), True, match["kind"], True, True)
+    return None
 
 
 def _gain(shelf: Shelf, name: Name, text: str, said: list[Word], position: int) -> float:

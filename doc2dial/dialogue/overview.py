@@ -33,10 +33,19 @@ def catalogue(turn: Turn) -> Answer | None:
     return Answer(Status.ANSWERED, "\n".join(lines), suggestions=tuple(starters(shelf.corpus, shelf.keys)))
 
 
+def wants_summary(turn: Turn) -> bool:
+    """Either in so many words, or as "what is the Acme policy?"."""
+    asked = without("kind", turn.query.asked)
+    bare = not content_terms(without("summary", asked))
+    return bool(
+        turn.query.focus and heard("summary", turn.query.turn) and bare and (turn.named or content_terms(asked))
+    )
+
+
 def contents(turn: Turn) -> Answer | None:
     """The tree of a document, for a turn that asks for it or that only names the document."""
     shelf, say, asked = turn.shelf, turn.say, turn.query.asked
-    wanted = heard("contents", asked) and not content_terms(without("contents", asked))
+    wanted = (heard("contents", asked) and not content_terms(without("contents", asked))) or wants_summary(turn)
     if not wanted and not (turn.named and not content_terms(asked)):
         return None
     if (key := turn.only) is None:

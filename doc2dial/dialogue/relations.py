@@ -11,6 +11,7 @@ from doc2dial.retrieval.wording import Topic, content, topics_of
 EXACT = 1.0  # the question has no other words than one way of asking
 MENTIONED = 0.6  # and above: it has all the words of one, and others too
 SAME_TOPIC = 0.4
+_HINTED = 0.05  # a word of one, as "signed" is of "when was it signed?"
 
 
 def relations_of(shelf: Shelf) -> Iterator[tuple[str, Relation]]:
@@ -26,12 +27,10 @@ def relations_asked(shelf: Shelf, question: str) -> dict[str, float]:
     scores: dict[str, float] = {}
     for _, relation in relations_of(shelf):
         ways, own_topics = _ways(relation)
-        shares = [len(way) / len(words) for exact, way in ways if way <= words and (exact in spelled or _apart(way))]
-        score = (
-            MENTIONED + (EXACT - MENTIONED) * max(shares)
-            if shares
-            else SAME_TOPIC * any(t in topics for t in own_topics)
-        )
+        held = [(exact in spelled or _apart(way), way) for exact, way in ways if way <= words]
+        shares = [len(way) / len(words) for sure, way in held if sure]
+        hint = SAME_TOPIC if any(topic in topics for topic in own_topics) else _HINTED * bool(held)
+        score = MENTIONED + (EXACT - MENTIONED) * max(shares) if shares else hint
         if score > scores.get(relation.name, 0):
             scores[relation.name] = score
     return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
@@ -39,7 +38,9 @@ def relations_asked(shelf: Shelf, question: str) -> dict[str, float]:
 
 @lru_cache(maxsize=2048)
 def _ways(relation: Relation) -> tuple[list[tuple[str, frozenset[str]]], tuple[Topic, ...]]:
-    ways = [(phrase(way), _telling(way)) for way in (relation.label, relation.label_zh, *relation.asks)]
+    short = relation.label.removesuffix(" period")  # "free look"
+    labels = relation.label, relation.label_zh, short if len(_telling(short)) > 1 else ""
+    ways = [(phrase(way), _telling(way)) for way in (*labels, *relation.asks)]
     return [way for way in ways if way[1]], topics_of(relation.label) + topics_of(relation.label_zh)
 
 

@@ -1,7 +1,7 @@
 """A reply in the document's own words: the answer with its conditions, its source, and what it points to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from doc2dial.core.answer import Citation
 from doc2dial.core.document import Document, Section, Span
@@ -28,20 +28,25 @@ _DEFINED = re.compile(
 def reply_from(say: Speech, document: Document, citation: Citation) -> str:
     section = document.sections[citation.section]
     source = say("source", place=place(say, citation, titled=True), name=citation.document)
+    quoted = _with_conditions(section, citation.highlight) if citation.highlight else []
+    introduces = not quoted or (quoted[-1].end == len(section.text) and _leads(section.text))
+    parts = [f"- {one_line(one.heading)}" for one in document.sections if introduces and one.parent == section.index]
     if citation.highlight is None:
-        parts = [f"- {one_line(one.heading)}" for one in document.sections if one.parent == section.index]
         return "\n".join([say("subsections", heading=section.heading) if parts else section.heading, *parts, source])
-    quoted = _with_conditions(section.text, citation.highlight)
     words, quotation = citation.highlight.of(section.text), " … ".join(_excerpt(section.text, span) for span in quoted)
     lines = [one_line(words)] if len(words) < _SHORT_ANSWER * len(quotation) else []
     notes = [*dict.fromkeys(_references(say, document, section, quotation))]
     notes += [note for note in _terms(say, document, section, quotation) if not _repeats(note, notes)]
-    return "\n".join([*lines, say("quotation", text=quotation), source, *notes[:_NOTES]])
+    return "\n".join([*lines, say("quotation", text=quotation), *parts, source, *notes[:_NOTES]])
 
 
 def place(say: Speech, citation: Citation, titled: bool = False) -> str:
     path = (citation.title, *citation.path) if titled or not citation.path else citation.path
-    return say("place", path=" › ".join(one_line(part, _HEADING) for part in path), page=citation.page)
+    return say("place", path=path_text(path), page=citation.page)
+
+
+def path_text(path: Sequence[str]) -> str:
+    return " › ".join(one_line(part, _HEADING) for part in path)
 
 
 def one_line(text: str, size: int | None = None) -> str:
@@ -64,8 +69,9 @@ def title_of(heading: str) -> str:
     return one_line(heading[number.end if number else 0 :]).strip(" .:：、–—-")
 
 
-def _with_conditions(text: str, highlight: Span) -> list[Span]:
-    """The sentences around the highlight, the lead-in of a list that it is an item of, and a proviso that follows."""
+def _with_conditions(section: Section, highlight: Span) -> list[Span]:
+    """The sentences around the highlight, the lead-in of its list or the head of its table, and a proviso."""
+    text = section.text
     spans = sentences(text)
     inside = [at for at, span in enumerate(spans) if span.start < highlight.end and span.end > highlight.start]
     if not inside:
@@ -78,7 +84,7 @@ def _with_conditions(text: str, highlight: Span) -> list[Span]:
     body = Span(spans[first].start, spans[last].end)
     if shortened(text, body).end < highlight.end:
         body = Span(highlight.start, body.end)
-    lead = _lead_in(text, spans, first)
+    lead = _table_head(section, body.start) or _lead_in(text, spans, first)
     return [lead, body] if lead else [body]
 
 
@@ -94,6 +100,15 @@ def _listed(text: str, sentence: Span) -> bool:
     """Whether the sentence is on a line that starts with a number or a bullet."""
     start = text.rfind("\n", 0, sentence.start) + 1
     return number_of(text[start : sentence.end]) is not None
+
+
+def _table_head(section: Section, offset: int) -> Span | None:
+    """The header row of the table that this offset lies in, below it."""
+    for table in section.tables:
+        head = [cell for cell in table if cell.header and cell.row == 0]
+        if head and head[-1].end < offset < table[-1].end:
+            return Span(head[0].start, head[-1].end)
+    return None
 
 
 def _lead_in(text: str, spans: list[Span], item: int) -> Span | None:

@@ -16,13 +16,17 @@ from doc2dial.retrieval.wording import content_terms
 _MESSAGES_READ, _CHARACTERS_READ = 40, 4000
 _TURNS_TRACED, _DOCUMENTS_TRACED = 3, 3
 _QUOTATION, _LONG_QUOTATION = 12, 36  # bytes: a short reply may stand in any document by chance
+_NO_QUESTIONS = ("greeting", "thanks", "help", "catalogue", "list", "more", "next", "previous", "wrong")
 _OPENINGS_READ = 6
 _FADING, _NEARLY = 0.9, 0.7
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """The user's last turn in its context. `pool` holds the documents whose opening may be searched for names."""
+    """The user's last turn in its context. `pool` holds the documents whose opening may be searched for names.
+
+    `source` is the line by which our last reply cited its section.
+    """
 
     shelf: Shelf
     query: Query
@@ -31,6 +35,7 @@ class Turn:
     pool: tuple[int, ...]
     named: frozenset[int]
     earlier_focus: frozenset[int]
+    source: str
 
     @property
     def only(self) -> int | None:
@@ -49,6 +54,7 @@ class _Tracker:
     earlier_scores: dict[int, float] = field(default_factory=dict)
     turn: str = ""
     asked: str = ""
+    source: str = ""
     questions: list[str] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
@@ -67,10 +73,10 @@ class _Tracker:
         self.scores, self.named = {one.key: one.score for one in found}, frozenset(one.key for one in firm)
         self._narrow(self.named)
         bare = unnamed(text, firm[0]) if firm else text
-        if firm and self.asked and not content_terms(bare):
+        if firm and not content_terms(bare) and self._repeatable and not heard("summary", text):
             self.turn = f"{text} {self.asked}"  # "and in the other policy?" asks the same again
             return
-        if self.asked and self.answered:
+        if self._repeatable and self.answered:
             self.questions.append(self.asked)
         apart = firm and (firm[0].apart or self.shelf.catalogue.listings[firm[0].key].schema)
         self.turn, self.asked, self.answered, self.choices = text, bare if apart else text, True, []
@@ -84,12 +90,17 @@ class _Tracker:
         if asks_back or _declines(text):
             self.answered = False
         elif source := _source(lines):
-            self.focus = self._cited(lines[source]) or self.focus
+            self.focus, self.source = self._cited(lines[source]) or self.focus, lines[source]
             self.replies.append(" ".join(line.strip("“”…") for line in lines[:source] if line.startswith("“")))
         else:
             self.replies.append(text)
             if traced:
                 self._narrow(self._quoting(text))
+
+    @property
+    def _repeatable(self) -> bool:
+        """Whether the last turn was a question about what one document says."""
+        return bool(self.asked) and not any(heard(kind, self.turn.strip()) for kind in _NO_QUESTIONS)
 
     def _narrow(self, keys: frozenset[int]) -> None:
         self.focus = (self.focus & keys) or keys or self.focus
@@ -153,7 +164,9 @@ def read_turn(shelf: Shelf, messages: Sequence[Message]) -> Turn:
         relations_asked(shelf, tracker.asked),
     )
     say = Speech(is_chinese(next((t for t in (tracker.asked, *spoken[::-1]) if any(map(str.isalpha, t))), "")))
-    return Turn(shelf, query, say, tuple(recent[:-1]), tracker.pool, tracker.named, tracker.earlier_focus)
+    return Turn(
+        shelf, query, say, tuple(recent[:-1]), tracker.pool, tracker.named, tracker.earlier_focus, tracker.source
+    )
 
 
 def _source(lines: list[str]) -> int:

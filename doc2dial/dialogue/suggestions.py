@@ -9,7 +9,7 @@ from doc2dial.core.document import Document
 from doc2dial.core.schema import ValueType
 from doc2dial.core.text import is_chinese
 from doc2dial.dialogue.corpus import Corpus
-from doc2dial.dialogue.language import Speech
+from doc2dial.dialogue.language import Speech, heard
 from doc2dial.dialogue.replies import title_of
 from doc2dial.dialogue.shelf import Shelf
 from doc2dial.retrieval.wording import content_terms
@@ -69,6 +69,6 @@ def _offers(shelf: Shelf, document: Document, say: Speech, shown: int) -> Iterat
                 yield Offer(question, stated[relation.name], is_fact=True)
     for section in (*document.sections[shown + 1 :], *document.sections[: max(shown, 0)]):
         topic = title_of(section.heading)
-        if section.text and len(topic.encode()) <= _LONGEST_TOPIC and content_terms(topic):
+        if section.text and len(topic.encode()) <= _LONGEST_TOPIC and content_terms(topic) and not heard("dull", topic):
             topic = topic.lower() if topic.isupper() else topic
             yield Offer(topic if topic[-1] in "?？" else say("ask", topic=topic), section.index, is_fact=False)

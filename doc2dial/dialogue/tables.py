@@ -1,28 +1,30 @@
 """Answers with a row for each document: comparisons and lists, drawn from the stored facts."""
 
-import operator
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from doc2dial.core.answer import Answer, Citation, Entry, Status
 from doc2dial.core.document import Fact
-from doc2dial.core.schema import Relation
+from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned
-from doc2dial.dialogue.language import comparison_in, cue, heard, without
+from doc2dial.dialogue.conditions import bound_types, filtered
+from doc2dial.dialogue.language import cue, heard, without
 from doc2dial.dialogue.naming import meant, namings, unnamed
+from doc2dial.dialogue.overview import wants_summary
 from doc2dial.dialogue.relations import MENTIONED, SAME_TOPIC, relations_asked, relations_of
 from doc2dial.dialogue.replies import one_line, place
 from doc2dial.dialogue.search import search
-from doc2dial.dialogue.shelf import Models, Shelf
+from doc2dial.dialogue.shelf import Models, Shelf, keys_of
 from doc2dial.dialogue.state import Turn
 from doc2dial.dialogue.weighing import weigh
-from doc2dial.extraction.facts.values import QUANTITIES, Quantity, find_values, identity, quantity
+from doc2dial.extraction.facts.values import QUANTITIES
 from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.ranker import load_ranker
 from doc2dial.retrieval.wording import content_terms
 
 _MOST_COMPARED, _CELL_CHARACTERS = 8, 300
+_WORDY, _FEWEST_VALUES = (ValueType.CLAUSE, ValueType.PHRASE), 3
 _NAMED = 0.5  # a naming's score, in a turn that is known to name documents
 
 
@@ -38,12 +40,12 @@ def comparison(turn: Turn, models: Models) -> Answer | None:
     text = turn.query.turn
     if not (heard("compare", text) or heard("either", text)):
         return None
-    keys, rest = _compared(turn, text)
+    keys, parts = _compared(turn, text)
     follows = len(keys) == 1  # "how does that compare with B?"
     keys = list(dict.fromkeys([*sorted(turn.earlier_focus), *keys]))[-_MOST_COMPARED:] if follows else keys
     if len(keys) < 2:
         return None
-    rest = " ".join(without("either", without("compare", one)) for one in rest).strip()
+    rest = " ".join(without("either", without("compare", one)) for one in parts).strip()
     topic = turn.query.question() if follows and not content_terms(rest) else rest
     asked = relations_asked(turn.shelf, topic)
     relations = _relations(turn.shelf, keys, [name for name, score in asked.items() if score >= MENTIONED][:1])
@@ -57,27 +59,56 @@ def comparison(turn: Turn, models: Models) -> Answer | None:
     return _tabled(turn, rows, []) if rows else None
 
 
-def listing(turn: Turn) -> Answer | None:
+def listing(turn: Turn, models: Models) -> Answer | None:
     shelf, say, text = turn.shelf, turn.say, turn.query.turn
     if not (heard("list", text) or (heard("compare", text) and not turn.named and not turn.query.focus)):
         return None
-    names = [name for name, score in relations_asked(shelf, without("list", text)).items() if score >= SAME_TOPIC]
-    relations = _relations(shelf, shelf.keys, names)
-    bounds = {value.type for value in find_values(text)}
-    relation = next((one for one in relations if one.type in bounds), next(iter(relations), None))
-    if relation is None:
+    topic = without("list", text)
+    likeliest = keys_of(shelf.search(dict.fromkeys(content_terms(f"{topic} {Query(topic, topic).formal}"), 1.0)))
+    if not likeliest or not shelf.catalogue.listings[likeliest[0]].schema:
         return None
+    if (relation := _listed_by(shelf, topic)) is None:
+        return None if turn.named or not heard("several", text) else _speaking_of(turn, topic, likeliest, models)
     schemas = [name for name, one in relations_of(shelf) if one.name == relation.name]
     keys = sorted(shelf.keys.intersection(key for name in schemas for key in shelf.catalogue.by_schema[name]))
     stated = _facts(shelf, relation, keys)
     silent = [key for key in keys if key not in stated]
-    kept = _filtered(text, relation, stated)
+    kept = filtered(text, relation, stated)
     if heard("lacking", text) and kept is stated:
         rows, silent = [Row(key, say("not_stated")) for key in silent], []
     else:
         rows = [_row(turn, key, facts) for key, facts in kept.items()]
-    summary = say("matching", label=relation.labelled(say.chinese), count=len(rows), total=len(keys))
-    return _tabled(turn, rows, silent, summary)
+    heading = say("matching", label=relation.labelled(say.chinese), count=len(rows), total=len(keys))
+    return _tabled(turn, rows, silent, heading)
+
+
+def summary(turn: Turn) -> Answer | None:
+    """The values that the document under discussion states."""
+    if (key := turn.only) is None or not wants_summary(turn):
+        return None
+    relations = [relation for relation in _relations(turn.shelf, [key]) if relation.type not in _WORDY]
+    rows = [row for relation in relations for row in _stating(turn, relation, [key], keep_silent=False)]
+    return (
+        replace(_tabled(turn, rows, [], turn.shelf.catalogue.title(key)), focus=key)
+        if len(rows) >= _FEWEST_VALUES
+        else None
+    )
+
+
+def _listed_by(shelf: Shelf, topic: str) -> Relation | None:
+    """The relation asked for. A mere hint is enough where its values are of the kind that the condition gives."""
+    scores = relations_asked(shelf, topic)
+    relations = _relations(shelf, shelf.keys, list(scores))
+    bounded = (one for one in relations if one.type in bound_types(topic))
+    plain = (one for one in relations if scores[one.name] >= (MENTIONED if one.type in _WORDY else SAME_TOPIC))
+    return next(bounded, None) or next(plain, None)
+
+
+def _speaking_of(turn: Turn, topic: str, likeliest: Sequence[int], models: Models) -> Answer:
+    """Without stored facts a list cannot be complete, and says how far it looked."""
+    rows = [_looked_up(turn, key, topic, models) for key in likeliest[:_MOST_COMPARED]]
+    found = [row for row in rows if row.citation]
+    return _tabled(turn, found, [], turn.say("looked_up", count=len(found), total=len(rows)))
 
 
 def _compared(turn: Turn, text: str) -> tuple[list[int], list[str]]:
@@ -106,35 +137,6 @@ def _facts(shelf: Shelf, relation: Relation, keys: Collection[int]) -> dict[int,
     for key, fact in shelf.corpus.facts(relation.name, keys):
         stated[key].append(fact)
     return {key: sorted(stated[key], key=lambda fact: -fact.confidence) for key in keys if key in stated}
-
-
-def _filtered(text: str, relation: Relation, stated: dict[int, list[Fact]]) -> dict[int, list[Fact]]:
-    """The facts that meet the turn's condition: `stated` itself, if it sets none."""
-    bounds = [bound for value in find_values(text) if (bound := quantity(value.normal))]
-    amounts = [amount for facts in stated.values() for fact in facts if (amount := quantity(fact.value))]
-    test: Callable[[Fact], bool]
-    if bounds:
-        test = lambda fact: _meets(quantity(fact.value), comparison_in(text), bounds)  # noqa: E731
-    elif amounts and (heard("greatest", text) or heard("least", text)):
-        extreme = (max if heard("greatest", text) else min)(amounts, key=lambda amount: amount.upper)
-        test = lambda fact: quantity(fact.value) == extreme  # noqa: E731
-    else:
-        spelled = str(identity(text))
-        test = lambda fact: bool(fact.value) and str(identity(fact.value or "")) in spelled  # noqa: E731
-        if relation.type in QUANTITIES or not any(test(fact) for facts in stated.values() for fact in facts):
-            return stated
-    return {key: kept for key, facts in stated.items() if (kept := [fact for fact in facts if test(fact)])}
-
-
-def _meets(value: Quantity | None, comparison: str, bounds: Sequence[Quantity]) -> bool:
-    """A range meets a bound if some part of it does. Two bounds mean "between"."""
-    if value is None or value.unit != bounds[0].unit:
-        return False
-    low, high = bounds[0].amount, bounds[-1].upper
-    if comparison == "eq" or low != high:
-        return value.amount <= high and low <= value.upper
-    compare = getattr(operator, comparison)
-    return bool(compare(value.amount, low) or compare(value.upper, low))
 
 
 def _stating(turn: Turn, relation: Relation, keys: Sequence[int], keep_silent: bool) -> list[Row]:
@@ -169,21 +171,24 @@ def _looked_up(turn: Turn, key: int, topic: str, models: Models) -> Row:
     return Row(key, words, shelf.cite(key, section, evidence.highlight))
 
 
-def _tabled(turn: Turn, rows: Sequence[Row], silent: Sequence[int], summary: str = "") -> Answer:
+def _tabled(turn: Turn, rows: Sequence[Row], silent: Sequence[int], heading: str = "") -> Answer:
     say, title = turn.say, turn.shelf.catalogue.title
     topics = any(row.topic for row in rows)
+    alone = topics and len({row.key for row in rows}) == 1
     header = ["topic"] * topics + ["document", "answer", "where"]
     table = [tuple(Entry(say(column)) for column in header)]
-    lines, results = [summary] if summary else [], []
+    lines = [heading] if heading else []
+    results: list[Citation] = []
     for position, row in enumerate([*rows, *(Row(key, say("not_stated")) for key in silent)]):
         result, where = (len(results), place(say, row.citation)) if row.citation else (None, "")
         results += [row.citation] if row.citation else []
         cells = Entry(title(row.key), result), Entry(row.words, result), Entry(where, result)
         table.append((*[Entry(row.topic)] * topics, *cells))
         if position < len(rows):
-            if row.topic and (position == 0 or rows[position - 1].topic != row.topic):
+            if row.topic and not alone and (position == 0 or rows[position - 1].topic != row.topic):
                 lines.append(row.topic)
-            lines.append("- " + say("row" if where else "bare_row", title=title(row.key), value=row.words, place=where))
+            label = row.topic if alone else title(row.key)
+            lines.append("- " + say("row" if where else "bare_row", title=label, value=row.words, place=where))
     lines += [say("silent", titles=say("separator").join(map(title, silent)))] if silent else []
-    status = Status.ANSWERED if results or summary else Status.NOT_FOUND
+    status = Status.ANSWERED if results or heading else Status.NOT_FOUND
     return Answer(status, "\n".join(lines), tuple(results), table=tuple(table) if len(table) > 1 else ())

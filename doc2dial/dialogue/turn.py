@@ -6,12 +6,13 @@ from doc2dial.core.answer import Answer, Message, Status
 from doc2dial.core.errors import InputError
 from doc2dial.core.text import is_chinese
 from doc2dial.dialogue.answering import answer_question
+from doc2dial.dialogue.browsing import browse
 from doc2dial.dialogue.corpus import Corpus
 from doc2dial.dialogue.language import Speech
 from doc2dial.dialogue.overview import catalogue, contents, courtesy
 from doc2dial.dialogue.shelf import SHIPPED, Models, Shelf
 from doc2dial.dialogue.state import read_turn
-from doc2dial.dialogue.tables import comparison, listing
+from doc2dial.dialogue.tables import comparison, listing, summary
 
 
 def respond(
@@ -27,8 +28,10 @@ def respond(
     return (
         courtesy(turn)
         or catalogue(turn)
+        or browse(turn, models)
         or comparison(turn, models)
-        or listing(turn)
+        or listing(turn, models)
+        or summary(turn)
         or contents(turn)
         or answer_question(turn, models)
     )

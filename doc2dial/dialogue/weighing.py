@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from doc2dial.core.answer import Message
-from doc2dial.core.document import Fact, Span
+from doc2dial.core.document import Fact, Section, Span
 from doc2dial.dialogue.relations import EXACT, MENTIONED
-from doc2dial.dialogue.replies import title_of
+from doc2dial.dialogue.replies import shortened, title_of
 from doc2dial.dialogue.search import Search
 from doc2dial.dialogue.shelf import Models
 from doc2dial.retrieval import reader
@@ -28,9 +28,18 @@ class Evidence:
     doubt: float
 
 
-def weigh(query: Query, history: Sequence[Message], found: Search, ranker: Ranker, models: Models) -> Evidence:
+def weigh(
+    query: Query,
+    history: Sequence[Message],
+    found: Search,
+    ranker: Ranker,
+    models: Models,
+    rejected: Section | None = None,
+) -> Evidence:
+    """`rejected` is a section that the user has just said is not the one."""
     candidates = shortlist(found.features, found.profiles, ranker.first)
-    if outright := _asked_outright(query, found, candidates):
+    candidates = [one for one in candidates if one.section is not rejected] or candidates
+    if not rejected and (outright := _asked_outright(query, found, candidates)):
         rest = [one for one in candidates if one.row != outright.row]
         return Evidence([outright, *rest], mark(query, history, outright, models)[0], -np.inf)
     close = judged(query, candidates)
@@ -55,13 +64,14 @@ def mark(
     """The reader's span, or a stored fact's where the question asks for just that."""
     section = best.section
     finding = reader.read(query.asked, section.text, heading=section.heading, history=history, model=models.reader)
-    facts = facts_asked(query, best)
-    for fact in facts:
-        if finding.span and fact.object.start < finding.span.end and finding.span.start < fact.object.end:
-            return (fact.object if query.relations[fact.relation] == EXACT else finding.span), finding
-    if facts and query.relations[facts[0].relation] == EXACT:
+    facts = [fact for fact in facts_asked(query, best) if query.relations[fact.relation] == EXACT]
+    if not facts:
+        return finding.span, finding
+    # Several in one section are a list, such as of exclusions, or values with a condition each.
+    objects = [fact.object for fact in facts if fact.relation == facts[0].relation]
+    if len({fact.value for fact in facts}) == 1 and facts[0].value:
         return facts[0].object, finding
-    return finding.span, finding
+    return shortened(section.text, Span(min(objects).start, max(span.end for span in objects))), finding
 
 
 def facts_asked(query: Query, one: Candidate) -> list[Fact]:

@@ -169,3 +169,14 @@ def test_a_long_document_is_searched_in_parts_and_a_long_section_shown_whole(tmp
     answer = Talk(corpus)("How often must the desiccant cartridge be replaced?")
     assert answer.results[0].text == long
     assert "18 months" in marked(answer)
+
+
+def test_a_question_for_a_list_marks_all_of_it(talk):
+    words = marked(talk("What is not covered by the Larkspur policy?"))
+    assert "cosmetic surgery" in words
+    assert "nuclear contamination" in words
+
+
+def test_small_talk_after_an_answer_is_declined(talk):
+    talk("青禾安心一生的犹豫期是多久？")
+    assert talk("下周末会下雪吗").status is Status.NOT_FOUND

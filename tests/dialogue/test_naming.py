@@ -38,6 +38,7 @@ def heard(shelf, *turns):
         ("松柏那个重疾险的等待期是多久", {"illness.md"}, "等待期是多久"),
         ("長青意外險，猝死賠嗎", {"accident.md"}, "猝死賠嗎"),
         ("按园林条例，砍树罚多少", {"law.md"}, "砍树罚多少"),
+        ("园绿条例第三条", {"law.md"}, "第三条"),
         ("who is paid?", set(), "who is paid?"),
     ],
 )

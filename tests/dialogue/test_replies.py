@@ -22,6 +22,13 @@ We do not pay for:
 
 (b) spectacles.
 
+## 3a Limits
+
+| Item | Most |
+|---|---|
+| Bed | $40 |
+| Scan | $90 |
+
 ## 4 Premiums
 
 ### 4.1 Due dates
@@ -53,6 +60,10 @@ def test_a_value_comes_with_its_sentence_its_proviso_its_source_and_its_defined_
 
 def test_an_item_keeps_the_words_that_lead_into_its_list():
     assert "“We do not pay for: … (b) spectacles.”" in reply("3 Exclusions", "spectacles")
+
+
+def test_a_row_keeps_the_head_of_its_table():
+    assert "“Item | Most … Scan | $90”" in reply("3a Limits", "$90")
 
 
 def test_a_lead_in_brings_its_list():

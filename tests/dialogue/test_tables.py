@@ -82,3 +82,18 @@ def test_a_topic_that_is_no_fact_is_looked_up_in_each(talk):
 def test_asking_which_documents_a_claim_needs_is_no_list(talk):
     answer = talk("What documents do I need for a claim under the Larkspur policy?")
     assert (answer.status, answer.table, answer.results[0].path[-1]) == (Status.ANSWERED, (), "5.2 Documents we need")
+
+
+def test_a_list_by_year(talk):
+    assert len(talk("which contracts were signed after 1999?").results) == 1
+    assert not talk("which contracts were signed before 1999?").results
+
+
+def test_a_list_without_facts_says_how_far_it_looked(talk):
+    answer = talk("which policies pay for physiotherapy?")
+    assert "likeliest documents" in answer.reply
+    assert "larkspur-essential-health.pdf" in {one.document for one in answer.results}
+
+
+def test_a_summary_gives_the_stated_values(talk):
+    assert "- Grace period: 45 days (4 Premiums › 4.2 Grace period, page 2)" in talk("summarize Tidewell").reply

@@ -12,10 +12,11 @@ from doc2dial.dialogue.weighing import grounds, mark
 from doc2dial.retrieval.profile import Numbers
 from doc2dial.retrieval.ranker import Network, Ranker, load_ranker
 from doc2dial.retrieval.ranking import Candidate, judged, reranked, shortlist, with_verdicts
-from doc2dial.training.dialogue.examples import FOLDS, Example, examples_of
+from doc2dial.training.dialogue.examples import Example, examples_of
 from doc2dial.training.dialogue.fitting import Group, Plan, fit
 from doc2dial.training.dialogue.scripts import scripted_set
 from doc2dial.training.dialogue.sets import article_sets, read_documents, read_set
+from doc2dial.training.reader.turns import FOLDS
 
 FIRST = Plan(units=96, epochs=12, decay=0.6, dropout=0.2)
 SECOND = Plan(units=16, epochs=12, decay=0.3, rate=1e-2, members=2)
@@ -34,6 +35,9 @@ REFUSAL_INPUTS = (
 )
 _JUDGED_A_SET = 700  # turns, unless the set has questions without an answer: the judge is the slow part
 _FEWEST = 20
+# What answering without an answer costs, against declining with one: with a document under discussion, with none, and
+# across languages, where the evidence is weak even for a right answer.
+_GUESSING_COSTS = {"focused": 1.3, "open": 3.0, "foreign": 0.4}
 _CAUTION = 0.0  # a logit: how much surer than even odds a refusal must be
 
 
@@ -105,9 +109,17 @@ def fit_refusal(outcomes: Sequence[Outcome]) -> list[Network]:
     """Questions that all have an answer cannot teach when to decline, so the shipped network is kept then."""
     if sum(outcome.example.question.gold is None for outcome in outcomes) < _FEWEST:
         return [load_ranker().refusal] * (FOLDS + 1)
-    groups = [Group(one.grounds, np.array([one.example.question.gold is None]), one.example.weight) for one in outcomes]
+    groups = [Group(one.grounds, np.array([one.example.question.gold is None]), _stake(one)) for one in outcomes]
     networks = _by_fold([outcome.example for outcome in outcomes], groups, REFUSAL_INPUTS, REFUSAL)
     return [replace(one, direct=np.append(one.direct[:-1], one.direct[-1] - _CAUTION)) for one in networks]
+
+
+def _stake(outcome: Outcome) -> float:
+    example = outcome.example
+    if example.question.gold:
+        return example.weight
+    situation = "foreign" if outcome.grounds["foreign"][0] else "focused" if example.query.focus else "open"
+    return example.weight * _GUESSING_COSTS[situation]
 
 
 def cross_validated(outcomes: Sequence[Outcome], refusals: Sequence[Network]) -> Iterator[dict[str, object]]:

@@ -1,6 +1,5 @@
 """A labelled turn as the ranker meets it: the features of its candidate sections, and which of them are right."""
 
-import hashlib
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -18,8 +17,9 @@ from doc2dial.evaluation.dialogue import Gold, Question
 from doc2dial.extraction.facts import load_schemas
 from doc2dial.retrieval.query import Query
 from doc2dial.training.dialogue.sets import LabelledSet, changes_of_topic
+from doc2dial.training.reader.turns import fold_of
 
-FOLDS, ROWS = 5, 40
+ROWS = 40
 CHANGES = "changes of topic"
 _AT_RANDOM = 6
 # The other wrong sections kept for training are those that look best by these.
@@ -43,10 +43,9 @@ class Example:
     right: NDArray[np.bool_]
 
 
-def fold_of(question: Question) -> int:
+def _fold(question: Question) -> int:
     """By the document that answers, so that no document is both trained and scored on."""
-    name = question.gold.documents[0] if question.gold else question.messages[-1].content
-    return int(hashlib.sha1(name.encode(), usedforsecurity=False).hexdigest(), 16) % FOLDS
+    return fold_of(question.gold.documents[0] if question.gold else question.messages[-1].content)
 
 
 def examples_of(labelled: LabelledSet) -> Iterator[Example]:
@@ -59,7 +58,7 @@ def examples_of(labelled: LabelledSet) -> Iterator[Example]:
             found = search(shelf, turn.query)
             kept = _sampled(found, _right(found, question.gold), chance)
             right = _right(kept, question.gold)
-            yield Example(origin, labelled.weight, fold_of(question), question, turn.query, turn.history, kept, right)
+            yield Example(origin, labelled.weight, _fold(question), question, turn.query, turn.history, kept, right)
 
 
 def _right(found: Search, gold: Gold | None) -> NDArray[np.bool_]:

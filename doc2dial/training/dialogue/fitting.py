@@ -73,7 +73,7 @@ def _member(data: Sequence[torch.Tensor], plan: Plan, seed: int) -> list[Numbers
     optimiser = torch.optim.AdamW(tensors, plan.rate, weight_decay=plan.decay)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, plan.rate, total_steps=steps, pct_start=0.1)
     order = torch.cat([torch.randperm(count, generator=chance) for _ in range(steps * _BATCH // count + 1)])
-    for batch in order.split(_BATCH)[:steps]:
+    for batch in order[: steps * _BATCH].view(steps, _BATCH):
         # A feature is dropped from a whole group at once, so that its rows stay comparable.
         kept = (torch.rand(len(batch), 1, width, generator=chance) >= plan.dropout) / (1 - plan.dropout)
         shown = values[batch] * kept

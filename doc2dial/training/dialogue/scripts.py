@@ -75,6 +75,8 @@ def _scripts() -> Iterator[Script]:
 
 def _talks(document: Document, scripts: Sequence[Script], chance: random.Random) -> Iterator[list[Exchange]]:
     fitting = [script for script in scripts if fnmatch(document.source, f"{script.pattern}*")]
+    if all(script.pattern == "*" for script in fitting):
+        return
     names = [name for script in fitting for name in script.names] or [document.title]
     threads = [one for script in fitting for one in script.threads if script.names or chance.random() < _SHARED_SCRIPT]
     chance.shuffle(threads)
