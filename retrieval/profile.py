@@ -19,20 +19,18 @@ from doc2dial.retrieval.wording import Shape, Topic, content_terms, wording
 
 Numbers = NDArray[np.float32]
 Positions = NDArray[np.intp]
-# A longer document is profiled in parts, and only those that a search points to, so a turn's cost has a ceiling.
-_WHOLE_UP_TO, _PASSAGES_A_PART = 300, 40
-_PROFILES_KEPT = 192
+_PASSAGES_KEPT = 20_000  # about 100 MB of profiles
 _HEADING_CHARACTERS = 200
 _CITED_AS = re.compile(r"^第.{1,6}?条|\d+(?:\.\d+)+")
 
 
 class Profile:
-    """One part of a document. Its units are its sentences, then its sections' headings, then the title."""
+    """A document, or a `part` of its passages. Its units are its sentences, then its sections' headings, then the title."""
 
-    def __init__(self, key: int, document: Document, passages: Passages, part: int) -> None:
-        chosen = slice(part * part_size(passages), (part + 1) * part_size(passages))
+    def __init__(self, key: int, document: Document, passages: Passages, part: range) -> None:
+        chosen = slice(part.start, part.stop)
         self.key, self.document, self.passage_vectors = key, document, passages.vectors[chosen]
-        self.whole = len(passages.spans) <= _WHOLE_UP_TO
+        self.whole = len(part) >= len(passages.spans)
         self.sections: list[Section] = []
         self.sentences: list[Span] = []
         texts, first_sentences, first_passages = [], [], []
@@ -146,10 +144,6 @@ class Profile:
         return [squeezed("".join(self._folded[first:last])) for first, last in self.sentence_ranges]
 
 
-def part_size(passages: Passages) -> int:
-    return _WHOLE_UP_TO if len(passages.spans) <= _WHOLE_UP_TO else _PASSAGES_A_PART
-
-
 def squeezed(text: str) -> str:
     """Folded, with no white space: wrapping and spacing do not tell one quotation from another."""
     return "".join(fold(text).split())
@@ -164,7 +158,10 @@ def _owners(firsts: Positions, total: int) -> Positions:
     return np.repeat(np.arange(len(firsts)), np.diff(firsts, append=total))
 
 
-@cached(LRUCache(_PROFILES_KEPT), key=lambda key, document, _, part: (key, id(document), part), lock=Lock())
-def profile_of(key: int, document: Document, passages: Passages, part: int) -> Profile:
+_profiles = LRUCache[object, Profile](_PASSAGES_KEPT, lambda profile: len(profile.passage_vectors))
+
+
+@cached(_profiles, key=lambda key, document, _, part: (key, id(document), part), lock=Lock())
+def profile_of(key: int, document: Document, passages: Passages, part: range) -> Profile:
     """Kept by the identity of the document, which it holds on to: two libraries use the same keys."""
     return Profile(key, document, passages, part)

@@ -15,6 +15,7 @@ from doc2dial.retrieval.terms import phrase
 from doc2dial.retrieval.wording import content_terms
 
 _DOCUMENTS, _OTHERS, _NAMED = 8, 3, 2
+_CLOSELY = 2  # documents, when none is under discussion
 _NEAREST = 24
 _FORMAL_WEIGHT = 0.3
 _RANK_OFFSET = 2  # of reciprocal rank fusion
@@ -40,8 +41,8 @@ def search(shelf: Shelf, query: Query) -> Search:
     keys, rivals = _documents(shelf, query, _fused(lists))
     hits = [hit for row in zip(*lists, strict=False) for hit in row] + [hit for one in lists for hit in one]
     profiles = []
-    for key in keys:
-        parts = shelf.profiles(key, hits)
+    for rank, key in enumerate(keys):
+        parts = shelf.profiles(key, hits, closely=rank < (len(query.focus) or _CLOSELY))
         if key in query.focus and not all(part.whole for part in parts):
             parts = shelf.profiles(key, [*shelf.search(words, [key]), *hits])
         profiles += parts

@@ -9,11 +9,13 @@ from doc2dial.core.document import Document, Section, Span
 from doc2dial.dialogue.catalogue import catalogue_of
 from doc2dial.dialogue.corpus import Corpus
 from doc2dial.retrieval.hits import Hit
-from doc2dial.retrieval.profile import Profile, part_size, profile_of
+from doc2dial.retrieval.profile import Profile, profile_of
 from doc2dial.retrieval.wording import content_terms
 
 _HITS, _SEARCH_TERMS = 40, 40
-_PARTS_A_DOCUMENT = 4
+# In passages: the longest document taken whole, and the size and number of the parts of a longer one.
+# They put a ceiling on the cost of a turn.
+_CLOSE_LOOK, _GLANCE = (300, 40, 4), (30, 10, 3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +56,16 @@ class Shelf:
     def search_text(self, text: str, within: Collection[int] | None = None) -> list[Hit]:
         return self.search(dict.fromkeys(content_terms(text), 1.0), within)
 
-    def profiles(self, key: int, hits: Iterable[Hit] = ()) -> list[Profile]:
-        """Of the parts of this document that the best hits lie in, or else of its first."""
+    def profiles(self, key: int, hits: Iterable[Hit] = (), closely: bool = True) -> list[Profile]:
+        """Of the whole document if it is short, or else of the parts that its best hits lie in."""
         document, passages = self.document(key), self.corpus.passages(key)
-        parts = list(dict.fromkeys(hit.passage // part_size(passages) for hit in hits if hit.key == key)) or [0]
-        return [profile_of(key, document, passages, part) for part in parts[:_PARTS_A_DOCUMENT] if passages.spans]
+        whole, size, most = _CLOSE_LOOK if closely else _GLANCE
+        if len(passages.spans) <= whole:
+            parts = [range(len(passages.spans))]
+        else:
+            starts = list(dict.fromkeys(hit.passage - hit.passage % size for hit in hits if hit.key == key)) or [0]
+            parts = [range(start, start + size) for start in starts[:most]]
+        return [profile_of(key, document, passages, part) for part in parts if part]
 
 
 def keys_of(hits: Iterable[Hit]) -> list[int]:

@@ -140,7 +140,7 @@ class _Tracker:
         return frozenset(key for key in keys if self._quotes(key, text, hits))
 
     def _quotes(self, key: int, text: str, hits: Sequence[Hit] = ()) -> bool:
-        return any(part.quoting(text).any() for part in self.shelf.profiles(key, hits))
+        return any(part.quoting(text).any() for part in self.shelf.profiles(key, hits, closely=key in self.focus))
 
 
 def read_turn(shelf: Shelf, messages: Sequence[Message]) -> Turn:

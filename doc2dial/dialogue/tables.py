@@ -21,6 +21,7 @@ from doc2dial.dialogue.weighing import weigh
 from doc2dial.extraction.facts.values import QUANTITIES
 from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.ranker import load_ranker
+from doc2dial.retrieval.terms import phrase
 from doc2dial.retrieval.wording import content_terms
 
 _MOST_COMPARED, _CELL_CHARACTERS = 8, 300
@@ -77,7 +78,7 @@ def listing(turn: Turn, models: Models) -> Answer | None:
     if heard("lacking", text) and kept is stated:
         rows, silent = [Row(key, say("not_stated")) for key in silent], []
     else:
-        rows = [_row(turn, key, facts) for key, facts in kept.items()]
+        rows = [_row(turn, relation, key, facts) for key, facts in kept.items()]
     heading = say("matching", label=relation.labelled(say.chinese), count=len(rows), total=len(keys))
     return _tabled(turn, rows, silent, heading)
 
@@ -141,15 +142,19 @@ def _facts(shelf: Shelf, relation: Relation, keys: Collection[int]) -> dict[int,
 
 def _stating(turn: Turn, relation: Relation, keys: Sequence[int], keep_silent: bool) -> list[Row]:
     stated = _facts(turn.shelf, relation, keys)
-    rows = [_row(turn, key, stated[key]) if key in stated else Row(key, turn.say("not_stated")) for key in keys]
+    rows = [
+        _row(turn, relation, key, stated[key]) if key in stated else Row(key, turn.say("not_stated")) for key in keys
+    ]
     label = relation.labelled(turn.say.chinese)
     return [replace(row, topic=label) for row in rows] if stated or keep_silent else []
 
 
-def _row(turn: Turn, key: int, facts: Sequence[Fact]) -> Row:
-    """The first fact, beside any other values that its section states, each with its condition."""
-    first = facts[0]
-    section = turn.shelf.document(key).sections[first.section]
+def _row(turn: Turn, relation: Relation, key: int, facts: Sequence[Fact]) -> Row:
+    """The fact under the relation's own heading or else the surest, beside its section's other values."""
+    sections = turn.shelf.document(key).sections
+    labels = phrase(relation.label), phrase(relation.label_zh)
+    first = max(facts, key=lambda fact: any(label in phrase(sections[fact.section].heading) for label in labels))
+    section = sections[first.section]
     beside = sorted((fact for fact in facts if fact.section == first.section), key=lambda fact: fact.object)
     words = (
         fact.words(section, fact.object) + (f" ({fact.words(section, fact.condition)})" if fact.condition else "")
