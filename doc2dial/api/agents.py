@@ -8,7 +8,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from doc2dial import __version__
-from doc2dial.api.schemas import Edition, Fact, Result, SectionText, Tree
+from doc2dial.api.schemas import Edition, Fact, Offset, Result, SectionText, Tree
 from doc2dial.core.errors import Doc2DialError
 from doc2dial.library import Library, citation_json, edition_json, stated_json
 
@@ -32,16 +32,16 @@ def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
             raise ToolError(str(error)) from error
 
     @tool
-    def documents(search: str = "", offset: int = 0) -> list[Edition]:
+    def documents(search: str = "", offset: Offset = 0) -> list[Edition]:
         """List up to 100 documents whose name or title has each word of `search`."""
         with opened() as library:
-            return [Edition(**edition_json(each)) for each in library.documents(search, max(offset, 0), _PAGE)]
+            return [Edition(**edition_json(each)) for each in library.documents(search, offset, _PAGE)]
 
     @tool
     def search(query: str, limit: int = 5, documents: list[int | str] | None = None) -> list[Result]:
         """Find the sections that best match a query, in the whole library or in some documents."""
         with opened() as library:
-            return [Result(**citation_json(each)) for each in library.search(query, limit, documents)]
+            return [Result(**citation_json(each)) for each in library.search(query, limit, documents or None)]
 
     @tool
     def contents(document: int | str) -> Tree:
@@ -59,11 +59,14 @@ def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
 
     @tool
     def facts(
-        relations: list[str] | None = None, documents: list[int | str] | None = None, search: str = "", offset: int = 0
+        relations: list[str] | None = None,
+        documents: list[int | str] | None = None,
+        search: str = "",
+        offset: Offset = 0,
     ) -> list[Fact]:
         """List up to 100 extracted facts, such as grace_period or effective_date, each with its clause."""
         with opened() as library:
-            found = library.facts(relations or (), documents, search, max(offset, 0), _PAGE)
+            found = library.facts(relations or (), documents or None, search, offset, _PAGE)
             return [Fact(**stated_json(each)) for each in found]
 
     return server

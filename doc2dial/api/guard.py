@@ -1,14 +1,15 @@
 """The door in front of every route: which sites may call, who is calling, and how much they may send."""
 
+import json
 from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Annotated
 
 from fastapi import Depends, Request
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import URL, MutableHeaders
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from doc2dial.core.errors import AccessError
@@ -58,11 +59,11 @@ def _seen(request: Request) -> Library:
 Seen = Annotated[Library, Depends(_seen)]  # the library with the caller's rights
 
 
-def refusal(connection: HTTPConnection, status: int, message: str) -> JSONResponse:
-    """An error in the shape that this route's clients read."""
-    if connection.url.path.startswith("/v1/"):
-        return JSONResponse({"error": {"message": message, "type": "invalid_request_error", "code": None}}, status)
-    return JSONResponse({"detail": message}, status)
+def refusal(connection: HTTPConnection, status: int, message: str, detail: object = None) -> Response:
+    """An error in the shape that this route's clients read. In ASCII, since it may quote text that is not Unicode."""
+    error = {"message": message, "type": "invalid_request_error", "code": None}
+    body = {"error": error} if connection.scope["path"].startswith("/v1/") else {"detail": detail or message}
+    return Response(json.dumps(body), status, media_type="application/json")
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Guard:
         if not (any_name or is_loopback(host) or host in map(str.lower, settings.allowed_hosts)):
             return refusal(connection, 400, "This host name is not served. Add it to the allowed_hosts setting.")
         link = connection.scope.get("method") == "GET" and connection.scope["path"] in ("/", "/login")
-        same_origin = "origin" not in headers or URL(headers["origin"]).netloc == headers.get("host")
+        same_origin = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
         if not link and not (same_origin and headers.get("sec-fetch-site", "none") in ("same-origin", "none")):
             return refusal(connection, 403, "Requests from another site's page are refused.")
         return None
@@ -110,7 +111,7 @@ class Guard:
         return OWNER if local and not accounts.exist() else None
 
     def _oversized(self, connection: HTTPConnection, viewer: Viewer | None) -> Response | None:
-        """By the declared length, to name the limit. FastAPI stops a body that declares none."""
+        """By the declared length, to name the limit. Starlette stops a body that declares none."""
         upload = connection.scope["path"] == "/api/documents" and connection.scope.get("method") == "POST"
         if upload and not (viewer and viewer.admin):
             return refusal(connection, 403, "Only an admin may do this.")

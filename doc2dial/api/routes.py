@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse, Response
 from doc2dial import __version__
 from doc2dial.admin.fact_table import table_bytes
 from doc2dial.api.guard import Seen
-from doc2dial.api.schemas import Edition, Fact, Health, Question, Reply, Result, SectionText, Tree, Uploaded
+from doc2dial.api.schemas import Edition, Fact, Health, Offset, Question, Reply, Result, SectionText, Tree, Uploaded
 from doc2dial.core.errors import UnreadableFileError
 from doc2dial.library import answer_json, citation_json, edition_json, stated_json
 
@@ -18,7 +18,6 @@ router = APIRouter(prefix="/api")
 
 Keys = Annotated[list[int] | None, Query(alias="key", description="Only these documents.")]
 Relations = Annotated[list[str] | None, Query(alias="relation", description="Only these relations.")]
-Offset = Annotated[int, Query(ge=0, lt=2**31)]
 Limit = Annotated[int, Query(ge=1, le=1000)]
 
 _JPEG_QUALITY = 88
@@ -44,7 +43,7 @@ def ask(library: Seen, asked: Question) -> Reply:
 
 
 @router.get("/search")
-def search(library: Seen, q: str, limit: int = 10, keys: Keys = None) -> list[Result]:
+def search(library: Seen, q: str, limit: Limit = 10, keys: Keys = None) -> list[Result]:
     """The best sections by words and meaning."""
     return [Result(**citation_json(each)) for each in library.search(q, limit, keys)]
 

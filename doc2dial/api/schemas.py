@@ -1,6 +1,6 @@
 """The types that the HTTP API and the MCP tools publish."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -9,13 +9,15 @@ from doc2dial.core.answer import Entry, Message, Status
 from doc2dial.core.document import Document
 from doc2dial.library import Change
 
+Offset = Annotated[int, Field(ge=0, lt=2**31)]
+
 
 class Question(BaseModel):
     """One question, or a conversation whose last message is the question."""
 
     model_config = ConfigDict(extra="forbid")
 
-    id: str | int | None = Field(None, description="Given back in the answer.")
+    id: Annotated[str, Field(max_length=1000)] | int | None = Field(None, description="Given back in the answer.")
     question: str | None = None
     messages: list[Message] | None = None
     documents: list[int | str] | None = Field(None, description="Search only these, by key or file name.")

@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 import uvicorn
 from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from fastapi.security import HTTPBearer
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from doc2dial import __version__
 from doc2dial.api import completions, login, routes
@@ -34,12 +36,13 @@ def create_api(library: Library) -> FastAPI:
             "Make one first: doc2dial user add NAME --admin"
         )
     # FastAPI's own documentation pages load scripts from other hosts.
-    server = FastAPI(
-        title="doc2dial", version=__version__, docs_url=None, redoc_url=None, max_body_size=REQUEST_MEGABYTES * MEGABYTE
-    )
+    server = FastAPI(title="doc2dial", version=__version__, docs_url=None, redoc_url=None)
     server.state.library = library
+    # Inside the guard. FastAPI's own `max_body_size` stands outside, and would replace the guard's refusals.
+    server.add_middleware(RequestBodyLimitMiddleware, max_body_size=REQUEST_MEGABYTES * MEGABYTE)
     server.add_middleware(Guard, library=library)
     server.add_exception_handler(errors.Doc2DialError, _explain)
+    server.exception_handler(RequestValidationError)(_explain_invalid)
     bearer = [Depends(HTTPBearer(auto_error=False))]  # for the schema; the guard does the checking
     server.include_router(login.router)
     server.include_router(routes.router, dependencies=bearer)
@@ -73,3 +76,10 @@ def serve(library: Library, ready: Callable[[str], None]) -> None:
 
 def _explain(request: Request, error: Exception) -> Response:
     return refusal(request, next(code for kind, code in _STATUSES.items() if isinstance(error, kind)), str(error))
+
+
+def _explain_invalid(request: Request, error: RequestValidationError) -> Response:
+    """FastAPI's own reply repeats the input, and fails on one that JSON cannot hold."""
+    faults = [{name: each[name] for name in ("loc", "msg", "type")} for each in error.errors()]
+    message = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in faults)
+    return refusal(request, 422, message, faults)

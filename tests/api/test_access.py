@@ -23,6 +23,7 @@ def log_in(client, name="rae", password=PASSWORD):
         {"Origin": "http://other.example"},
         {"Origin": "http://127.0.0.1:8000"},
         {"Origin": "null"},
+        {"Origin": "http://["},
         {"Sec-Fetch-Site": "cross-site"},
         {"Sec-Fetch-Site": "same-site"},
     ],

@@ -16,7 +16,7 @@ def test_an_agent_searches_and_reads_only_what_its_user_may_see(library):
                 return (await agent.call_tool(tool, arguments)).structured_content
 
             assert len((await call("documents"))["result"]) == 2
-            found = (await call("search", query="grace period"))["result"][0]
+            found = (await call("search", query="grace period", documents=[]))["result"][0]
             tree = await call("contents", document=found["document"])
             assert tree["headings"][found["section"]]["text"] == found["path"][-1]
             assert (await call("read_section", document=found["key"], section=found["section"]))["text"] == found[

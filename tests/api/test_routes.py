@@ -36,6 +36,8 @@ def test_upload_and_its_refusals(client):
     assert client.get(f"/api/documents/{key}/file").headers["content-disposition"].startswith("attachment")
     assert upload("a.pdf", b"x" * 2_500_000).status_code == 422
     assert "3 MB" in upload("a.pdf", b"x" * 5_000_000).json()["detail"]
+    assert "2 MB" in client.post("/api/ask", content=b" " * 3_000_000).json()["detail"]
+    assert client.post("/api/ask", content=iter([b" " * 3_000_000])).status_code == 413  # with no declared length
 
 
 @pytest.mark.parametrize(
@@ -49,6 +51,18 @@ def test_upload_and_its_refusals(client):
 )
 def test_bad_questions(client, body, status):
     assert client.post("/api/ask", json=body).status_code == status
+
+
+def test_what_json_cannot_hold_is_refused_in_each_apis_own_shape(client):
+    def post(path, content, kind="application/json"):
+        return client.post(path, content=content, headers={"Content-Type": kind})
+
+    for content in ('{"question": NaN}', r'{"question": "a", "id": "\ud800"}', r'{"\ud800": "\ud800"}'):
+        assert post("/api/ask", content).json()["detail"][0]["loc"][0] == "body"
+    assert post("/api/ask", b"\xff\xfe{", "text/plain").status_code == 422
+    assert post("/api/ask", r'{"question": "a", "documents": ["\ud800"]}').status_code == 404
+    assert "body.messages" in post("/v1/chat/completions", '{"messages": 3}').json()["error"]["message"]
+    assert client.get("/api/documents", params={"offset": 2**70}).status_code == 422
 
 
 def test_the_openai_client(client):
