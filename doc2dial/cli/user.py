@@ -19,10 +19,10 @@ FromInput = Annotated[bool, typer.Option("--password-stdin", help="Read the pass
 
 
 @contextmanager
-def _accounts(folder: Path | None, create: bool = False) -> Iterator["Accounts"]:
+def _accounts(folder: Path | None) -> Iterator["Accounts"]:
     from doc2dial.library import Library
 
-    with Library(folder, create=create) as library:
+    with Library(folder, create=False) as library:
         yield library.accounts
 
 
@@ -41,10 +41,12 @@ def add(
     library: LibraryOption = None,
 ) -> None:
     """Add a reader or an admin. From the first account on, everyone must log in."""
-    with _accounts(library, create=True) as accounts:
-        accounts.add(name, _password(from_input), admin, collection or ())
+    from doc2dial.library import Library
+
+    with Library(library) as opened:
+        opened.accounts.add(name, _password(from_input), admin, collection or ())
     hint = "" if admin or collection else f" They see nothing until: doc2dial user grant {name} default"
-    complain(f"Added {name}.{hint}")
+    complain(f"Added {name} to the library in {opened.settings.library}.{hint}")
 
 
 @app.command("list")
