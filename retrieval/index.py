@@ -14,6 +14,8 @@ from doc2dial.retrieval.lexical import LexicalIndex
 from doc2dial.retrieval.passages import Passages, Vectors, searchable
 from doc2dial.retrieval.vectors import VectorIndex
 
+_FAILURES = (OSError, ValueError, EOFError, BadZipFile)
+
 
 class SearchIndex:
     """Safe to search from many threads and processes while one syncs. Each index switches atomically."""
@@ -66,12 +68,14 @@ class SearchIndex:
                 self._vectors, self._loaded = vectors, self._stamp()
 
     def idf(self, term: str) -> float:
-        return self._words.idf(term)
+        with self._explained():
+            return self._words.idf(term)
 
     def by_words(self, weights: Mapping[str, float], limit: int, within: Collection[int]) -> list[Hit]:
         """The best passages of these documents by BM25, for terms with a weight each."""
         keys = frozenset(within)
-        hits = self._words.search(weights, limit, None if self._words.keys <= keys else keys)
+        with self._explained():
+            hits = self._words.search(weights, limit, None if self._words.keys <= keys else keys)
         return [hit for hit in hits if hit.key in keys]
 
     def by_vector(self, vector: Vectors, limit: int, within: Collection[int]) -> list[Hit]:
@@ -89,7 +93,10 @@ class SearchIndex:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, ValueError, EOFError, BadZipFile) as error:  # Tantivy reports its failures as ValueError
+        except BaseException as error:
+            # Tantivy fails with ValueError, or on some damaged files with a Rust panic, whose class cannot be imported.
+            if not isinstance(error, _FAILURES) and type(error).__name__ != "PanicException":
+                raise
             raise LibraryError(
                 f"The search index in {self._folder} cannot be used: {error}. "
                 "If the disk is full, make room and try again; otherwise run `doc2dial check --repair`."

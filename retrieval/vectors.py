@@ -17,7 +17,7 @@ from doc2dial.retrieval.hits import Hit, first_id, hit
 from doc2dial.retrieval.passages import Vectors
 
 EXACT_UP_TO = 50_000
-_RETRAIN_AT_GROWTH = 2
+_RETRAIN_AT_FACTOR = 2  # by which the index has grown or shrunk
 _POINTS_A_LIST = 40
 _PROBES, _NEIGHBOURS = 300, 10
 _TUNED_RECALL = 0.99
@@ -59,7 +59,7 @@ class VectorIndex:
         total = sum(counts.values())
         if total == 0:
             return VectorIndex(None, counts)
-        if self.index is None or total > max(EXACT_UP_TO, _RETRAIN_AT_GROWTH * self.trained_on):
+        if self.index is None or not self._suits(total):
             return _build(counts, np.concatenate([added.pop(k) if k in added else vectors_of(k) for k in counts]))
         index = faiss.clone_index(self.index)
         if removed := self.counts.keys() - counts.keys():
@@ -82,6 +82,11 @@ class VectorIndex:
         return [
             hit(found, score) for found, score in zip(ids[0].tolist(), scores[0].tolist(), strict=True) if found >= 0
         ]
+
+    def _suits(self, total: int) -> bool:
+        if total <= EXACT_UP_TO:
+            return not self.trained_on
+        return self.trained_on / _RETRAIN_AT_FACTOR <= total <= self.trained_on * _RETRAIN_AT_FACTOR
 
     def _exact_within(self, keys: frozenset[int]) -> Any:
         selector = self._selector(keys)

@@ -59,6 +59,16 @@ def test_a_damaged_index_names_the_repair(tmp_path):
         SearchIndex(tmp_path)
 
 
+def test_damage_that_makes_tantivy_panic_names_the_repair(tmp_path):
+    sync(SearchIndex(tmp_path), 1, 2, 3)
+    [path] = tmp_path.rglob("*.fast")
+    content = path.read_bytes()
+    footer = content.index(b'{"version"')
+    path.write_bytes(b"\xff" * footer + content[footer:])
+    with pytest.raises(LibraryError, match="check --repair"):
+        SearchIndex(tmp_path)
+
+
 def test_a_large_index_turns_approximate_keeps_recall_and_stays_exact_within(monkeypatch, tmp_path):
     monkeypatch.setattr(vector_module, "EXACT_UP_TO", 2000)
     random = np.random.default_rng(1)
@@ -77,3 +87,4 @@ def test_a_large_index_turns_approximate_keeps_recall_and_stays_exact_within(mon
     right = sum(len(nearest(q) & set(100 + np.argsort(-points[100:4000] @ q)[:10])) for q in queries)
     assert right >= 0.97 * 10 * len(queries)
     assert nearest(queries[0], frozenset([7])) == set(700 + np.argsort(-stored[7] @ queries[0])[:10])
+    assert not large.holding(range(1, 21), stored.__getitem__).trained_on  # exact again, once it has shrunk
