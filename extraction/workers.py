@@ -16,6 +16,7 @@ from doc2dial.core.models import cores
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+_LONGEST_WAIT_SECONDS = 3600  # a lock refuses a timeout of infinity, which the limit may be
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
@@ -38,7 +39,8 @@ def run_isolated(
             yield from finished
             if not running:
                 return
-            wait(running, min(deadline for *_, deadline in running.values()) - time.monotonic(), FIRST_COMPLETED)
+            soonest = min(deadline for *_, deadline in running.values())
+            wait(running, min(soonest - time.monotonic(), _LONGEST_WAIT_SECONDS), FIRST_COMPLETED)
             finished = []
             for future, (job, worker, deadline) in list(running.items()):
                 if future.done() or time.monotonic() >= deadline:

@@ -9,7 +9,7 @@ def test_a_crash_or_an_error_costs_only_its_own_job():
     def work(job):
         return os._exit(9) if job == "crash" else int(job)
 
-    results = dict(run_isolated(work, ["1", "crash", "x", "2", "3"], 2, 300))
+    results = dict(run_isolated(work, ["1", "crash", "x", "2", "3"], 2, float("inf")))
     assert [results[job] for job in "123"] == [1, 2, 3]
     assert "crashed" in str(results["crash"])
     assert isinstance(results["x"], UnreadableFileError)
