@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import gradio as gr
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 
 from doc2dial import __version__
@@ -17,6 +17,8 @@ from doc2dial.ui.strings import COOKIE, strings
 
 STATIC = f"/ui/{__version__}"
 _STYLES = ("base", "shell", "chat", "evidence", "library")
+# The page uses none of these. Given a URL, the file route has the server fetch it, for anyone who is logged in.
+_CLOSED_ROUTES = ("file", "proxy=")
 
 
 def bar(visit: Visit) -> Reply:
@@ -49,6 +51,10 @@ def build_app(library: Library, viewer_of: Callable[[Request], Viewer]) -> gr.Bl
 def mount(server: FastAPI, library: Library, viewer_of: Callable[[Request], Viewer]) -> FastAPI:
     """Serve the page at the root. Call this last: it takes every path that the server has not claimed."""
     server.mount(STATIC, StaticFiles(directory=FOLDER / "static"))
+    for route in _CLOSED_ROUTES:
+        server.add_route(
+            f"/gradio_api/{route}{{rest:path}}", lambda _: Response(status_code=403), include_in_schema=False
+        )
     head = [f'<link rel="stylesheet" href="{STATIC}/{name}.css">' for name in _STYLES]
     head += [f'<link rel="modulepreload" href="{STATIC}/{path.name}">' for path in _scripts()]
     gr.mount_gradio_app(

@@ -149,7 +149,13 @@ def test_the_text_shows_even_if_the_original_is_lost(library, client):
     assert "<mark>" in Caller(client)("evidence", key=key, section=0, start=1, end=5)["evidence"]
 
 
-def test_gradio_keeps_and_serves_no_files_and_reports_to_nobody(library, client):
+def test_gradio_keeps_and_serves_no_files_and_reports_to_nobody(library, client, monkeypatch):
+    async def fetched(url, request):
+        return "fetched"
+
+    monkeypatch.setattr("gradio.routes.secure_url_stream_response", fetched)
+    for method in ("GET", "HEAD"):
+        assert client.request(method, "/gradio_api/file=http://127.0.0.1:7860/api/health").status_code == 403
     original = library.original(library.documents()[0].key)
     assert client.get(f"/gradio_api/file={original}").status_code == 403
     config = client.get("/config").json()
