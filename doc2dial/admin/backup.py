@@ -17,6 +17,7 @@ from doc2dial.core.settings import SETTINGS_FILE, Settings
 from doc2dial.store import extractions, state
 from doc2dial.store.copying import copy_rows
 from doc2dial.store.database import Database, url_of
+from doc2dial.store.records import new_index_name
 
 _SECRET_SETTING = re.compile(r"""^[ \t]*["']?(?:database|phrasing_key)["']?[ \t]*=.*\n?""", re.MULTILINE)
 _PRIVATE = 0o600
@@ -70,7 +71,7 @@ def _copy(source: Database, source_folder: Path, target: Database, folder: Path)
         if state.find(connection):
             raise LibraryError(f"The database {target.name} already holds a library. Restore into an empty one.")
         copy_rows(reading, connection)
-        state.update(connection, id=identity)
+        state.update(connection, id=identity, index_name=new_index_name())
         for file, name in extractions.files(reading).items():
             if data := theirs.read(file):
                 ours.keep(file, data)

@@ -66,13 +66,14 @@ class Conversation:
 
         earlier, pinned = self._turns(self._read().start, _STEERING_TURNS), self.pinned
         messages = [*_messages(earlier), Message("user", question)]
+        listings = self._view.corpus().listings
         turn, drafts = None, self._view.home.settings.phrasing_url
         for answer in answers(self._view, messages, [pinned] if pinned else None):
             turn = replace(turn, answer=answer) if turn else self._new_turn(question, answer)
             if drafts:
                 yield turn
         if turn:
-            yield self._keep(turn)
+            yield self._keep(replace(turn, keys=keys_of(turn.answer, listings.values())))
 
     def pin(self, key: int | None) -> None:
         """Answer from this document alone, in its current version. None lets go of it."""
@@ -125,8 +126,8 @@ class Conversation:
     def _turns(self, start: int, last: int | None) -> list[Turn]:
         with self._view.home.database.read() as connection:
             turns = conversations.turns_of(connection, self._thread(connection).id, start, last)
-        seen = self._view.editions({key for turn in turns for key in keys_of(turn.answer)})
-        return [replace(turn, answer=limited_to(turn.answer, seen, turn.question)) for turn in turns]
+        seen = self._view.editions({key for turn in turns for key in turn.keys})
+        return [replace(turn, answer=limited_to(turn.answer, turn.keys, seen, turn.question)) for turn in turns]
 
     def _new_turn(self, question: str, answer: Answer) -> Turn:
         with self._view.home.database.read() as connection:
@@ -138,10 +139,10 @@ class Conversation:
             thread = self._thread(connection)
             title = thread.title or " ".join(turn.question.split())[:_TITLE_CHARACTERS]
             conversations.keep(connection, replace(thread, title=title, updated_at=turn.asked_at))
-            unpurged = catalogue.editions(connection, keys_of(turn.answer))
-            answer = limited_to(turn.answer, unpurged, turn.question)
+            unpurged = catalogue.editions(connection, turn.keys)
+            answer = limited_to(turn.answer, turn.keys, unpurged, turn.question)
             turn = replace(turn, answer=answer, number=conversations.length(connection, self.id))
-            conversations.add_turn(connection, turn, keys_of(answer))
+            conversations.add_turn(connection, turn)
         self._stored = True
         return turn
 

@@ -1,5 +1,6 @@
 """An open library: what all its views and threads share."""
 
+import logging
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
@@ -10,6 +11,7 @@ from cachetools import LRUCache, cached
 from doc2dial.admin.opening import open_database
 from doc2dial.admin.originals import Originals
 from doc2dial.core.document import Document
+from doc2dial.core.errors import InputError
 from doc2dial.core.schema import Schema
 from doc2dial.core.settings import Settings
 from doc2dial.store import documents, extractions, state
@@ -59,8 +61,13 @@ class Home:
         folders = self.settings.all_schema_folders
         with self.database.read() as connection:
             choices = filter(None, [self.settings.fact_schema, *documents.schema_choices(connection)])
-        by_file = [named_schema(each, folders) for each in choices if each.endswith(".toml") and Path(each).is_file()]
-        return load_schemas(folders) | {schema.name: schema for schema in by_file}
+        files = [each for each in choices if each.endswith(".toml") and Path(each).is_file()]
+        try:
+            by_file = [named_schema(each, folders) for each in files]
+            return load_schemas(folders) | {schema.name: schema for schema in by_file}
+        except InputError as error:  # a slip in a schema stops extraction, but must not stop questions
+            logging.getLogger("doc2dial").warning("%s Until it is mended, questions use the shipped schemas.", error)
+            return load_schemas(())
 
     @cached_property
     def embeddings(self) -> "Embeddings":

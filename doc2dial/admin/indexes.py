@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
-from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
@@ -15,7 +14,7 @@ from doc2dial.core.errors import LibraryError, NotFoundError
 from doc2dial.retrieval.index import SearchIndex
 from doc2dial.store import catalogue, state
 from doc2dial.store.database import Connection
-from doc2dial.store.records import INDEX_VERSION, State
+from doc2dial.store.records import INDEX_VERSION, State, new_index_name
 
 if TYPE_CHECKING:
     from doc2dial.admin.home import Home
@@ -118,7 +117,7 @@ class Indexes:
     def rebuilding(self) -> Iterator[State]:
         """The state to build from, with a new index's name. Until `switch`, questions use the old one."""
         with writing(self._home.folder), FileLock(self._home.folder / "rebuild.lock"):
-            yield replace(self._home.state(), index_name=f"{INDEX_VERSION}-{uuid4().hex[:12]}")
+            yield replace(self._home.state(), index_name=new_index_name())
             kept = self._home.state().index_name
             for folder in self._folder.iterdir():
                 if folder.name != kept:

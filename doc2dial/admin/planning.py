@@ -1,8 +1,9 @@
 """Deciding what a sync has to do. It changes nothing, so that a dry run is the same code."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,7 +75,7 @@ class _Planner:
 
     def place(self, path: Path, sighting: Sighting) -> None:
         name, wishes = shown_name(path), self.wishes
-        old = self._record_for(path, sighting) or Record(NEW, name, DEFAULT_COLLECTION, path, sighting.file)
+        old = self._record_for(path, sighting) or Record(NEW, name, self._collection(path), path, sighting.file)
         new = replace(old, origin=path, collection=wishes.collection or old.collection, standing=Standing.LIVE)
         wanted_back = wishes.revive or (path in self.found.named and not wishes.again)
         if not wanted_back and self._removed(old):
@@ -133,6 +134,29 @@ class _Planner:
         if here:  # the copy that stays carries on the history and corrections of the one that is pruned
             self.plan.edits.append((here, replace(here, origin=moved.origin, standing=Standing.PRUNED, key=None)))
         return moved
+
+    def _collection(self, path: Path) -> str:
+        """A new file joins its neighbours, so that a forgotten flag does not show it to other readers."""
+        beside, below = self._neighbours
+        for folder in path.parents:
+            if folder in beside:
+                return beside[folder].most_common(1)[0][0]
+            if len(below[folder]) == 1:
+                return min(below[folder])
+            if not any(root in folder.parents for root in self.found.stocked):
+                break
+        return DEFAULT_COLLECTION
+
+    @cached_property
+    def _neighbours(self) -> tuple[dict[Path, Counter[str]], dict[Path, set[str]]]:
+        """The collections of the files in each folder, and of all those under it."""
+        beside, below = defaultdict[Path, Counter[str]](Counter), defaultdict[Path, set[str]](set)
+        for origin, record in self.at.items():
+            beside[origin.parent][record.collection] += 1
+        for folder, collections in beside.items():
+            for above in folder.parents:
+                below[above].update(collections)
+        return beside, below
 
     def _vanished(self, records: Iterable[Record], collection: str | None) -> list[Record]:
         return [

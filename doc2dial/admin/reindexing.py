@@ -39,8 +39,8 @@ def reindex(
                 tasks.append(Task(record.id, Change.REDONE, redo=redo))
             else:
                 report.outcomes.append(Outcome(record.name, Change.UNCHANGED, record.origin, record.key))
-    report.outcomes += carry_out(home, tasks, crew, progress)
     home.indexes.catch_up()
+    report.outcomes += carry_out(home, tasks, crew, progress)
     return report
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from doc2dial.admin.answers import keys_of, limited_to
+from doc2dial.admin.answers import limited_to
 from doc2dial.admin.home import Home
 from doc2dial.admin.report import Change, Outcome, Report
+from doc2dial.admin.scanning import located
 from doc2dial.admin.view import View, key_in
 from doc2dial.core.errors import InputError, NotFoundError
 from doc2dial.store import catalogue, conversations, documents, extractions, state
@@ -27,8 +28,8 @@ def meant(view: View, reference: int | str | Path, *, removed_too: bool = False)
         choices = "; ".join(f"{keys.get(each.id, 'not read')} ({each.origin or each.collection})" for each in found)
         raise InputError(f"Several documents are named {reference}. Give a key or a path: {choices}.")
     found = found or (named if removed_too else [])  # a purge that was interrupted can be run again
-    if not found and str(reference):
-        folder = Path(str(reference)).expanduser().resolve()
+    if not found and str(reference) and "\0" not in str(reference):
+        folder = located(str(reference))
         with home.database.read() as connection:
             inside = [
                 each for each in documents.everything(connection) if each.origin and folder in each.origin.parents
@@ -82,7 +83,7 @@ def _erase(connection: Connection, records: list[Record]) -> set[str]:
     editions = catalogue.history(connection, ids)
     keys = {edition.key for edition in editions}
     for turn in conversations.citing(connection, keys):
-        answer = limited_to(turn.answer, keys_of(turn.answer) - keys, turn.question)
+        answer = limited_to(turn.answer, turn.keys, turn.keys - keys, turn.question)
         conversations.replace_answer(connection, turn.id, answer)
     extractions.erase(connection, ids)
     return {edition.file for edition in editions} | {record.file for record in records if record.file}

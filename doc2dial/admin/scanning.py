@@ -33,7 +33,7 @@ class Scan:
 
 def located(path: Path | str) -> Path:
     """One spelling for each place. A link to a file keeps its own name."""
-    path = Path(path).expanduser()
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for a name such as "~$draft.docx")
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 

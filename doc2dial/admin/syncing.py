@@ -36,13 +36,15 @@ def sync(
     if dry_run:
         report.outcomes += [*planned.settled, *(_foreseen(*each, sightings) for each in planned.extract)]
         return report
+    home.indexes.catch_up()  # first: under a database file put back by hand, it holds keys that will be given again
     if planned.edits or planned.extract or planned.mended:
         with home.database.write() as connection:  # plan again, now that no other writer can interfere
             planned = plan(documents.everything(connection), found, sightings, wishes)
             tasks = _register(connection, planned, sightings, wishes)
         report.outcomes += carry_out(home, tasks, crew, progress)
+        if not tasks:
+            home.indexes.catch_up()
     report.outcomes += planned.settled
-    home.indexes.catch_up()
     return report
 
 

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from doc2dial.admin.home import Home
+from doc2dial.admin.scanning import located
 from doc2dial.core.errors import AccessError, InputError, NotFoundError
 from doc2dial.core.viewer import Viewer
 from doc2dial.store import catalogue, conversations, documents
@@ -79,10 +80,10 @@ class View:
     def resolved(self, within: Collection[int | str]) -> set[int]:
         """The keys that answer now for these documents, all of which must be there to be seen."""
         within = [within] if isinstance(within, str) else within
-        keys = {each for each in within if isinstance(each, int)}
+        keys = {key for key in map(key_in, within) if key is not None}
         for key in keys - self.editions(keys).keys():
             self.edition(key)
-        for name in (each for each in within if isinstance(each, str)):
+        for name in (str(each) for each in within if key_in(each) is None):
             if not (named := {record.key for record in self.records(name) if record.key}):
                 raise NotFoundError(f"There is no document named {name}. `doc2dial list` shows the names.")
             keys |= named
@@ -103,7 +104,7 @@ class View:
             found = [each for each in documents.named(connection, path.name) if self.viewer.sees(each.collection)]
         if name == path.name:
             return found
-        exact = [each for each in found if each.origin == Path(name).expanduser().parent.resolve() / path.name]
+        exact = [each for each in found if self.viewer.admin and "\0" not in name and each.origin == located(name)]
         return exact or [each for each in found if each.origin and each.origin.parts[-len(path.parts) :] == path.parts]
 
     def _sees(self, connection: Connection, edition: Edition) -> bool:

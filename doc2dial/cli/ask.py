@@ -25,10 +25,6 @@ _CONTEXT_CHARACTERS = 300
 _CHAT_HELP = "A number picks a choice. /more: the whole section. /pin NAME: keep to a document. /new. /quit."
 
 
-def references(documents: list[str] | None) -> list[int | str] | None:
-    return [int(each) if each.isdecimal() else each for each in documents] if documents else None
-
-
 @app.command()
 def ask(
     question: Annotated[str | None, typer.Argument(show_default=False)] = None,
@@ -44,8 +40,8 @@ def ask(
         raise typer.BadParameter("Give a question in quotes, or --batch FILE.")
     with Library(library, create=False) as opened:
         if batch:
-            raise typer.Exit(_answer_batch(opened, batch, references(documents)))
-        answer = opened.ask(question or "", references(documents))
+            raise typer.Exit(_answer_batch(opened, batch, documents))
+        answer = opened.ask(question or "", documents)
     if as_json:
         print_json({"id": None} | answer_json(answer))
     else:
@@ -121,7 +117,7 @@ def _offer(turns: list[str], numbered: bool) -> dict[str, str]:
     return offered
 
 
-def _answer_batch(library: "Library", path: Path, within: list[int | str] | None) -> bool:
+def _answer_batch(library: "Library", path: Path, within: list[str] | None) -> bool:
     """Whether any line failed. It is named, and the others go on."""
     from doc2dial.admin.batch import request_of
     from doc2dial.library import answer_json

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from doc2dial.cli.ask import DocumentsOption, references
+from doc2dial.cli.ask import DocumentsOption
 from doc2dial.cli.common import JsonOption, LibraryOption, complain, print_json
 from doc2dial.cli.progress import say
 
@@ -32,7 +32,7 @@ def facts(
     from doc2dial.library import Library, stated_json
 
     with Library(library, create=False) as opened:
-        within = references(documents)
+        within: list[str] | list[int] | None = documents
         if out:
             if search:
                 within = list({each.key for each in opened.facts(relations or (), within, search)})

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, select
 
 from doc2dial.core.document import Fact, Listing
+from doc2dial.core.errors import LimitError
 from doc2dial.core.text import fold
 from doc2dial.store.extractions import FACT_COLUMNS, fact_of
 from doc2dial.store.records import Edition, StatedFact
@@ -13,6 +14,7 @@ from doc2dial.store.tables import among, documents, extractions, facts, sections
 
 Collections = Collection[str] | None
 
+_SEARCH_WORDS, _SEARCH_CHARACTERS = 200, 2000
 _LISTING = (*extractions.c["key", "name", "title", "pages", "schema"], documents.c.collection)
 _EDITIONS = select(
     *_LISTING,
@@ -28,7 +30,10 @@ def _answering(collections: Collections) -> ColumnElement[bool]:
 
 
 def _matching(column: ColumnElement[str], search: str) -> list[ColumnElement[bool]]:
-    return [column.contains(word, autoescape=True) for word in fold(search).split()]
+    words = fold(search).split()
+    if len(words) > _SEARCH_WORDS or len(search) > _SEARCH_CHARACTERS:
+        raise LimitError(f"A search may have {_SEARCH_WORDS} words and {_SEARCH_CHARACTERS} characters. Shorten it.")
+    return [column.contains(word, autoescape=True) for word in words]
 
 
 def _editions(connection: Connection, query: Select[Any]) -> list[Edition]:

@@ -1,5 +1,6 @@
 """Conversations, their turns, and which documents each turn cites."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
@@ -16,8 +17,15 @@ _TURNS = select(*turns.c["id", "conversation", "number", "question", "answer", "
 
 
 def _turns(connection: Connection, query: Select[Any]) -> list[Turn]:
-    rows = connection.execute(query).mappings()
-    return [Turn(**{**row, "answer": msgspec.convert(row["answer"], Answer)}) for row in rows]
+    keys = defaultdict(set)
+    for turn, key in connection.execute(
+        citations.select().where(citations.c.turn.in_(query.with_only_columns(turns.c.id)))
+    ):
+        keys[turn].add(key)
+    return [
+        Turn(**{**row, "answer": msgspec.convert(row["answer"], Answer), "keys": frozenset(keys[row["id"]])})
+        for row in connection.execute(query).mappings()
+    ]
 
 
 def get(connection: Connection, conversation: str, owner: str) -> Thread | None:
@@ -50,8 +58,9 @@ def turns_of(connection: Connection, conversation: str, start: int = 0, last: in
     return _turns(connection, query.order_by(turns.c.number.desc()).limit(last))[::-1]
 
 
-def add_turn(connection: Connection, turn: Turn, keys: Collection[int]) -> None:
+def add_turn(connection: Connection, turn: Turn) -> None:
     row = asdict(turn) | {"answer": as_builtins(turn.answer), "status": turn.answer.status}
+    keys = row.pop("keys")
     connection.execute(turns.insert(), row)
     if keys:
         connection.execute(citations.insert(), [{"turn": turn.id, "key": key} for key in keys])

@@ -53,7 +53,8 @@ def copies(connection: Connection, record: Record) -> list[Record]:
 def answering_key(connection: Connection, record: Record) -> int | None:
     """The key of the first of its copies that has one. The others are duplicates."""
     query = select(documents.c.key).where(_alike(record), documents.c.key.is_not(None))
-    return connection.scalar(query.order_by(documents.c.id).limit(1))
+    key: int | None = connection.scalar(query.order_by(documents.c.id).limit(1))
+    return key
 
 
 def add(connection: Connection, records: Sequence[Record]) -> None:

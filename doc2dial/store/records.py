@@ -1,10 +1,11 @@
 """What the store's queries return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 from doc2dial.core.answer import Answer
 from doc2dial.core.corrections import Correction
@@ -12,6 +13,11 @@ from doc2dial.core.document import Fact, Listing
 
 DEFAULT_COLLECTION = "default"
 INDEX_VERSION = "1"  # raise it when terms or the indexes' files change, so that `reindex` makes them again
+
+
+def new_index_name() -> str:
+    """Never used before, so that no index is taken for that of another database with the same keys."""
+    return f"{INDEX_VERSION}-{uuid4().hex[:12]}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +35,7 @@ class State:
     embedding_model: str | None = None
     embedding_id: str | None = None
     space: str = "0"
-    index_name: str = INDEX_VERSION
+    index_name: str = field(default_factory=new_index_name)
 
 
 class Standing(StrEnum):
@@ -146,7 +152,7 @@ class Thread:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """`vote` is 1 for thumbs up, -1 for down, and otherwise 0."""
+    """`vote` is 1 for thumbs up, -1 for down, and otherwise 0. `keys` are the documents that it cites or names."""
 
     id: str
     conversation: str
@@ -155,3 +161,4 @@ class Turn:
     answer: Answer
     vote: int
     asked_at: datetime
+    keys: frozenset[int] = frozenset()

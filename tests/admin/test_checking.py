@@ -5,7 +5,7 @@ from sqlalchemy import text
 
 from doc2dial.core.errors import LibraryError
 from doc2dial.library import Library
-from tests.support.library import grace, on_both, write
+from tests.support.library import grace, on_both, policy, write
 
 
 def run(library, statement):
@@ -50,6 +50,28 @@ def test_a_deleted_index_comes_back_by_itself(library):
     shutil.rmtree(library.settings.library / "index")
     with Library(library.settings) as reopened:
         assert "45 days" in grace(reopened, "Birch")
+
+
+@pytest.mark.parametrize("older", [False, True], ids=["database deleted", "older database put back"])
+def test_an_index_is_not_trusted_for_the_keys_of_another_database(library, folder, older):
+    home = library.settings.library
+    library.close()
+    saved = (home / "library.db").read_bytes()
+    library.upload("cedar.md", policy("Cedar").encode())
+    library.close()
+    if older:
+        (home / "library.db").write_bytes(saved)
+    else:
+        for path in home.glob("library.*"):
+            path.unlink()
+    leases = [
+        write(folder / f"lease-{n}.md", f"# Lease {n}\n\n## Rent\n\nThe rent is {n}.\n")
+        for n in range(1 if older else 2)
+    ]
+    with Library(library.settings) as again:
+        again.ingest(leases)
+        assert again.search("rent")[0].path == ("Rent",)
+        assert all("Cedar" not in hit.title for hit in again.search("Cedar cosmetic surgery"))
 
 
 def test_an_original_is_recovered_from_its_source_while_that_is_unchanged(library, folder):

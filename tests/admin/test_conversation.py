@@ -71,6 +71,13 @@ def test_a_phrased_reply_streams_and_only_the_last_is_stored(library, monkeypatc
         assert turns[-1].answer.reply == "You have a month."
 
 
+def test_warming_up_sends_nothing_to_the_phrasing_endpoint(library, monkeypatch):
+    monkeypatch.setattr(phrasing, "phrase", lambda *_: pytest.fail("a question was sent that nobody asked"))
+    with Library(library.settings.model_copy(update={"phrasing_url": "unused"})) as phrased:
+        phrased.warm_up()
+        assert phrased.starters()
+
+
 def test_questions_that_cannot_be_asked(library):
     for question in (" ", [], [Message("assistant", "Hello")]):
         with pytest.raises(InputError):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from doc2dial.admin import reindexing, stages
-from doc2dial.core.errors import LibraryError
+from doc2dial.core.errors import InputError, LibraryError
 from doc2dial.library import Library, Stage
 from doc2dial.retrieval.embedding import Embedder, static_model
 from tests.support.library import grace, on_both, policy, write
@@ -89,6 +89,14 @@ def test_a_stage_can_be_forced(library, calls, stage, expected):
     assert calls == expected
     assert "30 days" in grace(library, "Alder")
     assert not library.check().problems
+
+
+def test_a_slip_in_a_schema_stops_reindex_but_not_questions(library, caplog):
+    write(library.settings.library / "schemas/mine.toml", "[relations")
+    with pytest.raises(InputError, match="mine"):
+        library.reindex()
+    assert "30 days" in grace(library, "Alder")
+    assert "mine.toml" in caplog.text
 
 
 def test_a_document_that_cannot_be_redone_stays_as_it_was(library):

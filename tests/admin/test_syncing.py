@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 
 from doc2dial.admin import scanning, syncing
-from doc2dial.core.errors import InputError
+from doc2dial.core.errors import InputError, NotFoundError
 from doc2dial.core.limits import Limits
 from doc2dial.library import Library
 from tests.support.library import changes, grace, names, on_both, policy, write
@@ -196,6 +196,25 @@ def test_collection_and_schema_are_kept_until_others_are_given(library, folder):
     assert library.facts(["grace_period"])
     with pytest.raises(InputError):
         library.ingest(folder, schema="no-such-schema")
+
+
+def test_a_new_file_joins_the_collection_of_its_neighbours(empty, tmp_path):
+    empty.ingest(write(tmp_path / "in/hr/2026/alder.md", policy("Alder")), "staff")
+    empty.ingest(write(tmp_path / "in/shop/birch.md", policy("Birch")), "public")
+    for place in ("hr/2026/cedar.md", "hr/2027/elm.md", "fir.md"):
+        write(tmp_path / "in" / place, policy(place))
+    empty.ingest(tmp_path / "in")
+    assert [each.collection for each in empty.documents()] == ["staff", "public", "staff", "staff", "default"]
+
+
+def test_a_name_that_begins_with_a_tilde_is_only_a_name(empty, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "~draft.md", policy("Alder"))
+    assert empty.ingest("~draft.md").counts == {"added": 1}
+    for name in ("~nobody/~draft.md", "a\0/~draft.md", "~other.md"):
+        with pytest.raises(NotFoundError):
+            empty.remove(name)
+    assert empty.search("grace", 1, [str(empty.find("./~draft.md").key)])
 
 
 @on_both

@@ -114,6 +114,15 @@ def test_a_revoked_collection_is_hidden_in_old_conversations(library, secret):
     assert "45 days" in chat.turns()[0].answer.reply  # it is hidden, not lost
 
 
+@on_both
+def test_a_document_that_an_answer_only_named_is_hidden_too(library, secret):
+    chat = library.seen_by(BOTH).converse()
+    assert "Birch" in chat.ask("Which documents do you have?").reply
+    assert "Birch" not in library.seen_by(RUTH).converse(chat.id).as_text()
+    library.remove(secret, purge=True)
+    assert "Birch" not in chat.as_text()
+
+
 def test_a_reader_opens_a_removed_document_only_from_their_own_citation(library):
     key = library.seen_by(RUTH).converse().ask(QUESTION).results[0].key
     library.remove(key)

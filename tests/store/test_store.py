@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from doc2dial.core.blocks import Box, Cell, Page, Run, Style
 from doc2dial.core.document import Document, Fact, Section, Span
+from doc2dial.core.errors import LimitError
 from doc2dial.store import catalogue, documents, extractions, state
 from doc2dial.store.records import Record, Stamps
 from tests.support.library import on_both
@@ -82,6 +83,8 @@ def test_searches_are_text_and_lists_of_keys_have_no_limit(library):
         0,
         0,
     ]
+    with pytest.raises(LimitError):
+        library.count("word " * 1100)
     assert [each.name for each in library.documents(offset=1, limit=5)] == ["birch.md"]
     with library._view.home.database.read() as connection:
         assert len(catalogue.editions(connection, range(70_000))) == 2
