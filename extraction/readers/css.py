@@ -18,6 +18,7 @@ _BROWSER = """
     [hidden=until-found], address, article, aside, blockquote, body, caption, center, dd, details, div, dl, dt,
     fieldset, figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr, legend, li, main, menu, nav,
     ol, p, pre, section, summary, table, td, th, tr, ul { display: block }
+    :is(h1, h2, h3, h4, h5, h6, dt, [role=heading]) button, button[aria-controls] { display: inline }
     b, strong, th, h1, h2, h3, h4, h5, h6 { font-weight: bold }
     i, em, cite, dfn { font-style: italic }
     u, ins { text-decoration: underline }

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from cssselect2 import ElementWrapper
 from lxml import etree
-from w3lib.encoding import html_body_declared_encoding, html_to_unicode
+from w3lib.encoding import html_body_declared_encoding
 
 from doc2dial.core.blocks import Block, Kind, Reading, Style
 from doc2dial.core.errors import UnreadableFileError
@@ -22,6 +22,7 @@ from doc2dial.extraction.readers.markup import (
     blocks_of,
     blocks_of_table,
     is_bold,
+    raised,
     with_title,
 )
 from doc2dial.extraction.readers.numerals import numeral
@@ -41,7 +42,7 @@ _LIST_FORMS = {
     **dict.fromkeys(("cjk-ideographic", "simp-chinese-informal", "trad-chinese-informal"), "chineseCountingThousand"),
     "decimal-leading-zero": "decimalZero",
 }
-_SOURCE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
+_SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*[\r\n][ \t\r\n]*")
 _END_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # browsers read on past them; libxml2 does not
 _PERMALINKS = ("#", "¶", "🔗")  # shown beside a heading only under the pointer
 WIDEST_CELL = 1000  # the HTML standard's limit on `colspan`
@@ -64,6 +65,7 @@ class _Context:
     items: _List | None = None
     rows: list[list[Compartment]] | None = None
     preformatted: bool = False
+    is_raised: bool = False
 
 
 def _integer(element: etree._Element, name: str, default: int) -> int:
@@ -72,7 +74,7 @@ def _integer(element: etree._Element, name: str, default: int) -> int:
 
 
 def _joint(gap: re.Match[str]) -> str:
-    return joint(gap.string[gap.start() - 1 : gap.start()], gap.string[gap.end() : gap.end() + 1])
+    return joint(gap.string[max(gap.start() - 2, 0) : gap.start()], gap.string[gap.end() : gap.end() + 1])
 
 
 def _within(context: _Context, element: etree._Element, css: Declarations) -> _Context:
@@ -90,12 +92,14 @@ def _within(context: _Context, element: etree._Element, css: Declarations) -> _C
         items = _List(element.get("type", form) if form == "decimal" else form, count(start, step), step)
     rows = [] if tag == "table" else context.rows
     level = level if kind is Kind.TEXT else None
-    return _Context(restyled(context.style, css), kind, level, items, rows, context.preformatted or tag == "pre")
+    preformatted, is_raised = context.preformatted or tag == "pre", context.is_raised or tag == "sup"
+    return _Context(restyled(context.style, css), kind, level, items, rows, preformatted, is_raised)
 
 
 class _Walk:
-    def __init__(self, cascade: Cascade) -> None:
+    def __init__(self, cascade: Cascade, panels: set[str]) -> None:
         self.cascade = cascade
+        self.panels = panels  # ids of what a tab or an accordion's button unfolds
         self.blocks: list[Block] = []
         self.pieces: list[Piece] = []
         self.marker = ""  # of a list item whose text is still to come
@@ -103,8 +107,10 @@ class _Walk:
     def visit(self, node: ElementWrapper, outer: _Context) -> Step:
         element, css = node.etree_element, self.cascade.of(node)
         display = css.get("display", "inline")
+        if element.get("id") in self.panels:
+            display = "block"
         # Some pages hide their body until a script has run.
-        if (display == "none" or css.get("visibility") == "hidden") and element.tag not in ("html", "body"):
+        elif (display == "none" or css.get("visibility") == "hidden") and element.tag not in ("html", "body"):
             return
         if outer.level and element.tag == "a" and "".join(element.itertext()).strip() in _PERMALINKS:
             return
@@ -156,7 +162,7 @@ class _Walk:
             self.marker = ""
         if not context.preformatted:
             text = _SOURCE_BREAK.sub(_joint, text)
-        self.pieces.append(Piece(text, context.style))
+        self.pieces.append(Piece(raised(self.pieces, text) if context.is_raised else text, context.style))
 
     def end_paragraph(self, context: _Context) -> None:
         if context.preformatted:
@@ -182,7 +188,10 @@ def _parse(text: str) -> etree._Element:
 def html_blocks(text: str) -> list[Block]:
     root = _parse(text)
     sheets = (style.text or "" for style in root.iter("style") if style.get("media", "all") in ("all", "screen"))
-    walk, context = _Walk(Cascade(sheets)), _Context(Style(size=BODY_SIZE))
+    panels = {
+        name for control in root.iterfind(".//*[@aria-controls]") for name in control.get("aria-controls", "").split()
+    }
+    walk, context = _Walk(Cascade(sheets), panels), _Context(Style(size=BODY_SIZE))
     steps = [walk.visit(ElementWrapper.from_html_root(root), context)]
     while steps:
         if (step := next(steps[-1], None)) is None:
@@ -198,5 +207,4 @@ def html_blocks(text: str) -> list[Block]:
 
 
 def read_html(name: str, data: bytes, limits: Limits) -> Reading:
-    text = html_to_unicode(None, data)[1] if html_body_declared_encoding(data) else decode(data, limits)
-    return Reading(name, tuple(html_blocks(text)))
+    return Reading(name, tuple(html_blocks(decode(data, limits, html_body_declared_encoding(data)))))

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -10,23 +12,29 @@ from doc2dial.core.blocks import Block, Kind, Reading, Style
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.flow import GridCell, decode, joint, paragraph, table
 from doc2dial.extraction.readers.markup import Piece, blocks_of, with_title
+from doc2dial.extraction.readers.text import Wrapping
 
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+_PARSER = MarkdownIt("commonmark", {"html": False, "inline_definitions": True, "maxNesting": 100}).enable("table")
 # Other angle brackets stay as text: in a contract they mark blanks such as <name>.
-_EMBEDDED_HTML = re.compile(r"<!--.*-->|(?:<html><body>)?<table\b.*</table>(?:</body></html>)?", re.DOTALL)
+_EMBEDDED_HTML = re.compile(r"<!--.*-->|</?(?:html|table|p|div|center|h[1-6]|[ou]l|details)\b.*>", re.DOTALL)
 _FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.*\n(?:.*\S.*\n){0,100}?---\r?\n")
 _BREAK_TAG = re.compile(r"<br ?/?>")
+_STYLE_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font)(?: \w+=[^<>]*)?>")
+_ADDRESS = re.compile(r"[a-z]+:|[/#.]|[\w/-]+\.[a-z]{2,4}\b", re.ASCII)
 
 
 def read_markdown(name: str, data: bytes, limits: Limits) -> Reading:
     text = decode(data, limits).replace("\xa0", " ")
     front = match[0] if (match := _FRONT_MATTER.match(text)) else ""
-    blocks = [block for block in _blocks(SyntaxTreeNode(_PARSER.parse(text.removeprefix(front)))) if block.text]
+    tree = SyntaxTreeNode(_PARSER.parse(text.removeprefix(front)))
+    sources = (node.children[0].content for node in tree.walk() if node.type == "paragraph")
+    wrapping = Wrapping([line.strip() for source in sources for line in source.splitlines()])
+    blocks = [block for block in _blocks(tree, wrapping) if block.text]
     blocks = with_title(blocks) if blocks and blocks[0].level == 1 else blocks
     return Reading(name, (*blocks_of([Piece(front, Style())], Kind.HEADER), *blocks))
 
 
-def _blocks(parent: SyntaxTreeNode, marker: str = "") -> Iterator[Block]:
+def _blocks(parent: SyntaxTreeNode, wrapping: Wrapping, marker: str = "") -> Iterator[Block]:
     for node in parent.children:
         match node.type:
             case "heading":
@@ -36,23 +44,43 @@ def _blocks(parent: SyntaxTreeNode, marker: str = "") -> Iterator[Block]:
 
                 yield from html_blocks(f"<body>{source}")
             case "paragraph":
-                yield paragraph([(marker, Style()), *_pieces(node)])
+                yield from _paragraphs(node, wrapping, marker)
+            case "definition" if not _ADDRESS.match(node.meta["url"]):  # a note, in the form of a link's target
+                note = f"[{node.meta['label']}]: {unquote(node.meta['url'])} {node.meta['title']}"
+                yield paragraph([(note, Style())])
             case "fence" | "code_block":
                 yield paragraph([(node.content, Style(font="monospace"))])
             case "table":
                 yield table([_cell(cell) for cell in row.children] for part in node.children for row in part.children)
             case "ordered_list":
+                counted = len({item.info for item in node.children}) == 1  # else clauses keep the numbers typed
                 for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
-                    yield from _blocks(item, f"{number}{item.markup} ")
+                    yield from _blocks(item, wrapping, f"{number if counted else item.info}{item.markup} ")
             case "list_item":
-                yield from _blocks(node, "• ")
+                yield from _blocks(node, wrapping, "• ")
             case _:
-                yield from _blocks(node)
+                yield from _blocks(node, wrapping)
         marker = ""
 
 
+def _paragraphs(node: SyntaxTreeNode, wrapping: Wrapping, marker: str) -> Iterator[Block]:
+    """Lines part as in plain text, since people put a heading or a clause on each with no blank line between."""
+    pieces, before = [(marker, Style())], ""
+    styled = (piece for piece in _styled(node, Style()) if piece[0])
+    for line in (list(group) for is_break, group in groupby(styled, lambda piece: piece[0] == "\n") if not is_break):
+        text = "".join(words for words, _ in line).strip()
+        if wrapping.continues(before, text):
+            pieces.append((joint(before, text), pieces[-1][1]))
+        elif before:
+            yield paragraph(pieces)
+            pieces = []
+        pieces += line
+        before = text or before
+    yield paragraph(pieces)
+
+
 def _cell(node: SyntaxTreeNode) -> GridCell:
-    return GridCell(_BREAK_TAG.sub(" ", "".join(text for text, _ in _pieces(node))), header=node.type == "th")
+    return GridCell("".join(text for text, _ in _pieces(node)), header=node.type == "th")
 
 
 def _pieces(node: SyntaxTreeNode) -> list[tuple[str, Style]]:
@@ -64,7 +92,9 @@ def _pieces(node: SyntaxTreeNode) -> list[tuple[str, Style]]:
 
 
 def _styled(node: SyntaxTreeNode, style: Style) -> Iterator[tuple[str, Style]]:
-    if node.type in ("text", "code_inline"):
+    if node.type == "text":
+        yield _STYLE_TAG.sub("", _BREAK_TAG.sub(" ", node.content)), style
+    elif node.type == "code_inline":
         yield node.content, style
     elif node.type in ("softbreak", "hardbreak"):
         yield "\n", style

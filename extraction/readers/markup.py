@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from doc2dial.core.blocks import Block, Kind, Run, Style
-from doc2dial.extraction.readers.flow import GridCell, joint, paragraph, table
+from doc2dial.extraction.readers.flow import RAISED, GridCell, joint, paragraph, table
 
 LINE_BREAK = "\n"
 LONGEST_HEADING = 200
@@ -41,6 +41,11 @@ class Compartment(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join(block.text for block in self.blocks)
+
+
+def raised(before: Sequence[Piece], text: str) -> str:
+    """A superscript, as it is written after these pieces."""
+    return RAISED + text if text[:1].isdigit() and before and before[-1].text[-1:].isdigit() else text
 
 
 def _block(pieces: Sequence[Piece], kind: Kind = Kind.TEXT, level: int | None = None) -> Block:

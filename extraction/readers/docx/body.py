@@ -7,7 +7,15 @@ from doc2dial.core.blocks import Block, Kind
 from doc2dial.extraction.readers.docx.numbering import BULLET, Numbering
 from doc2dial.extraction.readers.docx.package import Element, Package, W, integer, is_on, value
 from doc2dial.extraction.readers.docx.styles import Properties, Styles, heading_level, look, properties
-from doc2dial.extraction.readers.markup import LINE_BREAK, Compartment, Piece, blocks_of, blocks_of_table, is_bold
+from doc2dial.extraction.readers.markup import (
+    LINE_BREAK,
+    Compartment,
+    Piece,
+    blocks_of,
+    blocks_of_table,
+    is_bold,
+    raised,
+)
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
@@ -113,7 +121,8 @@ class Body:
             symbols = _SYMBOLS.get(element.get(f"{W}font", ""), {})
             paragraph.pieces.append(_piece(symbols.get(element.get(f"{W}char", "")[-2:].upper(), ""), run))
         elif text := _CHARACTERS.get(element.tag) or (element.text or "").replace(LINE_BREAK, " "):
-            paragraph.pieces.append(_piece(text, run))
+            is_raised = run.get("vertAlign") == "superscript"
+            paragraph.pieces.append(_piece(raised(paragraph.pieces, text) if is_raised else text, run))
 
     def _rows(self, table: Element) -> list[list[Compartment]]:
         rows: list[list[Compartment]] = []

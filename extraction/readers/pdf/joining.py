@@ -8,14 +8,22 @@ from itertools import chain
 
 import numpy as np
 
-from doc2dial.core.blocks import Box, Run
-from doc2dial.extraction.readers.flow import joint
+from doc2dial.core.blocks import Box, Run, Style
+from doc2dial.extraction.readers.flow import RAISED, joint
 from doc2dial.extraction.readers.pdf.lines import Line
 from doc2dial.extraction.readers.pdf.sheet import Print, Sheet, is_wide
 
 _BROKEN = re.compile(r"([^\W\d_]+)[-\xad‐]$")
 _WORD = re.compile(r"[^\W\d_]+")
 _KEEP_HYPHEN_AFTER = frozenset({"non", "self", "well", "third", "cross", "half", "long", "short", "twenty", "thirty"})
+_SUPERSCRIPT_SIZE, _SUPERSCRIPT_RISE = 0.85, 0.25  # ems of the text before it
+
+
+def _is_raised(style: Style, bottom: float, before: Run) -> bool:
+    em = before.style.size
+    return bool(
+        before.box and style.size < _SUPERSCRIPT_SIZE * em and before.box.bottom - bottom > _SUPERSCRIPT_RISE * em
+    )
 
 
 class Joiner:
@@ -45,6 +53,9 @@ class Joiner:
                     position += 1
             page, last = line.page, line
             for text, style, left, top, right, bottom in self._placed(line):
+                if text[:1].isdigit() and runs and parts[-1][-1:].isdigit() and _is_raised(style, bottom, runs[-1]):
+                    parts.append(RAISED)
+                    position += 1
                 start = position + (text[:1] == " ")
                 position += len(text)
                 if position > start:

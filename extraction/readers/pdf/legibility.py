@@ -1,6 +1,7 @@
 """Where a page's text layer is missing or is garbage, so that OCR must stand in."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import repeat
 from statistics import median
@@ -20,6 +21,7 @@ _WELL_FORMED = re.compile(
     r"""[("']*(?:(?:[A-Z]?[a-z]+|[A-Z]+|[\d$]+)[-.,/'%]?)(?:(?<=\W)\w+[-.,/']?)*[)"'.,;:?!]*""", re.ASCII
 )
 _WELL_FORMED_SHARE = 0.75
+_SMALL_WORD = re.compile("[a-z]{3}")
 _SUSPECT_SHARE = 0.4  # of a piece's glyphs
 _DRAWING_SHAPES = 10
 _SMALL = 0.95
@@ -68,6 +70,16 @@ def are_labels(garbage: Sequence[Piece], sheet: Sheet, graphics: Graphics) -> bo
         return False
     is_small = median(piece.size for piece in garbage) < _SMALL * median(piece.size for piece in sheet.pieces)
     return is_small and median(piece.width / piece.size for piece in garbage) < _LONGEST_LABEL
+
+
+def readable(labels: Sequence[Piece]) -> list[Piece]:
+    """Those in a font that numbers its glyphs as ASCII does: it spells small letters, and nothing unprintable."""
+    texts: defaultdict[str, list[str]] = defaultdict(list)
+    for label in labels:
+        texts[label.prints[0].style.font].append(label.text)
+    spelled = {font: " ".join(own) for font, own in texts.items()}
+    sound = {font for font, text in spelled.items() if text.isascii() and _SMALL_WORD.search(text)}
+    return [label for label in labels if label.prints[0].style.font in sound]
 
 
 def _unmapped(glyphs: Glyphs) -> Flags:

@@ -11,7 +11,7 @@ from doc2dial.extraction.readers.pdf.fonts import symbols_of
 from doc2dial.extraction.readers.pdf.geometry import displayed, turned
 from doc2dial.extraction.readers.pdf.glyphs import SIDEWAYS, SLANTED, SPACE, UPRIGHT, WIDE, Glyphs, glyphs_of
 from doc2dial.extraction.readers.pdf.graphics import THIN, graphics_of
-from doc2dial.extraction.readers.pdf.legibility import are_labels, garbled, is_scan
+from doc2dial.extraction.readers.pdf.legibility import are_labels, garbled, is_scan, readable
 from doc2dial.extraction.readers.pdf.native import Flags, Floats, Integers
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, Piece, Print, Sheet, piece_of
 from doc2dial.extraction.readers.pdf.spaces import invented_spaces
@@ -65,6 +65,7 @@ def _fill(sheet: Sheet, glyphs: Glyphs) -> None:
             elif piece.kind is Kind.TEXT:
                 sheet.garbled.append(piece)
     if are_labels(sheet.garbled, sheet, glyphs.graphics):
+        sheet.pieces = sorted([*sheet.pieces, *readable(sheet.garbled)], key=lambda piece: piece.order)
         sheet.garbled = []
 
 

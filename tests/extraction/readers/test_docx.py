@@ -240,3 +240,7 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused():
 def test_unreadable_files_name_their_cause(data, cause):
     with pytest.raises(UnreadableFileError, match=cause):
         read("a.docx", data)
+
+
+def test_a_superscript_does_not_run_into_a_number():
+    assert texts(p(r("$500") + r("1", val(vertAlign="superscript")))) == ["$500^1"]

@@ -93,6 +93,8 @@ def test_wrapped_source_joins_and_preformatted_text_keeps_its_paragraphs():
         ("<meta charset=shift_jis>", "shift_jis", "ほけん"),
         ("<meta charset=gbk>", "utf-8-sig", "宽限期"),
         ('<?xml version="1.0" encoding="utf-8"?>', "utf-8", "宽限期"),
+        ("<meta charset=gb2312>", "utf-8", "宽限期"),
+        ("<meta charset=utf-8>", "gb18030", "宽限期为六十日"),
         ("", "utf-16", "宽限期"),
         ("", "utf-8", "宽限期"),
     ],
@@ -123,3 +125,12 @@ def test_any_tag_soup_keeps_every_character_once(soup):
     found = blocks("<meta charset=utf-8>" + "".join(f"<{tag}>{escape(text)}" for tag, text in soup))
     kept = "".join(block.text for block in found).translate(dict.fromkeys(map(ord, " |\n")))
     assert sorted(kept) == sorted("".join(text for _, text in soup))
+
+
+def test_accordions_are_read_unfolded():
+    html = "<h2><button aria-controls=a>Can I cancel?</button></h2><div id=a hidden>Yes.</div><button>Print</button>"
+    assert texts(html) == ["Can I cancel?", "Yes."]
+
+
+def test_a_superscript_does_not_run_into_a_number():
+    assert texts("$500<sup><a>1</a></sup> from 3<sup>rd</sup> May<sup>2</sup>") == ["$500^1 from 3rd May2"]

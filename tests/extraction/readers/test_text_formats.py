@@ -39,10 +39,10 @@ def test_plain_text_loses_no_character(text):
 
 
 def test_markdown_title_headings_lists_and_tables():
-    source = "# Plan\n\n## Fees\n\n3. **Pay** now\n4. 以后\n再付\n\n| Item | Limit |\n|-|-|\n| Room | $90 |\n"
+    source = "# Plan\n\n## Fees\n\n3. **Pay** now\n4. 以后，\n再付\n\n| Item | Limit |\n|-|-|\n| Room | $90 |\n"
     title, heading, first, second, table = read("a.md", source.encode()).blocks
     assert (title.kind, heading.level) == (Kind.TITLE, 1)
-    assert (first.text, second.text) == ("3. Pay now", "4. 以后再付")
+    assert (first.text, second.text) == ("3. Pay now", "4. 以后，再付")
     assert [first.text[run.start : run.end] for run in first.runs if run.style.bold] == ["Pay"]
     assert [(table.text[c.start : c.end], c.header) for c in table.cells if c.column] == [
         ("Limit", True),
@@ -84,3 +84,72 @@ def test_markdown_front_matter_is_no_heading():
 def test_markdown_reads_html_tables_and_comments_but_keeps_blanks():
     source = "<!-- draft -->\n\nDear <name>\n\n<table><tr><td>a<td>b<tr><td>c<td>d</table>\n\n|x<br>y|z|\n|-|-|"
     assert texts("a.md", source.encode()) == ["Dear <name>", "a | b\nc | d", "x y | z"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("等待期：30天", "gb18030"),
+        ("保險條款", "cp950"),
+        ("投保年齡為十八～六十歲，保額‧保費另訂。", "cp950"),
+        ("It’s due", "cp1252"),
+        ("|p1|£1|p2|2|p3|3|", "cp1252"),
+        ("|p1|$1|p2|$2|p3|$3|", "ascii"),
+    ],
+)
+def test_a_very_short_file_is_decoded(text, encoding):
+    assert texts("a.txt", text.encode(encoding)) == [text]
+
+
+def test_a_stray_byte_costs_only_itself():
+    assert texts("a.txt", TRADITIONAL.encode() + b"\xa3") == [*TRADITIONAL.splitlines(), "\ufffd"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"%PDF-1.3\n1 0 obj", "a PDF"),
+        (rb"{\rtf1 Rent}", "Rich Text"),
+        ("Льготный период составляет 30 дней.".encode("cp1251"), "UTF-8"),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])
+def test_what_would_read_as_garbage_is_refused(name, data, cause):
+    with pytest.raises(UnreadableFileError, match=cause):
+        read(name, data)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Insurer: Brightwater Mutual Insurance", "Excess: 250 dollars for each claim"],
+        ["Plan      Sum insured    Deductible", "Silver    $50,000        $1,000"],
+        ["您可以在收到本合同之后的十五日之内要求解除本合同。", "责任免除", "战争。"],
+        ["第一条 总则", "本合同为期一年。", "第二条 费用", "按年交纳。"],
+    ],
+)
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_lines_that_were_not_wrapped_stay_apart(name, lines):
+    assert texts(name, "\n".join(lines).encode()) == lines
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_a_line_may_wrap_before_a_reference_or_after_a_hyphen(name):
+    text = (
+        "Late sums bear interest at the rate set in Section\n4.2 of the schedule, and each deposit is non-\nrefundable."
+    )
+    assert texts(name, text.encode()) == [text.replace("-\n", "-").replace("\n", " ")]
+
+
+def test_markdown_keeps_notes_typed_numbers_and_deep_lists():
+    assert texts("a.md", "[^1]: 见附表\n\n[site]: https://example.org\n\n4. a\n6. b".encode()) == [
+        "[^1]: 见附表",
+        "4. a",
+        "6. b",
+    ]
+    assert texts("a.md", b"1. a\n1. b") == ["1. a", "2. b"]
+    assert len(texts("a.md", "".join(f"{'  ' * depth}- x\n" for depth in range(14)).encode())) == 14
+
+
+def test_markdown_shows_no_formatting_tags():
+    assert texts("a.md", b'<p align="center">Plan</p>\n\nPay <b>now</b>') == ["Plan", "Pay now"]

@@ -1,7 +1,7 @@
 import pytest
 
 from doc2dial.extraction.structure import build_document
-from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, GRACE, Pdf, texts, wrapped
+from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, GRACE, Pdf, texts, width_of, wrapped
 
 
 def test_a_paragraph_runs_over_columns_and_pages():
@@ -61,3 +61,8 @@ def test_headings_set_in_the_body_font_are_blocks_at_their_levels():
     reading = pdf.read()
     assert texts(reading)[1:] == blocks
     assert ("一、总体要求", "（二）犹豫期") in [section.path for section in build_document(reading).sections]
+
+
+def test_a_superscript_does_not_run_into_a_number():
+    pdf = Pdf().text(70, 100, "The excess is $500").text(70 + width_of("The excess is $500"), 96.5, "1", size=6)
+    assert texts(pdf.read()) == ["The excess is $500^1"]

@@ -124,3 +124,16 @@ def test_watermarks_and_sideways_text_stay_out_of_the_paragraph(angle, kind):
 )
 def test_bullets_and_numbers_in_symbol_fonts_become_ordinary_characters(font, code, shown):
     assert chr(symbols_of(font).get(code, code)) == shown
+
+
+def test_readable_labels_in_a_drawing_are_kept_and_garbled_ones_left_out():
+    pdfmetrics.registerFont(TTFont("Ascii", "Vera.ttf"))
+    pdfmetrics.registerFont(TTFont("Renumbered", "VeraBd.ttf", asciiReadable=False))
+    pdf = Pdf()
+    pdf.paragraph(70, 100, COVER)
+    for row in range(12):
+        pdf.canvas.circle(300, 100 + 20 * row, 8)
+    pdf.text(70, 300, "#claims_by_month", "Ascii", 7).text(70, 340, "#paid_by_month", "Ascii", 7)
+    pdf.text(70, 380, "Harbour dues", "Renumbered", 7).text(70, 420, "Towing fees", "Renumbered", 7)
+    reading = read_pdf("chart.pdf", pdf.data().replace(b"/ToUnicode", b"/NoUnicode"))
+    assert " ".join(texts(reading)) == f"{COVER} #claims_by_month #paid_by_month"
