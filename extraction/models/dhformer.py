@@ -5,6 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import PreTrainedModel
 
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.models.layout_bert import LayoutBert, zeroed
@@ -22,7 +23,7 @@ class BlockPositions(nn.Module):
     def __init__(self, width: int, length: int) -> None:
         super().__init__()
         self.page = zeroed(nn.Linear(width, width, bias=False))
-        self.inner = nn.Embedding.from_pretrained(torch.zeros(length, width), freeze=False)  # type: ignore[no-untyped-call]
+        self.inner = zeroed(nn.Embedding(length, width))
         self.register_buffer("frequencies", _LONGEST_WAVE ** -(torch.arange(0, width, 2) / width), persistent=False)
 
     def of_pages(self, pages: Tensor) -> Tensor:
@@ -58,7 +59,7 @@ class ShiftedSparseAttention(nn.Module):
         return result
 
     def _attend(self, projected: Tensor, mask: Tensor, bias: Tensor) -> Tensor:
-        query, key, value = projected.unflatten(-1, (3, self.heads // 2, -1)).permute(2, 0, 3, 1, 4).unbind(0)
+        query, key, value = torch.unflatten(projected, -1, (3, self.heads // 2, -1)).permute(2, 0, 3, 1, 4).unbind(0)
         scores = query @ key.mT / math.sqrt(query.shape[-1]) + bias + _MASKED * (1 - mask[:, None, None])
         return (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
 
@@ -72,9 +73,9 @@ class ShiftedSparseAttention(nn.Module):
 class DHFormer(nn.Module):
     """Tags for tokens by both of LIE's schemes, and for blocks the two sides of the bilinear parent head."""
 
-    def __init__(self, config: ModelConfig, backbone: nn.Module) -> None:
+    def __init__(self, config: ModelConfig, backbone: PreTrainedModel) -> None:
         super().__init__()
-        self.encoder = LayoutBert(backbone, config.token_features, config.layout_step)  # type: ignore[arg-type]
+        self.encoder = LayoutBert(backbone, config.token_features, config.layout_step)
         tokens, width = self.encoder.width, config.decoder_width
         self.positions = BlockPositions(tokens, config.chunk_tokens) if config.block_positions else None
         self.pool = nn.Linear(tokens, width)

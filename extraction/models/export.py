@@ -29,6 +29,9 @@ def export_onnx(
     assert program is not None
     graph = program.model.graph
     # The exporter notes on everything the source line that made it, with this machine's paths.
-    for part in (graph, *graph.all_nodes(), *graph.inputs, *graph.initializers.values()):
-        part.metadata_props.clear()
+    graph.metadata_props.clear()
+    for node in graph.all_nodes():
+        node.metadata_props.clear()
+    for value in (*graph.inputs, *graph.initializers.values()):
+        value.metadata_props.clear()
     program.save(path, external_data=False)

@@ -1,7 +1,7 @@
 """LayoutBERT (Zhang et al., 2022): a text transformer that is also told where on the page each token stands."""
 
 import inspect
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -9,6 +9,8 @@ from transformers import AutoConfig, AutoModel, BertConfig, PreTrainedModel
 
 from doc2dial.core.models import fetch
 from doc2dial.extraction.models.config import GRID
+
+Layer = TypeVar("Layer", bound=nn.Module)
 
 
 def compact_backbone(vocabulary: int, width: int, layers: int, heads: int, length: int) -> dict[str, Any]:
@@ -47,9 +49,7 @@ class LayoutEmbeddings(nn.Module):
     def __init__(self, width: int, step: int = 1) -> None:
         super().__init__()
         self.step = step
-        self.x, self.y = (
-            nn.Embedding.from_pretrained(torch.zeros(GRID // step + 1, width), freeze=False) for _ in "xy"
-        )  # type: ignore[no-untyped-call]
+        self.x, self.y = (zeroed(nn.Embedding(GRID // step + 1, width)) for _ in "xy")
 
     def forward(self, boxes: Tensor) -> Tensor:
         """[..., 4] left, top, right and bottom in 0..GRID -> [..., width]"""
@@ -88,7 +88,7 @@ class LayoutBert(nn.Module):
         return states
 
 
-def zeroed(layer: nn.Linear) -> nn.Linear:
+def zeroed(layer: Layer) -> Layer:
     for parameter in layer.parameters():
         nn.init.zeros_(parameter)
     return layer

@@ -45,6 +45,7 @@ def decode(
     claimed = _trusted(bookmarks, description)
     guess, odds = _heading_odds(description, opinion, forests)
     odds[list(claimed)] += _BOOKMARKED
+    odds[[block.level is not None for block in blocks]] = np.inf
     chosen = [index for index in np.flatnonzero(odds > _LEAST_ODDS).tolist() if _may_head(blocks, index)]
     title = title_of(description, chosen, opinion.title)
     chosen = [block for block in chosen if not repeats_title(description, block, title)]

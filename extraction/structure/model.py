@@ -17,7 +17,7 @@ from doc2dial.extraction.structure.decoding import Forests, decode
 from doc2dial.extraction.structure.features import describe
 from doc2dial.extraction.structure.opinion import Network, opinion_of
 from doc2dial.extraction.structure.outline import Outline, content
-from doc2dial.extraction.structure.segments import segmented
+from doc2dial.extraction.structure.segments import segmented, with_captions
 from doc2dial.extraction.structure.tokens import tokens_of
 
 SHIPPED = Path(__file__).with_name("weights")
@@ -37,7 +37,7 @@ class StructureModel:
             return Outline(())
         description = describe(blocks, reading.pages)
         opinion = opinion_of(tokens_of(description, self.tokenizer, self.config), self.network, self.config)
-        return decode(description, opinion, self.forests, reading.bookmarks)
+        return with_captions(decode(description, opinion, self.forests, reading.bookmarks))
 
 
 def read_settings(folder: Path) -> tuple[ModelConfig, Tokenizer]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from doc2dial.core.blocks import Block
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING, PROSE
 from doc2dial.extraction.structure.numbering import number_of
+from doc2dial.extraction.structure.outline import Heading, Outline
 from doc2dial.extraction.structure.sections import join, part
 
 _CAPITALISED = r"[A-Z][\w’'/&-]*[,;]?\s+(?:[a-z]{1,5}\s+){0,2}"
@@ -18,6 +19,7 @@ _INNER_CLAUSE = re.compile(
     r"|ARTICLE\s+[IVX\d]+\b)"
 )
 _FILING_LABEL = re.compile(r"(?:(?:exhibit\s*|ex-)\d+\.\d+\S*(?: .{0,40}?\.(?:htm|txt))?\s*)+", re.IGNORECASE)
+_CAPTION, _ARTICLE = re.compile("【[^【】]{1,40}】"), re.compile(r"第.{1,8}[条條]")
 _OPENING_BLOCKS = 4
 _SENTENCE = re.compile(r"[。；;：:，,]$|[a-z]{2} [a-z]+\.$")
 
@@ -28,11 +30,31 @@ def segmented(blocks: Sequence[Block]) -> tuple[Block, ...]:
         blocks = [part(blocks[0], 0, label.end()), part(blocks[0], label.end(), len(blocks[0].text)), *blocks[1:]]
     for block in (clause for whole in blocks for clause in _clauses(whole)):
         if result and not is_filing_label(result, len(result) - 1) and _names(result[-1], block):
-            joined = join([result[-1], block], " ")
-            result[-1] = replace(result[-1], text=joined.text, runs=joined.runs)
+            result[-1] = _joined(result[-1], block)
         else:
             result.append(block)
     return tuple(result)
+
+
+def with_captions(outline: Outline) -> Outline:
+    """A caption in brackets above a numbered article, as Taiwanese policies print it, joins the article's heading."""
+    by_block = {heading.block: heading for heading in outline.headings}
+    blocks: list[Block] = []
+    headings: dict[int, Heading] = {}
+    for index, block in enumerate(outline.blocks):
+        heading = by_block.get(index)
+        if heading and blocks and _CAPTION.fullmatch(blocks[-1].text) and _ARTICLE.match(block.text):
+            heading = heading._replace(end=len(blocks[-1].text) + 1 + heading.end)
+            block = _joined(blocks.pop(), block)
+        if heading:
+            headings[len(blocks)] = heading._replace(block=len(blocks))
+        blocks.append(block)
+    return replace(outline, blocks=tuple(blocks), headings=tuple(headings.values()))
+
+
+def _joined(first: Block, second: Block) -> Block:
+    joined = join([first, second], " ")
+    return replace(first, text=joined.text, runs=joined.runs)
 
 
 def is_filing_label(blocks: Sequence[Block], index: int) -> bool:

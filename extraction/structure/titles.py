@@ -23,7 +23,12 @@ _PER_SIZE = 2.0
 _LARGER = 0.3
 _SURE_ODDS = 2.0
 _MOST_LINES, _FEW_NAMES = 3, 2
-_COMPANY = re.compile(r"(?:公司|\b(?:Ltd|Limited|Inc|LLC|plc))\.?$", re.IGNORECASE)
+_NAMES_ITS_KIND, _TAIL = 5.0, 12
+_COMPANY = re.compile(r"(?:公司|[局厅府室委部会]文件|\b(?:Ltd|Limited|Inc|LLC|plc|Company))\.?$", re.IGNORECASE)
+_KIND = re.compile(
+    r"(?:条款|條款|合同|协议|通知|意见|办法|条例|规定|\b(?:policy|rider|agreement|contract|act|regulations))$",
+    re.IGNORECASE,
+)
 
 
 def title_of(description: Description, headings: Sequence[int], odds: Column) -> list[int]:
@@ -44,6 +49,7 @@ def title_of(description: Description, headings: Sequence[int], odds: Column) ->
     rivals = [index for index in rivals if blocks[index].page == blocks[0].page or odds[index] > _ARTICLE_ODDS]
     scores = odds + _PER_SIZE * columns["size"]
     for index in rivals:
+        scores[index] += _NAMES_ITS_KIND * _names_its_kind(blocks[index])
         if index and _is_letterhead(blocks, index - 1):  # which is often taken for the title's first line
             scores[index] += max(odds[index - 1] - odds[index], 0)
     if not rivals or scores[best := max(rivals, key=scores.__getitem__)] < _LEAST_ODDS:
@@ -53,6 +59,7 @@ def title_of(description: Description, headings: Sequence[int], odds: Column) ->
         index = best + step
         while index in rivals and index not in headings and len(title) < _MOST_LINES:
             apart = looks[index].style != looks[best].style or blocks[index].page != blocks[best].page
+            apart = apart or (step > 0 and _names_its_kind(blocks[index - 1]))
             if apart or (columns["size"][index] < _LARGER and odds[index] < _ARTICLE_ODDS):
                 break
             title.append(index)
@@ -93,8 +100,12 @@ def _could_be_title(description: Description) -> Column:
     return possible
 
 
+def _names_its_kind(block: Block) -> bool:
+    return bool(_KIND.search(block.text[-_TAIL:]))
+
+
 def _is_letterhead(blocks: Sequence[Block], index: int) -> bool:
-    return bool(_COMPANY.search(blocks[index].text[-10:])) or is_filing_label(blocks, index)
+    return bool(_COMPANY.search(blocks[index].text[-_TAIL:])) or is_filing_label(blocks, index)
 
 
 def _words(description: Description, title: Sequence[int]) -> str:
@@ -109,9 +120,10 @@ def _articles(description: Description, headings: Sequence[Heading], odds: Colum
     if title and not description.columns["is_body"][title[0]]:
         style = description.peers["style"]
         odds = odds + _STYLED_AS_TITLE * (style == style[title[0]])
+    odds = odds + _NAMES_ITS_KIND * np.array([_names_its_kind(block) for block in blocks])
     likely = np.flatnonzero((odds > _ARTICLE_ODDS) & _could_be_title(description))
     articles: dict[str, int] = {}
-    seen = set()
+    seen: set[tuple[str, int]] = set()
     previous = -1
     for block, number in numbered:
         between = likely[np.searchsorted(likely, previous, "right") : np.searchsorted(likely, block)].tolist()

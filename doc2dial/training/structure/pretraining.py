@@ -52,13 +52,15 @@ class Pretrainer(nn.Module):
         chunks = batch["gaps"] // batch["ids"].shape[1]
         scores = scores.float().masked_fill(chunks[:, None] != chunks, -torch.inf)
         selection = -scores.log_softmax(-1).diagonal().sum() / max(len(chunks), 1)
-        return selection + functional.cross_entropy(words.float(), batch["words"], reduction="sum") / max(len(words), 1)
+        recall = functional.cross_entropy(words.float(), batch["words"], reduction="sum") / max(len(words), 1)
+        return torch.add(selection, recall)
 
 
 def draw_texts(texts: Sequence[Text], config: ModelConfig, chunks: int, random: np.random.Generator) -> Batch:
     """Chunks with some words masked. In some, potential headings are masked and spliced on at the end, scrambled."""
     sizes = np.sqrt([len(text.potential) for text in texts])
-    pieces, choices = [], []
+    pieces: list[Tokens] = []
+    choices: list[Array] = []
     for index in random.choice(len(texts), chunks, p=sizes / sizes.sum()):
         piece, choice = _chunk(texts[index], random.random() < _SELECTING_CHUNKS, config, random)
         choices += [np.array(pair) + len(pieces) * config.chunk_tokens for pair in choice]
@@ -82,7 +84,7 @@ def _chunk(
     start = random.choice(np.flatnonzero(potential)) if potential.any() else random.integers(len(potential))
     stop = start + config.chunk_tokens
     needs = np.diff(text.tokens.starts[start : stop + 1]) + potential[start:stop] + (potential[start:stop] > 0)
-    blocks = start + np.arange(max(1, np.searchsorted(np.cumsum(needs), config.chunk_tokens, "right")))
+    blocks = start + np.arange(max(1, int(np.searchsorted(np.cumsum(needs), config.chunk_tokens, "right"))))
     taken = random.permutation(np.flatnonzero(potential[blocks]))
     if len(taken) < _FEWEST_FRAGMENTS:
         return text.tokens.of(blocks), []

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from doc2dial.core.blocks import Block, Page, Run, Style
+from doc2dial.core.blocks import Block, Box, Page, Run, Style
 from doc2dial.extraction.readers.numerals import numeral
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING, body_style
 from doc2dial.extraction.structure.numbering import number_of
@@ -38,7 +38,7 @@ def as_scan(outline: Outline, pages: Pages, random: np.random.Generator) -> tupl
         size = run.style.size if abs(run.style.size - body) > _SIZE_STEP * body else body
         bold = random.random() < (bold_seen if run.style.bold else _SLIPS)
         style = Style(size=round(size * (random.choice([0.85, 1.2]) if slip else 1), 1), bold=bold)
-        box = run.box and run.box._make([run.box.page, *(run.box[1:] + random.normal(0, _BOX_NOISE, 4)).tolist()])
+        box = run.box and Box(run.box.page, *(run.box[1:] + random.normal(0, _BOX_NOISE, 4)).tolist())
         return run._replace(style=style, box=box)
 
     blocks = (replace(block, runs=tuple(map(measured, block.runs))) for block in outline.blocks)

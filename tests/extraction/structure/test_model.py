@@ -117,6 +117,32 @@ def test_each_article_of_a_bundle_has_a_root_of_its_own():
     assert document.sections[-1].path == ("Dinghy Theft Rider", "2. General", "2.2 Expiry")
 
 
+def test_a_bundle_is_seen_in_plain_text_and_in_declared_headings():
+    titles = ["Skipper Boat Policy", "Skipper Dinghy Rider"]
+    lines = [line for title in titles for line in (title, "1. Benefit", COVER, "2. Making a claim", CLAIMS)]
+    levels = [1, 2, None, 2, None] * 2
+    declared = Reading("a.md", tuple(Block(line, level=level) for line, level in zip(lines, levels, strict=True)))
+    for document in map(build_document, (plain(lines), declared)):
+        assert [heading for level, heading in tree(document) if level == 0] == titles
+        assert document.title == titles[0]
+
+
+def test_one_declared_heading_at_the_end_does_not_hide_the_rest():
+    blocks = (*plain(CONTRACT).blocks, Block("Contact us", level=3), Block("Ring the harbour."))
+    found = [heading for _, heading in tree(build_document(Reading("a.html", blocks)))]
+    assert found[-2:] == ["2.2 Governing Law", "Contact us"]
+
+
+def test_a_caption_above_an_article_is_part_of_its_heading():
+    lines = ["海鷗壽險保單條款", "【寬限期間】", f"第一條 {GRACE}", "【契約撤銷權】", f"第二條 {COOLING}"]
+    document = build_document(plain(lines))
+    assert document.title == lines[0]
+    assert [(section.heading, section.text) for section in document.sections[1:]] == [
+        ("【寬限期間】 第一條", GRACE),
+        ("【契約撤銷權】 第二條", COOLING),
+    ]
+
+
 def test_bookmarks_count_where_the_page_bears_them_out():
     lines = ["Moorings", COVER, "where a chain has worn thin", CLAIMS, "Laying up", COVER, "Surveys", CLAIMS]
     claims = [Bookmark(lines[index], level, 1) for index, level in [(0, 1), (2, 2), (4, 1), (6, 2)]]
