@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from doc2dial.core.document import Span
 from doc2dial.core.text import HAN, trimmed
 
-TEMPERATURE = 1.0
 _CANDIDATES = 300
 _WORD = re.compile(rf"[{HAN}]|\d+(?:[.,]\d+)+|[^\W_{HAN}]+")
 _CLOSING = {"(": ")", "（": "）", "[": "]", "“": "”", "《": "》", "「": "」", "【": "】"}
@@ -27,7 +26,7 @@ def best_span(logits: NDArray[np.float32], offsets: NDArray[np.intp], text: str)
     worded = np.flatnonzero(closes > opens)
     if not len(worded):
         return trimmed(text, 0, len(text)), 0.0
-    scores = logits[firsts[worded], lasts[worded]] / TEMPERATURE
+    scores = logits[firsts[worded], lasts[worded]]
     top = np.argpartition(-scores, min(_CANDIDATES, len(scores)) - 1)[:_CANDIDATES]
     top = top[np.argsort(-scores[top])]
     beliefs, top = np.exp(scores[top] - scores.max()), worded[top]
