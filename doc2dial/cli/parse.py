@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from doc2dial.cli.common import JsonOption, SchemaOption, WorkersOption, complain, printable
-from doc2dial.core.errors import Doc2DialError
+from doc2dial.core.errors import Doc2DialError, InputError
+from doc2dial.core.schema import NO_SCHEMA
 
 if TYPE_CHECKING:
     from doc2dial.extraction.pipeline import Recipe
@@ -40,12 +41,15 @@ def parse(
 ) -> None:
     """Print each file's heading tree and facts, without a library."""
     from doc2dial.core.settings import load_settings
+    from doc2dial.extraction.facts import named_schema
     from doc2dial.extraction.pipeline import Recipe
     from doc2dial.extraction.workers import run_isolated
 
     if as_json and markdown:
         raise typer.BadParameter("Choose one of --json and --markdown.")
     settings = load_settings(fact_schema=schema, workers=workers)
+    if schema and schema != NO_SCHEMA:
+        named_schema(schema, settings.all_schema_folders)  # one message, rather than one for each file
     work = partial(_parse, Recipe.of(settings), "json" if as_json else "markdown" if markdown else "tree")
     jobs = [_Job(number, file, _drawing(draw, files, number)) for number, file in enumerate(files)]
     done: dict[int, str | Doc2DialError] = {}
@@ -78,6 +82,8 @@ def _parse(recipe: "Recipe", form: Literal["json", "markdown", "tree"], job: _Jo
     from doc2dial.extraction.pipeline import understand
     from doc2dial.extraction.readers import check_file, read
 
+    if job.file.is_dir():
+        raise InputError("This is a folder. Name the files in it, or add it to a library with `doc2dial ingest`.")
     check_file(job.file.name, job.file.stat().st_size, recipe.limits)
     reading = read(job.file.name, job.file.read_bytes(), recipe.limits)
     document = understand(reading, recipe)

@@ -1,10 +1,11 @@
 """From a file's bytes to blocks in reading order."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 
-from doc2dial.core.blocks import Reading
+from doc2dial.core.blocks import FURNITURE, Kind, Reading
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import MEGABYTE, Limits
 
@@ -37,6 +38,9 @@ def read(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
     module, function = _READERS[PurePath(name).suffix.lower()]
     reader: Callable[[str, bytes, Limits], Reading] = getattr(import_module(f"{__name__}.{module}"), function)
     reading = reader(name, data, limits)
-    if not any(block.text.strip() for block in reading.blocks):
+    kinds = {block.kind for block in reading.blocks if block.text.strip()}
+    if not kinds:
         raise UnreadableFileError("The file holds no text.")
+    if kinds <= FURNITURE:  # with no body, what looked like its trimmings is the document
+        return replace(reading, blocks=tuple(replace(block, kind=Kind.TEXT) for block in reading.blocks))
     return reading

@@ -15,6 +15,7 @@ from doc2dial.extraction.readers.markup import Piece, blocks_of, with_title
 from doc2dial.extraction.readers.text import Wrapping
 
 _PARSER = MarkdownIt("commonmark", {"html": False, "inline_definitions": True, "maxNesting": 100}).enable("table")
+_PARSER.disable("text_join")  # so that an escaped bracket is not taken for the start of a tag
 # Other angle brackets stay as text: in a contract they mark blanks such as <name>.
 _EMBEDDED_HTML = re.compile(r"<!--.*-->|</?(?:html|table|p|div|center|h[1-6]|[ou]l|details)\b.*>", re.DOTALL)
 _FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.*\n(?:.*\S.*\n){0,100}?---\r?\n")
@@ -94,7 +95,7 @@ def _pieces(node: SyntaxTreeNode) -> list[tuple[str, Style]]:
 def _styled(node: SyntaxTreeNode, style: Style) -> Iterator[tuple[str, Style]]:
     if node.type == "text":
         yield _STYLE_TAG.sub("", _BREAK_TAG.sub(" ", node.content)), style
-    elif node.type == "code_inline":
+    elif node.type in ("text_special", "code_inline"):
         yield node.content, style
     elif node.type in ("softbreak", "hardbreak"):
         yield "\n", style

@@ -2,9 +2,11 @@ import json
 import subprocess
 import sys
 
+import pytest
 from typer.testing import CliRunner
 
 from doc2dial.cli.main import app
+from doc2dial.core.errors import InputError
 from doc2dial.samples import write_samples
 
 
@@ -46,3 +48,9 @@ def test_a_drawing_never_replaces_its_file(tmp_path):
 def test_the_command_imports_nothing_costly_until_it_is_needed():
     code = "import sys, doc2dial.cli.main; print(*{'numpy', 'sqlalchemy', 'pydantic', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_folder_and_an_unknown_schema_are_each_named_once(tmp_path):
+    assert "This is a folder" in parse(tmp_path).stderr
+    with pytest.raises(InputError, match="no schema"):
+        parse("a.txt", "b.txt", "--schema", "absent")

@@ -15,6 +15,7 @@ _SLOT = 4  # points: how far a repeat may wander
 _CLEAR = 1.7  # ems between baselines that set a row off from the body
 _USUAL = 0.4  # of the pages
 _LARGE = 1.2  # times the body's size
+_WIDEST_CELL = 10  # ems
 _WATERMARK_SIZE, _WATERMARK_PALENESS = 2.5, 0xA0
 _DIGITS = re.compile(r"(?<![A-Za-z\d])\d{1,4}(?![A-Za-z\d])")
 _FOLIO = r"(?:\d{1,4}|[ivx]{1,5}|[IVX]{1,5})"
@@ -81,12 +82,26 @@ def _edges(sheet: Sheet, body_size: float) -> Iterator[list[_Row]]:
             if abs(distance) > _EDGE * sheet.height:
                 break
             line = line_of(row, sheet.number)
+            if not origin and _heads_table(ordered[place : place + 3]):
+                break
             inner = ordered[place + 1][0] if place + 1 < len(ordered) else None
             clearance = abs(inner.baseline - line.baseline) / min(line.size, inner.size) if inner else sheet.height
             found.append(_Row(line, line.text.replace(" ", ""), round(distance / _SLOT), clearance))
             if sum(each.line.size >= body_size for each in found) >= _MOST_FULL_SIZED:
                 break
         yield found
+
+
+def _heads_table(rows: Sequence[Sequence[Piece]]) -> bool:
+    """Whether the first of three evenly spaced rows names short columns. It repeats on each page, but is no header."""
+    if len(rows) < 3 or not 1 < len(rows[0]) == len(rows[1]) == len(rows[2]):
+        return False
+    first, second, third = (row[0].baseline for row in rows)
+    return abs(first - 2 * second + third) < _SLOT and all(
+        cell.left < head.right and head.left < cell.right and cell.width < _WIDEST_CELL * cell.size
+        for head, *cells in zip(*rows, strict=True)
+        for cell in cells
+    )
 
 
 def _is_watermark(piece: Piece, body_size: float) -> bool:

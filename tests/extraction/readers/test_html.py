@@ -134,3 +134,7 @@ def test_accordions_are_read_unfolded():
 
 def test_a_superscript_does_not_run_into_a_number():
     assert texts("$500<sup><a>1</a></sup> from 3<sup>rd</sup> May<sup>2</sup>") == ["$500^1 from 3rd May2"]
+
+
+def test_a_page_that_is_all_navigation_keeps_its_text():
+    assert [(block.text, block.kind) for block in blocks("<nav><p>Rent is due.")] == [("Rent is due.", Kind.TEXT)]

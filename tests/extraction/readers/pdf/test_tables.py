@@ -108,3 +108,12 @@ def test_boxed_columns_of_prose_and_banners_are_ordinary_blocks():
     pdf.table([70, 245, 420], 100, [["Covered", "Your duties"]])
     pdf.table([70, 245, 420], 120, [["\n".join(wrapped(words, 160)) for words in (COVER, CLAIMS)]], 130, header=False)
     assert texts(pdf.read()) == ["2. What is covered", "Covered", "Your duties", COVER, CLAIMS]
+
+
+def test_a_header_at_the_top_of_every_page_stays_with_its_table():
+    pdf = Pdf()
+    rows = [[str(age), f"${7 * age}"] for age in range(114)]
+    for start in (0, 38, 76):
+        pdf.table([70, 240, 380], 40, [["Age", "Premium"], *rows[start : start + 38]], ruled=False)
+        pdf.page()
+    assert texts(pdf.read()) == ["\n".join(map(" | ".join, [["Age", "Premium"], *rows]))]
