@@ -17,6 +17,7 @@ CARDINALS = {word: n for n, word in enumerate(_SMALL.split())} | {
 _ORDINALS = {word: n for n, word in enumerate(_SMALL_ORDINALS.split(), 1)} | {"thirtieth": 30}
 _WORDS = CARDINALS | _ORDINALS
 _SCALES = {"thousand": 10**3, "lakh": 10**5, "lac": 10**5, "million": 10**6, "crore": 10**7, "billion": 10**9}
+_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "cr": 10**7, "bn": 10**9}
 _VARIANTS = str.maketrans("壹贰叁参肆伍陆柒捌玖拾佰仟两〇○", "一二三三四五六七八九十百千二零零") | {
     ord("廿"): "二十",
     ord("卅"): "三十",
@@ -29,6 +30,7 @@ def _any_of(words: dict[str, int]) -> str:
 
 _CARDINAL = rf"(?:{_any_of(CARDINALS)})\b"
 SCALE = rf"(?:{_any_of(_SCALES)})s?\b"
+SHORT_SCALE = rf"(?:{_any_of(_SHORT_SCALES)})\b"
 DIGITS = r"(?<![\d.])(?:\d{1,3}(?:,\d{2,3}){0,4},\d{3}|\d{1,15})(?:\.\d{1,6})?(?!\d)"
 ENGLISH = rf"\b{_CARDINAL}(?:[\s-]+(?:{_CARDINAL}|(?:hundred\b|{SCALE})(?:\s+and(?=\s+{_CARDINAL}))?)){{0,12}}"
 ORDINAL = rf"(?:\b(?:(?:twenty|thirty)[\s-])?(?:{_any_of(_ORDINALS)})\b|(?<!\d)\d{{1,2}}\s?(?:st|nd|rd|t\s?h)\b)"
@@ -51,7 +53,7 @@ def number(text: str) -> float | None:
             group += float(token)
         elif token == "hundred":
             group *= 100
-        elif scale := _SCALES.get(token.removesuffix("s")):
+        elif scale := _SCALES.get(token.removesuffix("s")) or _SHORT_SCALES.get(token):
             total, group = total + group * scale, 0
         else:
             group += _WORDS.get(token, 0)

@@ -9,7 +9,17 @@ from doc2dial.core.document import Span
 from doc2dial.core.schema import ValueType
 from doc2dial.core.text import fold, fold_aligned
 from doc2dial.extraction.facts.dates import dates
-from doc2dial.extraction.facts.numerals import CHINESE, DIGITS, ENGLISH, NUMBER, ORDINAL, SCALE, number, spelled
+from doc2dial.extraction.facts.numerals import (
+    CHINESE,
+    DIGITS,
+    ENGLISH,
+    NUMBER,
+    ORDINAL,
+    SCALE,
+    SHORT_SCALE,
+    number,
+    spelled,
+)
 
 
 class Value(NamedTuple):
@@ -45,10 +55,10 @@ _CURRENCIES = {
 _TWICE = rf"(?P<number>{NUMBER})(?:\s*[(\[]\s*{NUMBER}\s*[)\]]|\))?"
 _KIND_OF_DAY = r"(?:calendar|business|working|consecutive|continuous|successive|additional|full|clear|policy|contract)"
 _DURATION = re.compile(
-    rf"(?:{_TWICE}|\b(?P<one>a)(?=\s+(?:year|month|week)\b))[\s-]*"
+    rf"(?:{_TWICE}|\b(?P<one>a)(?=\s+(?:year|month|week)\b))(?P<and_half>\s+and (?:a|one)[ -]half)?[\s-]*"
     rf"(?:(?:{_KIND_OF_DAY}[\s-]+){{0,2}}(?P<unit>hour|hr|day|week|month|year|yr)s?\b"
     r"|(?P<counted>个)?(?P<half>半)?\s*(?:工作|自然|营业|日?历|保单|保险单|保险)?"
-    r"(?P<han>小时|日|天|星期|周年|周(?!岁)|月|年度|年(?!龄|金)))"
+    r"(?P<han>小时|日|天|星期|周年|周(?!岁)|月|年度|年(?!龄|金))(?P<then_half>(?<=年)半(?!年))?)"
 )
 _MAY_HOLD_DURATION = re.compile(r"hour|hr|day|week|month|year|yr|anniversary|[时日天期周月年]")
 _ANNIVERSARY = re.compile(
@@ -59,11 +69,16 @@ _ALTERNATIVE_BEFORE = re.compile(rf"(?P<number>{NUMBER})\s*(?:/|or|或)\s*$")
 _ALTERNATIVE_AFTER = re.compile(rf"(?:otherwise|else|否则为?),?\s*(?P<number>{NUMBER})(?=\s*(?:[.,;。]|$))")
 _NO_DURATION_BEFORE = re.compile(r"(?:第|[\d一二三四五六七八九十]\s*月|\baged?(?: of| is)?|\bage:)\s*$")
 _NO_DURATION_AFTER = re.compile(r"[\s-]*(?:old\b|of age|or older|and above)|\s*[\d一二三四五六七八九十]{1,2}\s*月")
+_MONTH_BEFORE = re.compile(r"[每次当本上下]月\s*$")
 _LONGEST_YEARS = 150
 
-_AMOUNT = rf"(?P<number>{DIGITS}(?:\s*(?:{SCALE}|[百千]?[万亿]))?|{ENGLISH}|{CHINESE})"
+# Thousands parted by spaces or stops, as in 10 000 and 1.500,50.
+_GROUPED = r"(?<![\d.,])\d{1,3}(?:(?: \d{3}){0,2} \d00(?:,\d\d)?|(?:\.\d{3}){1,3},\d\d|(?:\.\d{3}){2,3})(?![\d,]\d|\d)"
+_SCALED = rf"{DIGITS}(?:万\d[千百]|\s*(?:{SCALE}|{SHORT_SCALE}|[百千]?[万亿]))?"
+_AMOUNT = rf"(?P<number>(?P<grouped>{_GROUPED})|{_SCALED}|{ENGLISH}|{CHINESE})"
+_UNGROUPED = str.maketrans(",", ".", ". ")
 _CODE = r"usd|eur|gbp|inr|cny|rmb|hkd|twd|aud|cad|sgd|jpy"
-_SUFFIX = rf"(?:dollar|pound|euro|rupee|yuan|{_CODE})(?=s?\b)|[港美欧日]?元|圆|英镑"
+_SUFFIX = rf"(?:dollar|pound|euro|rupee|yuan|{_CODE})(?=s?\b)|元?(?:港币|新台币)|[港美欧日]?元|圆|英镑"
 _MONEY = (
     re.compile(
         rf"(?P<currency>(?:\b(?:us|nt|hk|a|c|s))?\$|[£€₹¥]|\b(?:rs|{_CODE})|人民币|新台币|港币)\.?\s*{_AMOUNT}(?:\s*[元圆]整?)?"
@@ -105,9 +120,10 @@ def _durations(folded: str) -> _Found:
         earlier = max(0, start - 16)
         if not amount or calendar or _NO_DURATION_BEFORE.search(folded, earlier, start):
             continue
-        if _NO_DURATION_AFTER.match(folded, end):
+        if _NO_DURATION_AFTER.match(folded, end) or (unit == "日" and _MONTH_BEFORE.search(folded, earlier, start)):
             continue
-        yield Span(start, end), _counted(amount + (0.5 if match["half"] else 0), unit)
+        half = any(match.group("half", "and_half", "then_half"))
+        yield Span(start, end), _counted(amount + half / 2, unit)
         for other in (
             _ALTERNATIVE_BEFORE.search(folded, earlier, start),
             _ALTERNATIVE_AFTER.search(folded, end, end + 100),
@@ -123,13 +139,15 @@ def _durations(folded: str) -> _Found:
 def _numbered(patterns: Iterable[re.Pattern[str]], folded: str) -> Iterator[tuple[re.Match[str], float]]:
     for pattern in patterns:
         for match in pattern.finditer(folded):
-            if (amount := number(match["number"])) is not None:
+            written = match["number"].translate(_UNGROUPED) if match.groupdict().get("grouped") else match["number"]
+            if (amount := number(written)) is not None:
                 yield match, amount
 
 
 def _money(folded: str) -> _Found:
     for match, amount in _numbered(_MONEY, folded):
-        yield Span(*match.span()), f"{spelled(amount)} {_CURRENCIES.get(match['currency'], match['currency'].upper())}"
+        currency = match["currency"].removeprefix("元") or "元"
+        yield Span(*match.span()), f"{spelled(amount)} {_CURRENCIES.get(currency, currency.upper())}"
 
 
 def _percentages(folded: str) -> _Found:

@@ -40,6 +40,15 @@ from doc2dial.extraction.facts.values import find_values, identity, quantity
         ("HK$2 million", "2000000 HKD"),
         ("Rs. 5,00,000", "500000 INR"),
         ("five lakh rupees", "500000 INR"),
+        ("$2M", "2000000 USD"),
+        ("£50k", "50000 GBP"),
+        ("USD 1.2 bn", "1200000000 USD"),
+        ("€1.500,50", "1500.5 EUR"),
+        ("10 000 euros", "10000 EUR"),
+        ("1万5千元", "15000 CNY"),
+        ("100元港幣", "100 HKD"),
+        ("一年半", "1.5 years"),
+        ("two and a half years", "2.5 years"),
         ("百分之八十", "80%"),
         ("千分之五", "0.5%"),
         ("ninety per cent", "90%"),
@@ -54,7 +63,9 @@ def test_a_value_is_found_with_its_words(words, normal):
     assert [(value.span.of(text), value.normal) for value in find_values(text)] == [(words, normal)]
 
 
-@pytest.mark.parametrize("text", ["2021年5月", "含第180日", "a child 5 years old", "18周岁", "May 30, 2014"])
+@pytest.mark.parametrize(
+    "text", ["2021年5月", "每月15日", "含第180日", "a child 5 years old", "18周岁", "May 30, 2014"]
+)
 def test_dates_and_ages_are_no_durations(text):
     assert find_values(text, ValueType.DURATION) == []
 
