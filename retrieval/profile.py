@@ -25,7 +25,7 @@ _CITED_AS = re.compile(r"^第.{1,6}?条|\d+(?:\.\d+)+")
 
 
 class Profile:
-    """A document, or a `part` of its passages. Its units are its sentences, then its sections' headings, then the title."""
+    """A document, or a `part` of its passages. Its units are its sentences, then its headings, then the title."""
 
     def __init__(self, key: int, document: Document, passages: Passages, part: range) -> None:
         chosen = slice(part.start, part.stop)

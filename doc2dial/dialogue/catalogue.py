@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import PurePath
 
@@ -34,6 +34,13 @@ class Catalogue:
         title = " ".join(listing.title.split())[:_TITLE_CHARACTERS] or listing.name
         title = title[1:-1] if title.startswith("《") and title.find("》") == len(title) - 1 else title
         return f"{title} ({listing.name})" if self._titles[listing.title] > 1 else title
+
+    @cached_property
+    def by_title(self) -> dict[str, list[int]]:
+        keys = defaultdict(list)
+        for key in self.listings:
+            keys[self.title(key)].append(key)
+        return keys
 
     def rarity(self, word: str) -> float:
         """1 for a word of one title, falling towards a third."""

@@ -117,11 +117,16 @@ class _Tracker:
     def _chosen(self, text: str) -> frozenset[int]:
         """The document that this turn picks from the choices just offered."""
         position = 0 if len(self.choices) == 1 and heard("agreement", text) else ordinal_in(text)
-        title = self.choices[position] if position is not None and position < len(self.choices) else text.strip()
-        if title not in self.choices:
-            return frozenset()
-        catalogue = self.shelf.catalogue
-        return frozenset(one.key for one in namings(self.shelf, title) if catalogue.title(one.key) == title)
+        if position is not None:
+            titles = self.choices[position : position + 1]
+        elif text.strip() in self.choices:
+            titles = [text.strip()]
+        else:
+            words = set(content_terms(text))
+            titles = [title for title in self.choices if words and words.issubset(content_terms(title))]
+        return self.shelf.keys.intersection(
+            self.shelf.catalogue.by_title.get(titles[0], ()) if len(titles) == 1 else ()
+        )
 
     def _cited(self, line: str) -> frozenset[int]:
         """By the file's name, so that a new edition takes the place of the one cited."""

@@ -180,3 +180,10 @@ def test_a_question_for_a_list_marks_all_of_it(talk):
 def test_small_talk_after_an_answer_is_declined(talk):
     talk("青禾安心一生的犹豫期是多久？")
     assert talk("下周末会下雪吗").status is Status.NOT_FOUND
+
+
+def test_documents_of_one_title_are_told_apart_by_their_files(tmp_path):
+    text = "# Policy\n\n## Claims\n\nClaim by post.\n\n## Grace period\n\nThe grace period is {} days."
+    talk = Talk(corpus_of([document_of(text.format(days), f"{days}.md", "insurance") for days in (20, 40)], tmp_path))
+    assert set(talk("How long is the grace period?").choices) == {"Policy (20.md)", "Policy (40.md)"}
+    assert marked(talk("Policy (40.md)")) == "40 days"
