@@ -62,7 +62,7 @@ def main() -> None:
     embedder.encode([""])
     reader.prepare(options.model)
     for path in sorted(options.folder.glob("*-test.jsonl")):
-        passages = read_labelled(path)
+        passages = [each for each in read_labelled(path) if each.heading or each.questions]  # no bare titles
         turns = [(passage, asked) for passage in passages for asked in passage.questions]
         count = min(options.limit, len(turns))
         turns = [turns[at * len(turns) // count] for at in range(count)]

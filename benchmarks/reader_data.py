@@ -61,9 +61,9 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     options = parser.parse_args()
     files = {"clauses": list(clauses(options.data))}
-    for name in ("doc2dial", "doc2bot", "xquad-en", "xquad-zh"):
-        folder = options.data / "dialogue" / name
-        for passage in labelled_turns(folder / f"{name}.jsonl", folder / "documents"):
+    for turns in sorted(options.data.glob("dialogue/*/*.jsonl")):
+        name = turns.stem
+        for passage in labelled_turns(turns, turns.with_name("documents")):
             held_out = name.startswith("xquad") or fold_of(passage.title) == HELD_OUT_FOLD
             files.setdefault(f"{name}-test" if held_out else name, []).append(passage)
     policies = options.data / "policies"
