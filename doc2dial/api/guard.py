@@ -93,7 +93,7 @@ class Guard:
         """Another site's page may link to ours, but neither call it nor reach it under a name of its own."""
         settings, headers, host = self.library.settings, connection.headers, connection.url.hostname
         any_name = not is_loopback(settings.host) and not settings.allowed_hosts  # then every caller logs in
-        if not (any_name or is_loopback(host) or host in map(str.lower, settings.allowed_hosts)):
+        if not (any_name or is_loopback(host) or host in {name.lower() for name in settings.allowed_hosts}):
             return refusal(connection, 400, "This host name is not served. Add it to the allowed_hosts setting.")
         link = connection.scope.get("method") == "GET" and connection.scope["path"] in ("/", "/login")
         same_origin = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
