@@ -1,5 +1,6 @@
 """Keeping the derived indexes in step with SQL. SQL is written first; the indexes follow, and can always catch up."""
 
+import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ Result = TypeVar("Result")
 
 # A sync rewrites the vector file, so in a long job they come further apart as they take longer.
 _SOONEST_SECONDS, _LATEST_SECONDS, _WORK_PER_SYNC = 5, 60, 10
+_OURS = re.compile(r"\d+-[0-9a-f]{12}")  # a library may stand in a folder that had an index/ of its own
 
 
 def outdated(current: State) -> bool:
@@ -120,7 +122,7 @@ class Indexes:
             yield replace(self._home.state(), index_name=new_index_name())
             kept = self._home.state().index_name
             for folder in self._folder.iterdir():
-                if folder.name != kept:
+                if folder.name != kept and _OURS.fullmatch(folder.name):
                     shutil.rmtree(folder, ignore_errors=True)
 
     def rebuild(self) -> None:

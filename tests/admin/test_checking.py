@@ -84,6 +84,14 @@ def test_an_original_is_recovered_from_its_source_while_that_is_unchanged(librar
     assert [problem.split(":")[0] for problem in found.problems] == ["birch.md"]
 
 
+def test_a_rebuild_deletes_old_indexes_and_nothing_else(library):
+    folder = library.settings.library / "index"
+    [old] = folder.iterdir()
+    mine = write(folder / "2024/notes.txt", "mine")
+    library.check(repair=True)
+    assert mine.exists() and not old.exists()
+
+
 def test_a_stray_file_is_set_aside_and_never_deleted(library):
     stray = write(library.settings.library / "originals/ab/abcdef.pdf", "somebody's only copy")
     assert library.check().problems == [] and library.check().notes
