@@ -136,27 +136,21 @@ class _Planner:
         return moved
 
     def _collection(self, path: Path) -> str:
-        """A new file joins its neighbours, so that a forgotten flag does not show it to other readers."""
-        beside, below = self._neighbours
+        """A new file joins the files beside or above it, so that a forgotten flag does not show it to other readers."""
         for folder in path.parents:
-            if folder in beside:
-                return beside[folder].most_common(1)[0][0]
-            if len(below[folder]) == 1:
-                return min(below[folder])
+            if folder in self._neighbours:
+                return self._neighbours[folder].most_common(1)[0][0]
             if not any(root in folder.parents for root in self.found.stocked):
                 break
         return DEFAULT_COLLECTION
 
     @cached_property
-    def _neighbours(self) -> tuple[dict[Path, Counter[str]], dict[Path, set[str]]]:
-        """The collections of the files in each folder, and of all those under it."""
-        beside, below = defaultdict[Path, Counter[str]](Counter), defaultdict[Path, set[str]](set)
+    def _neighbours(self) -> dict[Path, Counter[str]]:
+        """The collections of the files in each folder."""
+        neighbours = defaultdict[Path, Counter[str]](Counter)
         for origin, record in self.at.items():
-            beside[origin.parent][record.collection] += 1
-        for folder, collections in beside.items():
-            for above in folder.parents:
-                below[above].update(collections)
-        return beside, below
+            neighbours[origin.parent][record.collection] += 1
+        return neighbours
 
     def _vanished(self, records: Iterable[Record], collection: str | None) -> list[Record]:
         return [

@@ -1,5 +1,6 @@
 """Bringing files and uploads into the library."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
@@ -33,6 +34,9 @@ def sync(
         records = documents.everything(connection)
     sightings = _sight(found, records, home.settings.limits, progress)
     planned = plan(records, found, sightings, wishes)
+    if wishes.collection is None and any(record.collection != DEFAULT_COLLECTION for record in records):
+        joined = Counter(record.collection for record, _ in planned.extract if record.id == NEW)
+        report.notes += [f"New files for the collection {name}: {count:,}." for name, count in sorted(joined.items())]
     if dry_run:
         report.outcomes += [*planned.settled, *(_foreseen(*each, sightings) for each in planned.extract)]
         return report
@@ -49,24 +53,28 @@ def sync(
 
 
 def upload(home: Home, name: str, data: bytes, collection: str | None, schema: str | None, crew: Crew) -> Outcome:
-    """An upload of the same name in the same collection becomes a new version."""
+    """An upload of the same name in the same collection becomes a new version.
+
+    One that was removed returns only with its own content, or readers would be shown it as an earlier version.
+    """
     name = "".join(filter(str.isprintable, " ".join(PureWindowsPath(name).name.split())))
     if not 0 < len(name) <= _NAME_CHARACTERS:
         raise InputError(f"A file's name needs 1 to {_NAME_CHARACTERS} characters. Rename the file.")
     collection, schema = _collection(collection) or DEFAULT_COLLECTION, _schema(home, schema)
+    file = name_of(name, data)
     with home.database.write() as connection:
-        same = (each for each in documents.named(connection, name) if each.collection == collection)
-        record = next((each for each in same if each.origin is None), None)
+        same = [each for each in documents.named(connection, name) if each.collection == collection and not each.origin]
+        live = [each for each in same if each.standing == Standing.LIVE]
+        record = next(iter(live or [each for each in same if each.file == file]), None)
         if record is None:
             record = Record(state.take_numbers(connection)[0], name, collection)
             documents.add(connection, [record])
         if record.standing != Standing.LIVE:
             documents.change(connection, record, replace(record, standing=Standing.LIVE))
         documents.note_failure(connection, record.id, None)
-    change = Change.REDONE if record.file == name_of(name, data) else Change.CHANGED
-    return carry_out(home, [Task(record.id, change if record.key else Change.ADDED, upload=data, schema=schema)], crew)[
-        0
-    ]
+    change = Change.REDONE if record.file == file else Change.CHANGED
+    task = Task(record.id, change if record.key else Change.ADDED, upload=data, schema=schema)
+    return carry_out(home, [task], crew)[0]
 
 
 def _collection(name: str | None) -> str | None:

@@ -88,5 +88,7 @@ def citing(connection: Connection, keys: Collection[int]) -> list[Turn]:
 
 
 def cited_by(connection: Connection, owner: str, key: int) -> bool:
-    query = select(citations.c.key).select_from(citations.join(turns).join(conversations))
-    return connection.scalar(query.where(citations.c.key == key, conversations.c.owner == owner).limit(1)) is not None
+    """Whether an answer of theirs cites it. One that only names it, as a list of titles does, is not enough."""
+    query = select(turns.c.answer).select_from(citations.join(turns).join(conversations))
+    with connection.scalars(query.where(citations.c.key == key, conversations.c.owner == owner)) as answers:
+        return any(result["key"] == key for answer in answers for result in answer["results"])

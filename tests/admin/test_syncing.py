@@ -201,9 +201,10 @@ def test_collection_and_schema_are_kept_until_others_are_given(library, folder):
 def test_a_new_file_joins_the_collection_of_its_neighbours(empty, tmp_path):
     empty.ingest(write(tmp_path / "in/hr/2026/alder.md", policy("Alder")), "staff")
     empty.ingest(write(tmp_path / "in/shop/birch.md", policy("Birch")), "public")
-    for place in ("hr/2026/cedar.md", "hr/2027/elm.md", "fir.md"):
+    for place in ("hr/2026/cedar.md", "hr/2026/may/elm.md", "hr/fir.md"):
         write(tmp_path / "in" / place, policy(place))
-    empty.ingest(tmp_path / "in")
+    notes = empty.ingest(tmp_path / "in").notes
+    assert notes == ["New files for the collection default: 1.", "New files for the collection staff: 2."]
     assert [each.collection for each in empty.documents()] == ["staff", "public", "staff", "staff", "default"]
 
 

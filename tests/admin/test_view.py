@@ -125,7 +125,23 @@ def test_a_document_that_an_answer_only_named_is_hidden_too(library, secret):
 
 def test_a_reader_opens_a_removed_document_only_from_their_own_citation(library):
     key = library.seen_by(RUTH).converse().ask(QUESTION).results[0].key
+    sam = library.seen_by(Viewer("sam", collections=RUTH.collections))
+    assert "birch.md" in sam.converse().ask("Which documents do you have?").reply
     library.remove(key)
     assert library.seen_by(RUTH).document(key).source == "birch.md"
     with pytest.raises(NotFoundError):
-        library.seen_by(Viewer("sam", collections=RUTH.collections)).document(key)
+        sam.document(key)
+
+
+def test_an_upload_does_not_bring_back_its_removed_namesake(empty):
+    salaries = b"# Salaries\n\nAda earns 900.\n"
+    wrong = empty.upload("notice.md", salaries).key
+    empty.remove(wrong)
+    empty.remove(empty.upload("notice.md", b"# Holidays\n\nWe close in August.\n").key)
+    empty.upload("notice.md", b"# Hours\n\nWe open at nine.\n")
+    right = empty.upload("notice.md", b"# Hours\n\nWe open at ten.\n").key
+    assert [each.title for each in empty.seen_by(RUTH).versions(right)] == ["Hours", "Hours"]
+    with pytest.raises(NotFoundError):
+        empty.seen_by(RUTH).document(wrong)
+    empty.remove(right)
+    assert empty.edition(empty.upload("notice.md", salaries).key).document == empty.edition(wrong).document
