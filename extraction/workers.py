@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from threading import Thread
 from typing import TypeVar
 
@@ -34,8 +35,8 @@ def run_isolated(
     try:
         while True:
             for _, job in zip(range((workers or cores()) - len(running)), waiting, strict=False):
-                worker = idle.pop() if idle else _start_worker()
-                running[worker.submit(attempt, function, job)] = job, worker, time.monotonic() + seconds
+                worker, future = _submit(idle, function, job)
+                running[future] = job, worker, time.monotonic() + seconds
             yield from finished
             if not running:
                 return
@@ -80,8 +81,16 @@ def _cause(error: BaseException | None, seconds: float) -> Doc2DialError:
     raise error
 
 
-def _start_worker() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD)
+def _submit(
+    idle: list[ProcessPoolExecutor], function: Callable[[Job], Result], job: Job
+) -> tuple[ProcessPoolExecutor, Future[Result | Doc2DialError]]:
+    """To an idle worker that has not been killed meanwhile, or else to a new one."""
+    while idle:
+        with suppress(BrokenProcessPool):
+            worker = idle.pop()
+            return worker, worker.submit(attempt, function, job)
+    worker = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD)
+    return worker, worker.submit(attempt, function, job)
 
 
 def _follow(parent: int) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from threading import Semaphore
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
@@ -25,6 +26,7 @@ _LOCK_MINUTES = 15
 # The first is low and the others high, so that one stranger's guesses lock out neither a user nor a whole office.
 _MOST_FAILURES_FOR_BOTH, _MOST_FAILURES_FOR_EITHER = 5, 50
 _HASHER = PasswordHasher()
+_HASHING = Semaphore(2)  # each check takes 64 MB
 
 
 class Accounts:
@@ -91,7 +93,8 @@ class Accounts:
             stored.add_failure(connection, name, address, now)
             hashed = stored.password_hash(connection, name)
         with suppress(VerificationError):
-            _HASHER.verify(hashed or _nobodys_hash(), password)
+            with _HASHING:
+                _HASHER.verify(hashed or _nobodys_hash(), password)
             with self._database.write() as connection:
                 if stored.password_hash(connection, name) == hashed:
                     stored.drop_failures(connection, name=name, address=address)
