@@ -41,35 +41,40 @@ def weigh(
     candidates = [one for one in candidates if one.section is not rejected] or candidates
     if not rejected and (outright := _asked_outright(query, found, candidates)):
         rest = [one for one in candidates if one.row != outright.row]
-        return Evidence([outright, *rest], _marked(query, history, outright, models), -np.inf)
+        highlight = _stated(query, outright) or reading(query, history, outright, models).span
+        return Evidence([outright, *rest], highlight, -np.inf)
     close = judged(query, candidates)
     columns = with_verdicts(found.features, close)
     best, *others = reranked(close, columns, ranker.second)
-    highlight = _marked(query, history, best, models)
-    doubt = ranker.refusal(grounds(found, close, best))
+    finding = reading(query, history, best, models)
+    highlight = _stated(query, best) or finding.span
+    doubt = ranker.refusal(grounds(found, close, best, finding))
     return Evidence([best, *others, *candidates[len(close) :]], highlight, float(doubt[0]))
 
 
-def grounds(found: Search, close: Sequence[Candidate], best: Candidate) -> dict[str, Numbers]:
+def grounds(found: Search, close: Sequence[Candidate], best: Candidate, finding: reader.Finding) -> dict[str, Numbers]:
     """What the choice to decline rests on: one row."""
     position = [one.row for one in close].index(best.row)
     columns = {name: values[position : position + 1] for name, values in with_verdicts(found.features, close).items()}
-    return columns | {"probability": np.array([best.probability], np.float32)}
+    read = {"probability": best.probability, "answerable": finding.answerable, "confidence": finding.confidence}
+    return columns | {name: np.array([value], np.float32) for name, value in read.items()}
 
 
-def _marked(query: Query, history: Sequence[Message], best: Candidate, models: Models) -> Span | None:
-    """The reader's span, or a stored fact's where the question asks for just that."""
+def reading(query: Query, history: Sequence[Message], best: Candidate, models: Models) -> reader.Finding:
     section = best.section
+    return reader.read(query.asked, section.text, heading=section.heading, history=history, model=models.reader)
+
+
+def _stated(query: Query, best: Candidate) -> Span | None:
+    """The span of a stored fact, where the question asks for just that."""
     facts = [fact for fact in facts_asked(query, best) if query.relations[fact.relation] == EXACT]
     if not facts:
-        return reader.read(
-            query.asked, section.text, heading=section.heading, history=history, model=models.reader
-        ).span
+        return None
     # Several in one section are a list, such as of exclusions, or values with a condition each.
     objects = [fact.object for fact in facts if fact.relation == facts[0].relation]
     if len({fact.value for fact in facts}) == 1 and facts[0].value:
         return facts[0].object
-    return shortened(section.text, Span(min(objects).start, max(span.end for span in objects)))
+    return shortened(best.section.text, Span(min(objects).start, max(span.end for span in objects)))
 
 
 def facts_asked(query: Query, one: Candidate) -> list[Fact]:

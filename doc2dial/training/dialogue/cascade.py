@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from doc2dial.core.errors import InputError
-from doc2dial.dialogue.weighing import grounds
+from doc2dial.dialogue.shelf import SHIPPED
+from doc2dial.dialogue.weighing import grounds, reading
 from doc2dial.retrieval.profile import Numbers
 from doc2dial.retrieval.ranker import Network, Ranker, load_ranker
 from doc2dial.retrieval.ranking import Candidate, judged, reranked, shortlist, with_verdicts
@@ -26,7 +27,7 @@ SECOND_INPUTS = (
     *("in_focus", "opening", "topic.heading", "asked.sentence", "soft.sentence", "shown.same", *_TURN),
 )
 REFUSAL_INPUTS = (
-    *("verdict", "verdict.best", "probability", "prior", "foreign", "in_focus", "fact"),
+    *("verdict", "verdict.best", "answerable", "confidence", "probability", "prior", "foreign", "in_focus", "fact"),
     *("asked.present", "asked.sentence", "asked.passage", "asked.heading", "asked.document", "asked.title"),
     *("soft.sentence", "soft.passage", "soft.document", "soft.missing", "soft.least", "asked.cosine.sentence"),
     *("topic.heading", "topic.body", "topic.share", "topic.present", "shown.same", "turn.unseen", "turn.relation"),
@@ -37,7 +38,7 @@ _FEWEST = 20
 # What answering without an answer costs, against declining with one: with a document under discussion, with none, and
 # across languages, where the evidence is weak even for a right answer.
 _GUESSING_COSTS = {"focused": 1.3, "open": 3.0, "foreign": 0.4}
-_CAUTION = 0.1  # a logit: how much surer than even odds a refusal must be
+_CAUTION = 0.25  # a logit: how much surer than even odds a refusal must be
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +101,8 @@ def fit_second(examples: Sequence[Example], close: Sequence[Sequence[Candidate]]
 
 def outcome_of(example: Example, close: Sequence[Candidate], second: Network) -> Outcome:
     best = reranked(close, with_verdicts(example.found.features, close), second)[0]
-    return Outcome(example, bool(example.right[best.row]), grounds(example.found, close, best))
+    finding = reading(example.query, example.history, best, SHIPPED)
+    return Outcome(example, bool(example.right[best.row]), grounds(example.found, close, best, finding))
 
 
 def fit_refusal(outcomes: Sequence[Outcome]) -> list[Network]:

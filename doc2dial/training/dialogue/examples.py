@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from doc2dial.core.answer import Message
 from doc2dial.dialogue.memory import MemoryCorpus
 from doc2dial.dialogue.search import Search, search
 from doc2dial.dialogue.shelf import Shelf
@@ -37,6 +38,7 @@ class Example:
     fold: int
     question: Question
     query: Query
+    history: tuple[Message, ...]
     found: Search
     right: NDArray[np.bool_]
 
@@ -56,7 +58,7 @@ def examples_of(labelled: LabelledSet) -> Iterator[Example]:
             found = search(shelf, turn.query)
             kept = _sampled(found, _right(found, question.gold), chance)
             right = _right(kept, question.gold)
-            yield Example(origin, labelled.weight, _fold(question), question, turn.query, kept, right)
+            yield Example(origin, labelled.weight, _fold(question), question, turn.query, turn.history, kept, right)
 
 
 def _right(found: Search, gold: Gold | None) -> NDArray[np.bool_]:
