@@ -24,6 +24,7 @@ Forest = Callable[[Matrix], Column]
 _NEVER_HEADINGS = frozenset({Kind.CONTENTS_ENTRY, Kind.TABLE, Kind.FIGURE, Kind.FOOTNOTE})
 _NETWORK_SHARE, _NETWORK_SHARE_OF_PARENTS = 0.4, 0.3
 _LEAST_ODDS, _BOOKMARKED = -0.5, 6.0  # log-odds
+_ARTICLE_OF_LAW = 5.0
 _UNDER_CONTENTS, _BOOKMARKED_PARENT = 3.0, 30.0
 _RARE_STYLE = -0.6
 _PAUSE = re.compile(r"[.:：。)）]|.\s*[.:：。(（—–]|. -")
@@ -45,6 +46,7 @@ def decode(
     claimed = _trusted(bookmarks, description)
     guess, odds = _heading_odds(description, opinion, forests)
     odds[list(claimed)] += _BOOKMARKED
+    odds[_articles_of_law(description)] += _ARTICLE_OF_LAW
     odds[[block.level is not None for block in blocks]] = np.inf
     chosen = [index for index in np.flatnonzero(odds > _LEAST_ODDS).tolist() if _may_head(blocks, index)]
     title = title_of(description, chosen, opinion.title)
@@ -57,6 +59,14 @@ def decode(
         for block, level in zip(chosen, levels, strict=True)
     ]
     return with_titles(description, [heading for heading in headings if heading.end], opinion.title, title)
+
+
+def _articles_of_law(description: Description) -> Column:
+    """Sentences led by 第N条 in sequence. They are headings by convention, however little else the file shows."""
+    columns = description.columns
+    in_sequence = columns["han_article"] & (columns["chain_count"] > 0)
+    articles: Column = in_sequence & (columns["number_spaced"] * columns["ends_period"] > 0)
+    return articles
 
 
 def _may_head(blocks: Sequence[Block], index: int) -> bool:
