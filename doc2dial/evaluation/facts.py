@@ -98,7 +98,8 @@ def tally(labels: Sequence[Label], found: Sequence[Found]) -> Counter[str]:
     if not labels or labels[0].value:
         found = list({identity(one.value or one.object): one for one in found}.values())
     pairs = [(likeness(label, one), i, j) for i, label in enumerate(labels) for j, one in enumerate(found)]
-    counts, matched = Counter(wanted=len(labels), found=len(found)), {}
+    counts = Counter(wanted=len(labels), found=len(found))
+    matched: dict[int, int] = {}
     for alike, i, j in sorted(pairs, key=lambda pair: -pair[0]):
         if alike >= ALIKE and i not in matched and j not in matched.values():
             matched[i] = j

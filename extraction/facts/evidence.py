@@ -24,20 +24,27 @@ def evidence(
     """The candidates worth weighing, and a row for each. `logits` are the wording's; `numbers` identify relations."""
     live: dict[str, list[tuple[Candidate, float, float]]] = {}
     rivals: dict[tuple[int, object], dict[str, float]] = defaultdict(dict)
+    in_clause: dict[int, dict[str, float]] = defaultdict(dict)
     for search in searches:
         name = search.relation.name
         scored = [(c, logit, _blend(c, logit)) for c, logit in zip(search.candidates, logits[name], strict=True)]
         live[name] = sorted((one for one in scored if one[2] > _HOPELESS), key=lambda one: -one[2])
         for candidate, _, blend in live[name]:
             rivals[candidate.clause.index, candidate.extent][name] = blend
+            in_clause[candidate.clause.index].setdefault(name, blend)
     kept, rows = [], []
     for name, scored in live.items():
         for (candidate, *_), row in zip(scored, _rows(clauses, scored), strict=True):
             others = rivals[candidate.clause.index, candidate.extent]
-            rival = max((blend for other, blend in others.items() if other != name), default=UNREAD)
+            rival = _best_other(others, name)
+            around = [_best_other(in_clause[candidate.clause.index + step], name) for step in (-1, 0, 1)]
             kept.append(candidate)
-            rows.append([numbers[name], rival, others[name] - rival, *row])
+            rows.append([numbers[name], rival, others[name] - rival, *around, *row])
     return kept, np.array(rows, np.float32)
+
+
+def _best_other(blends: Mapping[str, float], name: str) -> float:
+    return max((blend for other, blend in blends.items() if other != name), default=UNREAD)
 
 
 def _blend(candidate: Candidate, logit: float) -> float:
@@ -85,6 +92,7 @@ def _rows(clauses: Clauses, scored: Sequence[tuple[Candidate, float, float]]) ->
             clauses.offset(clause),
             first_offset[key],
             clauses.starts[clause.index] / len(clauses.flat),
+            len(clauses.flat),
             len(clause.flat),
             len(words),
             len(words) / len(clause.text),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
@@ -14,15 +14,17 @@ from tokenizers import Tokenizer
 
 from doc2dial.core.document import Span
 from doc2dial.core.errors import ModelError
-from doc2dial.core.models import session
 from doc2dial.core.schema import Relation, Schema
 from doc2dial.extraction.facts.candidates import DENIED, UNSUPPORTED, Candidate, Search
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.evidence import evidence
-from doc2dial.extraction.facts.tagger import Tagger
+from doc2dial.extraction.facts.tagger import Tagger, open_network
 from doc2dial.extraction.facts.tokens import Array
 from doc2dial.extraction.facts.wording import Wording, bag_of
 from doc2dial.extraction.models.tagging import relation_scheme
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 WEIGHTS = Path(__file__).with_name("weights")
 CONFIG, TOKENIZER, NETWORK = "config.json", "tokenizer.json", "tagger.onnx"
@@ -50,15 +52,16 @@ def key_of(schema: Schema, relation: Relation, language: str) -> str:
 
 
 def confidence(logit: Array) -> Array:
-    return 1 / (1 + np.exp(-logit))
+    chance: Array = 1 / (1 + np.exp(-logit))
+    return chance
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    folder: Path
     config: Config
     tagger: Tagger
     wordings: Mapping[str, Wording]
+    forest: "InferenceSession | None"
 
     def training_of(self, key: str) -> int:
         """2 for a relation learned from labels, 1 from cues, 0 for an unknown one."""
@@ -82,8 +85,8 @@ class Model:
         for search in searches.values():
             for candidate in search.candidates:
                 candidate.score = DENIED
-        if kept:
-            weighed = session(self.folder / FOREST).run(None, {"features": rows})[0][:, 0]
+        if kept and self.forest:
+            weighed = self.forest.run(None, {"features": rows})[0][:, 0]
             thresholds = np.array([self.config.thresholds[keys[candidate.relation.name]] for candidate in kept])
             for candidate, score in zip(kept, confidence(weighed - thresholds).tolist(), strict=True):
                 candidate.score = score
@@ -127,12 +130,13 @@ def _load(folder: Path, version: str) -> Model:
     try:
         config = msgspec.json.decode((folder / CONFIG).read_bytes(), type=Config)
         tagger = Tagger(
-            folder / NETWORK, Tokenizer.from_file(str(folder / TOKENIZER)), relation_scheme(config.relations)
+            open_network(folder / NETWORK),
+            Tokenizer.from_file(str(folder / TOKENIZER)),
+            relation_scheme(config.relations),
         )
         arrays = load_file(folder / WORDING)
         wordings = {key: Wording(arrays[f"{key}/keys"], arrays[f"{key}/weights"]) for key in config.thresholds}
-        for name in (NETWORK, FOREST) if wordings else (NETWORK,):
-            session(folder / name)
+        forest = open_network(folder / FOREST) if wordings else None
     except Exception as error:  # each of the four libraries raises its own kinds
         raise ModelError(f"The facts model in {folder} cannot be loaded ({error}). Train it again.") from error
-    return Model(folder, config, tagger, wordings)
+    return Model(config, tagger, wordings, forest)

@@ -7,7 +7,7 @@ from doc2dial.extraction.facts.tokens import FEATURES
 from doc2dial.extraction.models.layout_bert import LayoutBert
 
 _RARE_TAG = -6.0
-_REACH = 5
+_REACH = 9
 
 
 class RelationTagger(nn.Module):

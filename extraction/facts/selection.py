@@ -58,7 +58,11 @@ def _row(candidate: Candidate) -> str:
 def _is_mere_heading(candidate: Candidate) -> bool:
     """A heading announces a clause. Only a sentence mistaken for a heading can be the clause itself."""
     clause = candidate.clause
-    is_sentence = len(clause.flat.encode()) > _LONGEST_HEADING or candidate.value is not None or "," in clause.flat
+    is_sentence = (
+        len(clause.flat.encode(errors="replace")) > _LONGEST_HEADING
+        or candidate.value is not None
+        or "," in clause.flat
+    )
     return candidate.relation.type in (ValueType.CLAUSE, ValueType.PHRASE) and clause.in_heading and not is_sentence
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -18,11 +19,19 @@ from doc2dial.extraction.facts.patterns import context
 from doc2dial.extraction.facts.tokens import Array, Tokens, batch_of, tokens_of
 from doc2dial.extraction.models.tagging import OUTSIDE, Scheme
 
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
 SUBJECT = "S"
 _BATCH = 16
 _PROPOSED, _SURE_SUBJECT = -1.0, 3.0  # logits
 _LONGEST_PROPOSAL = 120
 _BREAK = re.compile("[，；;。\n]")
+
+
+def open_network(path: Path) -> "InferenceSession":
+    """Past the cache of sessions, which goes by path: a model may be trained again into the same folder."""
+    return session.__wrapped__(path)
 
 
 def readers_of(searches: Sequence[Search]) -> dict[int, dict[int, list[Candidate]]]:
@@ -38,7 +47,7 @@ def readers_of(searches: Sequence[Search]) -> dict[int, dict[int, list[Candidate
 
 @dataclass(frozen=True, slots=True)
 class Tagger:
-    network: Path
+    network: "InferenceSession"
     tokenizer: Tokenizer
     scheme: Scheme
 
@@ -69,7 +78,7 @@ class Tagger:
         for start in range(0, len(chosen), _BATCH):
             group = chosen[start : start + _BATCH]
             rows = [tokens_of(clauses, clause, self.tokenizer) for clause in group]
-            logits = session(self.network).run(None, batch_of(rows))[0]
+            logits = self.network.run(None, batch_of(rows))[0]
             for clause, tokens, scores in zip(group, rows, logits, strict=True):
                 yield clause, tokens, scores[: len(tokens.ids)]
 

@@ -73,7 +73,7 @@ def bag_of(clauses: Clauses, candidate: Candidate) -> Bag:
             f"words {min(len(owns), 8)}",
             f"upper {candidate.words.isupper()}",
         ]
-        if kind is ValueType.DATE:
+        if kind in (ValueType.DATE, ValueType.NAME):
             parts.append(_ngrams("front", clauses.flat[:400], 1, 0.7))
     keys = _hashed(marks)
     parts.append(Bag(keys, np.full(len(keys), _PLACED, np.float32)))

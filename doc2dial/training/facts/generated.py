@@ -13,8 +13,8 @@ from doc2dial.core.text import is_chinese
 from doc2dial.extraction.facts.tagger import SUBJECT
 from doc2dial.extraction.facts.values import QUANTITIES
 
-_EACH_EXAMPLE = 24
-_WITH_ANOTHER, _WITH_SUBJECT = 0.25, 0.25
+_EACH_EXAMPLE = 60
+_WITH_ANOTHER, _WITH_SUBJECT = 0.5, 0.25
 _NUMBERS = {"digit": (2, 9), "small": (10, 28), "year": (1995, 2030)}
 _SLOT = re.compile(r"\{(\w+)\}")
 _MARKED = re.compile(r"⟦([^|]+)\|([^⟧]*)⟧")
@@ -48,7 +48,7 @@ def generate(schema: Schema, language: str, random: Random) -> Iterator[Sentence
     for choice in choices * _EACH_EXAMPLE:
         text = stated(*choice)
         if random.random() < _WITH_ANOTHER:
-            text = text.rstrip(".。") + parts["joint"] + stated(*random.choice(choices))
+            text = text.rstrip(".。") + random.choice(parts["joints"]) + stated(*random.choice(choices))
         if random.random() < _WITH_SUBJECT:
             frame = random.choice(parts["about"]).replace("{sentence}", text.rstrip(".。"))
             text = frame.replace("{subject}", f"⟦{SUBJECT}|{_filled('subjects', parts, random)}⟧")

@@ -94,10 +94,11 @@ def export_tagger(model: RelationTagger, samples: Sequence[Sample], path: Path) 
 
 def _compact(tokenizer: Tokenizer) -> PreTrainedModel:
     """Its words start from the main axes of the search vectors, so that related words start close."""
-    words = sorted(tokenizer.get_vocab(), key=tokenizer.token_to_id)
+    rows = tokenizer.get_vocab()
+    words = sorted(rows, key=rows.__getitem__)
     backbone = new_backbone(compact_backbone(len(words), _WIDTH, _LAYERS, _HEADS, LENGTH) | {"pad_token_id": None})
     vectors = Embedder().encode(words)
     axes = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)[0][:, :_WIDTH]
     start = torch.as_tensor(axes * len(words) ** 0.5 * _EMBEDDING_SCALE)
-    backbone.get_input_embeddings().weight.data[:, : start.shape[1]] += start
+    backbone.get_input_embeddings().get_parameter("weight").data[:, : start.shape[1]] += start
     return backbone

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
+from zlib import crc32
 
 import msgspec
 import safetensors.numpy
@@ -20,7 +21,7 @@ from doc2dial.evaluation.facts import documents_in, extracted, f1, labels_of
 from doc2dial.extraction.facts.catalogue import load_schemas, named_schema
 from doc2dial.extraction.facts.model import CONFIG, FOREST, NETWORK, TOKENIZER, WORDING, Config, key_of
 from doc2dial.extraction.facts.network import RelationTagger
-from doc2dial.extraction.facts.tagger import Tagger
+from doc2dial.extraction.facts.tagger import Tagger, open_network
 from doc2dial.extraction.models.forest import export_forest
 from doc2dial.extraction.models.tagging import relation_scheme
 from doc2dial.extraction.pipeline import Recipe
@@ -108,13 +109,16 @@ def _train_taggers(
 
     def trained(name: str, left_out: int | None) -> RelationTagger:
         samples = shared + [sample for n, some in enumerate(own) if n % plan.folds != left_out for sample in some]
-        network = train_tagger(samples, sampler.tokenizer, len(sampler.scheme.tags), plan, work / f"{name}.pt")
+        data = crc32(b"".join(sample.tokens.ids.tobytes() + repr(sample.tags).encode() for sample in samples))
+        network = train_tagger(
+            samples, sampler.tokenizer, len(sampler.scheme.tags), plan, work / f"{data:08x}" / f"{name}.pt"
+        )
         export_tagger(network, samples, work / f"{name}.onnx")
         return network
 
     for number in range(min(plan.folds, len(labelled)) if len(labelled) > 1 else 0):
         trained(f"fold-{number + 1}", number)
-        tagger = Tagger(work / f"fold-{number + 1}.onnx", sampler.tokenizer, sampler.scheme)
+        tagger = Tagger(open_network(work / f"fold-{number + 1}.onnx"), sampler.tokenizer, sampler.scheme)
         for example in labelled[number :: plan.folds]:
             tagger.tag(example.clauses, list(example.searches.values()))
     return trained(Path(NETWORK).stem, None)

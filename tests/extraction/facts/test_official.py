@@ -29,7 +29,7 @@ NOTICE = """# 云溪市住房和城乡建设局 云溪市财政局关于印发�
 def test_a_notice():
     facts = facts_in(NOTICE)
     wanted = {
-        "issuer": ["云溪市财政局", "云溪市住房和城乡建设局"],
+        "issuer": ["云溪市住房和城乡建设局", "云溪市财政局"],
         "document_number": ["云建规〔2024〕3号"],
         "recipient": ["各区人民政府，市有关单位"],
         "purpose": ["为了改善居住条件"],

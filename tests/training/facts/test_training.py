@@ -5,13 +5,12 @@ import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
-from transformers import BertConfig
+from transformers import BertConfig, BertModel, BertTokenizer
 from typer.testing import CliRunner
 
 from doc2dial.cli.main import app
 from doc2dial.core.document import Document, Section
 from doc2dial.core.errors import InputError
-from doc2dial.core.models import session
 from doc2dial.extraction.facts import facts_version, load_schemas
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.model import WEIGHTS, models_for
@@ -50,6 +49,19 @@ def test_labels_teach_a_relation_what_its_cues_cannot(tmp_path):
     assert not (model / "checkpoints").exists()
 
 
+def test_the_full_size_trains_on_a_pretrained_backbone_from_cues_alone(tmp_path):
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "fee", "the"]
+    shape = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    BertModel(BertConfig(vocab_size=len(words), **shape)).save_pretrained(backbone := tmp_path / "backbone")
+    BertTokenizer({word: row for row, word in enumerate(words)}).save_pretrained(backbone)
+    (schema := tmp_path / "fees.toml").write_text('[relations.fee]\ntype = "money"\ncues = ["fee"]')
+    (data := tmp_path / "data").mkdir()
+    (data / "a.txt").write_text("The fee is $5.")
+    train([data], model := tmp_path / "model", Recipe(str(schema)), Plan(steps=2, backbone=str(backbone)))
+    assert models_for(model)[0].config.from_cues == ["fees/fee/money/en"]
+    assert stated(facts_in("The fee is $9.", str(schema), model=model), "fee") == ["9 USD"]
+
+
 def test_training_with_nothing_to_learn_is_refused(tmp_path):
     (schema := tmp_path / "notes.toml").write_text('[relations.note]\ncues = ["note"]')
     (tmp_path / "a.txt").write_text("Take note.")
@@ -82,5 +94,5 @@ def test_the_shipped_onnx_is_the_torch_model_whatever_the_padding():
     short, long = (tokens_of(clauses, clause, model.tagger.tokenizer) for clause in clauses.all)
     with torch.no_grad():
         alone = network(**{name: torch.as_tensor(array) for name, array in batch_of([short]).items()})[0]
-    padded = session(model.tagger.network).run(None, batch_of([short, long]))[0][0, : len(short.ids)]
+    padded = model.tagger.network.run(None, batch_of([short, long]))[0][0, : len(short.ids)]
     np.testing.assert_allclose(padded, alone, atol=0.05)
