@@ -31,7 +31,10 @@ def answer_question(turn: Turn, models: Models, rejected: Section | None = None)
     evidence = weigh(turn.query, turn.history, found, load_ranker(models.ranker), models, rejected)
     best, *others = evidence.candidates
     results = (turn.shelf.cite(best.key, best.section, evidence.highlight), *_cited(turn, others))[:RESULTS]
-    if evidence.doubt > 0:
+    asks_nothing = not content_terms(turn.query.turn) and not (
+        turn.query.replies and any(map(str.isalnum, turn.query.turn))
+    )
+    if evidence.doubt > 0 or asks_nothing:
         return _declined(turn, results, _elsewhere(turn, found))
     if len(fitting := _fitting(turn, evidence)) > 1:
         return ask_which(turn, fitting, results)

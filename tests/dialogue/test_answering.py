@@ -187,3 +187,9 @@ def test_documents_of_one_title_are_told_apart_by_their_files(tmp_path):
     talk = Talk(corpus_of([document_of(text.format(days), f"{days}.md", "insurance") for days in (20, 40)], tmp_path))
     assert set(talk("How long is the grace period?").choices) == {"Policy (20.md)", "Policy (40.md)"}
     assert marked(talk("Policy (40.md)")) == "40 days"
+
+
+def test_a_turn_without_words_is_declined(talk):
+    assert talk("what?").status is Status.NOT_FOUND
+    talk("How long is the grace period of Larkspur?")
+    assert talk("???").status is Status.NOT_FOUND
