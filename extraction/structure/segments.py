@@ -21,7 +21,7 @@ _INNER_CLAUSE = re.compile(
 _FILING_LABEL = re.compile(r"(?:(?:exhibit\s*|ex-)\d+\.\d+\S*(?: .{0,40}?\.(?:htm|txt))?\s*)+", re.IGNORECASE)
 _CAPTION, _ARTICLE = re.compile("【[^【】]{1,40}】"), re.compile(r"第.{1,8}[条條]")
 _OPENING_BLOCKS = 4
-_SENTENCE = re.compile(r"[。；;：:，,]$|[a-z]{2} [a-z]+\.$")
+_SENTENCE = re.compile(r"[。；;：:，,]$|[a-z]{2} [a-z]+\.$|\b(?:is|are|shall|will|must|may) .*\.$")
 
 
 def segmented(blocks: Sequence[Block]) -> tuple[Block, ...]:
