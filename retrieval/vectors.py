@@ -61,7 +61,7 @@ class VectorIndex:
             return VectorIndex(None, counts)
         if self.index is None or not self._suits(total):
             return _build(counts, np.concatenate([added.pop(k) if k in added else vectors_of(k) for k in counts]))
-        index = faiss.clone_index(self.index)
+        index: Any = faiss.clone_index(self.index)
         if removed := self.counts.keys() - counts.keys():
             index.remove_ids(_ids({key: self.counts[key] for key in removed}))
         if added:
@@ -91,8 +91,8 @@ class VectorIndex:
     def _exact_within(self, keys: frozenset[int]) -> Any:
         selector = self._selector(keys)
         if self.trained_on:
-            return faiss.SearchParametersIVF(sel=selector, nprobe=self.index.nlist)
-        return faiss.SearchParameters(sel=selector)
+            return faiss.SearchParametersIVF(sel=selector, nprobe=self.index.nlist)  # type: ignore[call-arg]
+        return faiss.SearchParameters(sel=selector)  # type: ignore[call-arg]
 
     @cached_property
     def _selector(self) -> Callable[[frozenset[int]], Any]:
@@ -115,7 +115,7 @@ def _ids(counts: Mapping[int, int]) -> NDArray[np.int64]:
 def _build(counts: Mapping[int, int], vectors: Vectors) -> VectorIndex:
     total, dimensions = vectors.shape
     if total <= EXACT_UP_TO:
-        index = faiss.index_factory(dimensions, "IDMap2,Flat", faiss.METRIC_INNER_PRODUCT)
+        index: Any = faiss.index_factory(dimensions, "IDMap2,Flat", faiss.METRIC_INNER_PRODUCT)
         index.add_with_ids(vectors, _ids(counts))
         return VectorIndex(index, counts)
     # Inverted lists take ids themselves; an id map around them is corrupted by removal.

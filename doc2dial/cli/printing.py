@@ -52,7 +52,7 @@ def print_difference(old: "Edition", new: "Edition", difference: "Difference") -
 
 def _print_edits(old: "Section", new: "Section", change: "ClauseChange") -> None:
     """The new text around its edits, with [-deleted-] and {+inserted+} words."""
-    parts, position = [], 0
+    parts, position = list[str](), 0
     for was, now in change.edits:
         between = new.text[position : now.start]
         if len(between) > 2 * _CONTEXT_CHARACTERS:
