@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned, trimmed
 from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
 from doc2dial.extraction.facts.names import Named, citations, names, places, tidy
-from doc2dial.extraction.facts.patterns import compiled, context, is_about_value, matches
+from doc2dial.extraction.facts.patterns import column_header, compiled, context, is_about_value, matches
 from doc2dial.extraction.facts.titles import titles
 from doc2dial.extraction.facts.values import QUANTITIES, find_values
 
@@ -33,6 +34,8 @@ _ALTERNATIVE = re.compile(
     r"|,? and (?:for|if|in case)\b[^;.,]{3,60}(?:\bis|,) "
     r"|[^。]{0,30}[,;]否则为?"
 )
+_BARE_CELL = re.compile(r"(?<=\| )\d[\d,.]*(?= \||$)")
+_UNIT = re.compile(r"\((?:in |单位:)?([^\d()]{1,12})\)$")
 _PAUSE = re.compile(r"[,;](?!\d{2})")
 _PREVIOUS_CHARACTERS = 60
 _SHORTEST_CLAUSE = 8
@@ -84,6 +87,10 @@ class Proposer:
         find = {ValueType.CLAUSE: self._whole, ValueType.TEXT: self._captured}.get(relation.type, self._typed)
         screened = self.clauses.screened(relation)
         found = [candidate for clause in screened for candidate in find(relation, clause)]
+        if relation.within and relation.patterns and self.clauses.is_short and self.clauses.has_title:
+            # A whole document has other matter too, and here patterns must stand in for its headings.
+            backed = {candidate.clause.section.index for candidate in found if candidate.pattern is not None}
+            found = [candidate for candidate in found if candidate.clause.section.index in backed]
         for candidate in found:
             if candidate.pattern is not None:
                 candidate.score = max(FIRST_PATTERN - PATTERN_STEP * candidate.pattern, LAST_PATTERN)
@@ -135,8 +142,9 @@ class Proposer:
 
     def _values_in(self, clause: Clause, kind: ValueType) -> list[tuple[Span, str | None, str]]:
         if (clause.index, kind) not in self._values:
+            found = (*_find(kind, clause.text), *_bare_cells(kind, clause))
             self._values[clause.index, kind] = [
-                (span, value, context(self.clauses, clause, span)) for span, value in _find(kind, clause.text)
+                (span, value, context(self.clauses, clause, span)) for span, value in found
             ]
         return self._values[clause.index, kind]
 
@@ -148,6 +156,17 @@ def _find(kind: ValueType, text: str) -> Iterator[tuple[Span, str | None]]:
         return _NAMED[kind](text)
     phrases = (trimmed(text, *match.span()) for match in _PHRASE.finditer(fold_aligned(text)))
     return ((span, None) for span in phrases if span.end - span.start > 1)
+
+
+def _bare_cells(kind: ValueType, clause: Clause) -> Iterator[tuple[Span, str | None]]:
+    """Numbers in a table whose unit stands in their column's header or their row's label: "Waiting period (days)"."""
+    if kind not in QUANTITIES or CELL_BREAK not in clause.text:
+        return
+    for cell in _BARE_CELL.finditer(clause.text):
+        span = Span(*cell.span())
+        if unit := _UNIT.search(column_header(clause, span)) or _UNIT.search(clause.flat.partition(CELL_BREAK)[0]):
+            values = find_values(f"{cell[0]} {unit[1]}", kind) or find_values(f"{unit[1]} {cell[0]}", kind)
+            yield from ((span, value.normal) for value in values[:1])
 
 
 def _first_match(relation: Relation, line: str, about_value: bool | None = None) -> int | None:

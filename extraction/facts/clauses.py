@@ -61,6 +61,8 @@ class Clauses:
         self.flat = "\n".join(clause.flat for clause in self.all)
         step = len(self.all) // _SAMPLE_CLAUSES + 1
         self.language = "zh" if is_chinese(" ".join(clause.text for clause in self.all[::step])) else "en"
+        self.has_title = any(clause.topic == TITLE for clause in self.all)
+        self.is_short = len(self.flat) < _EXCERPT_CHARACTERS and len(document.sections) < _EXCERPT_SECTIONS
         self.bounds: dict[int, Span] = {}
         self._under: dict[str, list[int]] = {}
         for clause in self.all:
@@ -96,8 +98,7 @@ class Clauses:
             chosen = [self.all[index] for index in sorted(indexes)]
         if relation.front or relation.back:
             chosen = [clause for clause in chosen if self._at_an_end(clause, relation)]
-        is_excerpt = len(self.flat) < _EXCERPT_CHARACTERS and len(self.document.sections) < _EXCERPT_SECTIONS
-        if relation.within and not is_excerpt:
+        if relation.within and not self.is_short:
             inside = self._sections_under(relation.within)
             chosen = [clause for clause in chosen if clause.section.index in inside]
         if relation.outside:

@@ -20,7 +20,8 @@ _BEFORE = re.compile(
 )
 _PAST_THE_CONDITION = re.compile(r"(?:\s+(?:and|or|but|otherwise|of|is)){1,3}\s*$|\s+(?:from the|shall|will|would)\b.*")
 _REACH = 300
-_LONGEST_ROW_NUMBER = 4
+_ROW_NUMBER = re.compile(r"\W*(?:\d{1,3}|[a-z]|[ivx]+)?\W*")
+_ITS_SUBJECT = re.compile(r"(?<!^for)\s+(?:the|your)\s+(?:[\w-]+ ){0,2}(?:period|deductible|excess|sum \w+)$")
 
 
 def condition_of(text: str, value: Span, others: list[Span]) -> Span | None:
@@ -28,7 +29,7 @@ def condition_of(text: str, value: Span, others: list[Span]) -> Span | None:
     folded = fold_aligned(text)
     if (first_cell := folded.find(CELL_BREAK, 0, value.start)) >= 0:
         label = trimmed(text, 0, first_cell)
-        return label if first_cell > _LONGEST_ROW_NUMBER or not label.of(text).isascii() else None
+        return None if _ROW_NUMBER.fullmatch(label.of(folded)) else label
     start = max((other.end for other in others if other.end <= value.start), default=0)
     end = min((other.start for other in others if other.start >= value.end), default=len(text))
     if match := _AFTER.match(folded, value.end, end):
@@ -36,5 +37,7 @@ def condition_of(text: str, value: Span, others: list[Span]) -> Span | None:
         past = _PAST_THE_CONDITION.search(folded, first, last)
         return trimmed(text, first, past.start() if past else last)
     if match := _BEFORE.search(folded, max(start, value.start - _REACH), value.start):
-        return Span(*match.span("condition"))
+        first, last = match.span("condition")
+        subject = _ITS_SUBJECT.search(match["condition"]) if match[0].endswith(" is ") else None
+        return Span(first, first + subject.start() if subject else last)
     return None

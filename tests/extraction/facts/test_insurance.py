@@ -110,3 +110,37 @@ def test_the_subject_is_the_nearest_entity_else_an_ancestor_else_the_product():
         ("Harbour Cancer Rider", "180 days"),
         ("Maternity Benefit", "30 days"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("body", "relation", "values"),
+    [
+        ("The grace period of this policy is 30 days.", "grace_period", ["30 days"]),
+        ("There is no grace period, and cover ends 10 days after notice.", "grace_period", []),
+        ("We cover fees up to the sum insured of £7,500.", "sum_insured", ["7500 GBP"]),
+        ("## Cover\n\nWe cover vets' fees to £7,500.", "coverage", ["vets' fees to £7,500"]),
+        ("## 保险金额\n\n年度免赔额为五千元。", "sum_insured", []),
+        (
+            "## 第一條\n\n要保書及批註，均為本契約的構成部分。\n\n## 第二條\n\n本契約保險金額為壹萬元。",
+            "payment_amount",
+            [],
+        ),
+        ("## What we do not cover\n\n- Routine vaccinations.", "exclusion", [None]),
+        ("| 计划 | 保险金额（万元） |\n|-|-|\n| 计划一 | 50 |", "sum_insured", ["500000 CNY"]),
+        ("| Plan | Deductible ($) |\n|-|-|\n| Gold | 1,500 |", "deductible", ["1500 USD"]),
+        ("| Plan | Waiting period (days) |\n|-|-|\n| Gold | 60 |", "waiting_period", ["60 days"]),
+    ],
+)
+def test_everyday_wordings_and_units_in_headers(body, relation, values):
+    assert stated(policy(body), relation) == values
+
+
+@pytest.mark.parametrize(
+    ("body", "condition"),
+    [
+        ("| Plan | Waiting period |\n|-|-|\n| Gold | 60 days |", "Gold"),
+        ("For illness the waiting period is 14 days.", "For illness"),
+    ],
+)
+def test_a_condition_is_only_its_own_words(body, condition):
+    assert stated(policy(body), "waiting_period", "condition") == [condition]

@@ -88,3 +88,8 @@ def test_an_english_instrument():
     assert stated(facts, "legal_basis") == ["Harbour Act 1998"]
     assert stated(facts, "effective_date") == ["2019-04-01"]
     assert stated(facts, "repeals") == ["Ferry Rules 1980"]
+
+
+def test_a_short_english_regulation_gets_the_schema_by_itself():
+    facts = facts_in("# Mooring Regulations\n\nThese Regulations come into force on 1 March 2024.")
+    assert stated(facts, "effective_date") == ["2024-03-01"]
