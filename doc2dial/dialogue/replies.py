@@ -121,7 +121,8 @@ def _lead_in(text: str, spans: list[Span], item: int) -> Span | None:
 
 def _excerpt(text: str, span: Span, size: int = _QUOTED) -> str:
     kept = shortened(text, span, size)
-    return one_line(kept.of(text)) + ("…" if kept.end < span.end and text[kept.end - 1] not in ".。" else "")
+    words = one_line(kept.of(text)).strip("| ")  # a table row may open or end with an empty cell
+    return words + ("…" if kept.end < span.end and text[kept.end - 1] not in ".。" else "")
 
 
 def _place_of(say: Speech, section: Section, offset: int) -> str:

@@ -27,7 +27,7 @@ def test_courtesies_are_not_searched_for(talk, turn, start):
     assert not answer.results
 
 
-@pytest.mark.parametrize("turn", ["What documents do you have?", "你们有哪些文档？"])
+@pytest.mark.parametrize("turn", ["What documents do you have?", "hi what have you got", "你们有哪些文档？"])
 def test_the_catalogue_lists_only_what_may_be_seen(samples, turn):
     reply = Talk(samples, within=[1, 2])(turn).reply
     assert [key for key, listing in samples.listings.items() if listing.name in reply] == [1, 2]
