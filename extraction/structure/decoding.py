@@ -10,12 +10,14 @@ from doc2dial.core.blocks import Block, Bookmark, Kind
 from doc2dial.extraction.structure.agreement import agreement
 from doc2dial.extraction.structure.claims import located
 from doc2dial.extraction.structure.columns import Column, Matrix, matrix
+from doc2dial.extraction.structure.conventions import Conventions
 from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING
 from doc2dial.extraction.structure.looks import LONGEST_LEAD
 from doc2dial.extraction.structure.nesting import Nest
 from doc2dial.extraction.structure.opinion import Opinion
-from doc2dial.extraction.structure.outline import ROOT, Heading, Outline, parents_of
+from doc2dial.extraction.structure.outline import ROOT, Heading, Outline
+from doc2dial.extraction.structure.revision import revised
 from doc2dial.extraction.structure.segments import is_filing_label
 from doc2dial.extraction.structure.titles import repeats_title, title_of, with_titles
 
@@ -25,7 +27,6 @@ _NEVER_HEADINGS = frozenset({Kind.CONTENTS_ENTRY, Kind.TABLE, Kind.FIGURE, Kind.
 _NETWORK_SHARE, _NETWORK_SHARE_OF_PARENTS = 0.4, 0.3
 _LEAST_ODDS, _BOOKMARKED = -0.5, 6.0  # log-odds
 _ARTICLE_OF_LAW = 5.0
-_UNDER_CONTENTS, _BOOKMARKED_PARENT = 3.0, 30.0
 _RARE_STYLE = -0.6
 _PAUSE = re.compile(r"[.:：。)）]|.\s*[.:：。(（—–]|. -")
 _TRUSTED_BOOKMARKS, _FEWEST_BOOKMARKS = 0.6, 3
@@ -45,6 +46,7 @@ def decode(
     blocks = description.blocks
     claimed = _trusted(bookmarks, description)
     guess, odds = _heading_odds(description, opinion, forests)
+    odds = revised(description, odds)
     odds[list(claimed)] += _BOOKMARKED
     odds[_articles_of_law(description)] += _ARTICLE_OF_LAW
     odds[[block.level is not None for block in blocks]] = np.inf
@@ -115,13 +117,8 @@ def _levels(
     forests: Forests | None,
     claimed: dict[int, Heading],
 ) -> list[int]:
-    marked = [position for position, block in enumerate(blocks) if block in claimed]
-    claimed_parents = parents_of([claimed[blocks[position]].level for position in marked])
-    # Bookmarks all at one level say nothing of nesting.
-    nested = any(parent != ROOT for parent in claimed_parents)
-    wanted = {child: [*marked, ROOT][parent] for child, parent in zip(marked, claimed_parents, strict=True) if nested}
+    conventions = Conventions(description, blocks, {block: heading.level for block, heading in claimed.items()})
     as_parent = opinion.as_parent[[*blocks, ROOT]]
-    is_contents = np.append(description.columns["contents"][blocks], False)
     nest, levels = Nest(description, blocks, guess), []
     for heading, block in enumerate(blocks):
         places = nest.places()
@@ -129,9 +126,7 @@ def _levels(
         scores = as_parent[parents] @ opinion.as_child[block]
         if forests is not None:
             scores = _NETWORK_SHARE_OF_PARENTS * scores + forests.nest(nest.features(heading))
-        scores -= _UNDER_CONTENTS * is_contents[parents]
-        if heading in wanted:
-            scores += _BOOKMARKED_PARENT * (parents == wanted[heading])
+        scores += conventions.scores(heading, nest.open, places)
         nest.attach(heading, place := places[scores.argmax()])
         levels.append(place + 1)
     return levels
