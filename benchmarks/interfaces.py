@@ -104,13 +104,13 @@ def main() -> None:
     parser.add_argument("pdf", type=Path)
     parser.add_argument("--pages", type=int, nargs="+", default=[1, 10, 2000])
     options = parser.parse_args()
-    for pages in options.pages:
-        with TemporaryDirectory() as scratch:
-            cut(options.pdf, pages, file := Path(scratch, "document.pdf"))
-            for name, interface in {"command": by_command, "python": by_python, "http": by_http}.items():
-                print(
-                    json.dumps({"pages": pages, "interface": name} | interface(file, Path(scratch, name))), flush=True
-                )
+    # Commands go first: a child's peak memory starts from this process's.
+    for name, interface in {"command": by_command, "python": by_python, "http": by_http}.items():
+        for pages in options.pages:
+            with TemporaryDirectory() as scratch:
+                cut(options.pdf, pages, file := Path(scratch, "document.pdf"))
+                figures = interface(file, Path(scratch, "library"))
+                print(json.dumps({"pages": pages, "interface": name} | figures), flush=True)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from doc2dial import __version__
 from doc2dial.admin.stages import Job, Product, work
 from doc2dial.core.errors import Doc2DialError, LibraryError, LimitError, UnreadableFileError
 from doc2dial.core.models import generated
-from doc2dial.extraction.pipeline import Recipe
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.extraction.workers import attempt
 
 _RETRIES = 3

@@ -6,7 +6,8 @@ from huggingface_hub.constants import HF_HUB_CACHE
 
 from doc2dial.core.models import cache_folder
 from doc2dial.core.settings import Settings
-from doc2dial.extraction.pipeline import Recipe, extract
+from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.retrieval import reader
 from doc2dial.retrieval.embedding import Embedder
 

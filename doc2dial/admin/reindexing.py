@@ -12,7 +12,7 @@ from doc2dial.admin.runner import Crew, carry_out
 from doc2dial.admin.stages import Stamper, first_stale
 from doc2dial.admin.tasks import Task
 from doc2dial.core.errors import InputError, NotFoundError
-from doc2dial.extraction.pipeline import Recipe
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.retrieval.embedding import Embedder
 from doc2dial.store import documents, extractions, state
 from doc2dial.store.records import Record

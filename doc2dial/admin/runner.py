@@ -10,7 +10,7 @@ from doc2dial.admin.scanning import shown_name
 from doc2dial.admin.stages import Job, Product, Stamper, work
 from doc2dial.admin.tasks import Prepared, Task, commit, prepare
 from doc2dial.core.errors import Doc2DialError, InputError, LimitError, ModelError, UnreadableFileError
-from doc2dial.extraction.pipeline import Recipe
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.extraction.workers import attempt, run_isolated
 from doc2dial.store import documents
 

@@ -11,8 +11,9 @@ from doc2dial.core.corrections import Correction, FactCorrection, HeadingCorrect
 from doc2dial.core.document import Document
 from doc2dial.core.errors import UnreadableFileError
 from doc2dial.extraction.facts import add_facts, facts_version
-from doc2dial.extraction.pipeline import Recipe, understand
+from doc2dial.extraction.pipeline import understand
 from doc2dial.extraction.readers import READER_VERSION, read
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.extraction.structure import structure_version
 from doc2dial.store.codec import pack, unpack
 from doc2dial.store.records import Stamps

@@ -15,8 +15,8 @@ from doc2dial.admin.stages import Stamper
 from doc2dial.admin.tasks import AUTOMATIC, Task
 from doc2dial.core.errors import Doc2DialError, InputError
 from doc2dial.core.limits import Limits
-from doc2dial.extraction.pipeline import Recipe
 from doc2dial.extraction.readers import SUFFIXES, check_file
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.store import documents, state
 from doc2dial.store.database import Connection
 from doc2dial.store.records import DEFAULT_COLLECTION, Record, Standing

@@ -13,7 +13,7 @@ from doc2dial.core.errors import Doc2DialError, InputError
 from doc2dial.core.schema import NO_SCHEMA
 
 if TYPE_CHECKING:
-    from doc2dial.extraction.pipeline import Recipe
+    from doc2dial.extraction.recipe import Recipe
 
 app = typer.Typer()
 
@@ -41,14 +41,15 @@ def parse(
 ) -> None:
     """Print each file's heading tree and facts, without a library."""
     from doc2dial.core.settings import load_settings
-    from doc2dial.extraction.facts import named_schema
-    from doc2dial.extraction.pipeline import Recipe
+    from doc2dial.extraction.recipe import Recipe
     from doc2dial.extraction.workers import run_isolated
 
     if as_json and markdown:
         raise typer.BadParameter("Choose one of --json and --markdown.")
     settings = load_settings(fact_schema=schema, workers=workers)
     if schema and schema != NO_SCHEMA:
+        from doc2dial.extraction.facts import named_schema
+
         named_schema(schema, settings.all_schema_folders)  # one message, rather than one for each file
     work = partial(_parse, Recipe.of(settings), "json" if as_json else "markdown" if markdown else "tree")
     jobs = [_Job(number, file, _drawing(draw, files, number)) for number, file in enumerate(files)]

@@ -9,6 +9,8 @@ from doc2dial.core.document import Document
 from doc2dial.extraction.structure.outline import content, corrected, declared_outline
 from doc2dial.extraction.structure.sections import sections_of
 
+_CODE_VERSION = 1  # raise it when decoding changes, so that `reindex` finds the trees again
+
 
 def build_document(
     reading: Reading, model: Path | None = None, corrections: Sequence[HeadingCorrection] = ()
@@ -26,4 +28,4 @@ def structure_version(model: Path | None = None) -> str:
     """Changes when the trees might."""
     from doc2dial.extraction.structure.model import SHIPPED, fingerprint
 
-    return fingerprint(model or SHIPPED)
+    return f"{_CODE_VERSION}-{fingerprint(model or SHIPPED)}"

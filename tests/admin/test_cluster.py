@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from doc2dial.admin import cluster
-from doc2dial.extraction.pipeline import Recipe
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.library import Library
 from tests.support.library import changes, policy, write
 

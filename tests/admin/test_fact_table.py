@@ -7,7 +7,8 @@ from openpyxl import load_workbook
 from doc2dial.admin.fact_table import FactTable, Row, Statement, statement, table_bytes, write_table
 from doc2dial.core.document import Fact, Listing, Span
 from doc2dial.core.errors import InputError
-from doc2dial.extraction.pipeline import Recipe, extract
+from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.recipe import Recipe
 
 FACT = Fact("", "note", 0, Span(0, 1), Span(0, 1))
 HEADER = ["document", "title", "note", "note clause", "note page"]

@@ -1,6 +1,7 @@
 import pytest
 
-from doc2dial.extraction.pipeline import Recipe, extract
+from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.samples import write_samples
 from tests.support.corpus import Talk, corpus_of
 

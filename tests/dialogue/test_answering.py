@@ -4,7 +4,8 @@ from reportlab.pdfgen.canvas import Canvas
 from doc2dial.core.answer import Message, Status
 from doc2dial.dialogue import respond
 from doc2dial.extraction.pages import boxes_of
-from doc2dial.extraction.pipeline import Recipe, extract
+from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.recipe import Recipe
 from tests.support.corpus import Talk, corpus_of, document_of, marked, where
 
 LARKSPUR, TIDEWELL, QINGHE = "larkspur-essential-health.pdf", "tidewell-family-health.pdf", "qinghe-anxin-life.pdf"

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from doc2dial.cli.main import app
 from doc2dial.core.errors import InputError
 from doc2dial.evaluation.facts import Found, Label, evaluate, tally
-from doc2dial.extraction.pipeline import Recipe
+from doc2dial.extraction.recipe import Recipe
 
 
 def found(*values):

@@ -4,7 +4,8 @@ from doc2dial.core.answer import Message
 from doc2dial.dialogue import respond
 from doc2dial.dialogue.memory import MemoryCorpus
 from doc2dial.extraction.facts import load_schemas
-from doc2dial.extraction.pipeline import Recipe, extract
+from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.recipe import Recipe
 
 
 def document_of(text, name="note.md", schema="none"):

@@ -1,7 +1,8 @@
 """Facts from a few lines of Markdown."""
 
 from doc2dial.extraction.export import as_json
-from doc2dial.extraction.pipeline import Recipe, extract
+from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.recipe import Recipe
 
 
 def facts_in(markdown, schema=None, folders=(), model=None):

@@ -25,7 +25,7 @@ def facts(
     """Score extracted facts against labels: F1, strict F1, precision and recall, and F1 for each relation."""
     from doc2dial.core.settings import load_settings
     from doc2dial.evaluation.facts import evaluate
-    from doc2dial.extraction.pipeline import Recipe
+    from doc2dial.extraction.recipe import Recipe
 
     recipe = Recipe.of(load_settings())
     figures = evaluate(

@@ -26,7 +26,7 @@ def facts(
 ) -> None:
     """Train the model that finds facts. Run it again to go on after an interruption."""
     from doc2dial.core.settings import load_settings
-    from doc2dial.extraction.pipeline import Recipe
+    from doc2dial.extraction.recipe import Recipe
     from doc2dial.training.facts.tagger import Plan
     from doc2dial.training.facts.train import train
 

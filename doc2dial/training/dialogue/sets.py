@@ -14,8 +14,9 @@ from doc2dial.core.document import Document, Section
 from doc2dial.core.errors import InputError, UnreadableFileError
 from doc2dial.dialogue.language import is_product
 from doc2dial.evaluation.dialogue import Gold, Question, read_questions, spaced
-from doc2dial.extraction.pipeline import Recipe, extract
+from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.readers import SUFFIXES
+from doc2dial.extraction.recipe import Recipe
 
 _ARTICLES, _PARAGRAPHS, _QUESTIONS = 44, 6, 300
 _CHANGES = 0.12  # of a set's size

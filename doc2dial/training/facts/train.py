@@ -24,7 +24,7 @@ from doc2dial.extraction.facts.network import RelationTagger
 from doc2dial.extraction.facts.tagger import Tagger, open_network
 from doc2dial.extraction.models.forest import export_forest
 from doc2dial.extraction.models.tagging import relation_scheme
-from doc2dial.extraction.pipeline import Recipe
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.training.facts.examples import Example, example_of, is_right
 from doc2dial.training.facts.generated import generate, templates
 from doc2dial.training.facts.samples import Sample, Sampler

@@ -18,7 +18,7 @@ from doc2dial.extraction.facts.network import RelationTagger
 from doc2dial.extraction.facts.tokens import batch_of, tokens_of
 from doc2dial.extraction.facts.values import find_values
 from doc2dial.extraction.models.layout_bert import new_backbone
-from doc2dial.extraction.pipeline import Recipe
+from doc2dial.extraction.recipe import Recipe
 from doc2dial.training.facts.generated import generate
 from doc2dial.training.facts.scorers import best_threshold
 from doc2dial.training.facts.tagger import Plan
