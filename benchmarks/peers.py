@@ -3,7 +3,7 @@
 python -m benchmarks.peers WORK PDFS QUESTIONS DOCUMENTS [--only parsing ingest answers]
 
 The peers are installed from PyPI into WORK/peers, unless that exists. Their imports and model loading are left out of
-their figures; ours are whole commands, start-up included. Everything runs on one thread, unless it says otherwise.
+their figures; ours are whole commands, start-up included. `OMP_NUM_THREADS` is 1 for all.
 """
 
 import argparse
