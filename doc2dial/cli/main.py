@@ -1,5 +1,6 @@
 """The `doc2dial` command: its groups, and how expected failures end."""
 
+import os
 import sys
 
 import typer
@@ -23,6 +24,8 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    # NumPy's products are small here, and its idle threads would spin on the cores that the models need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="doc2dial")
     except Doc2DialError as error:

@@ -12,7 +12,7 @@ from doc2dial.extraction.models.tagging import HIERARCHY, OUTSIDE, SECTIONS
 Network = Callable[[dict[str, Array]], Sequence[Array]]
 
 # A long document goes through in passes, each with a window of context at both ends, so memory stays flat.
-_STATES_A_PASS = 1_500_000  # tokens times the encoder's width
+_STATES_A_PASS = 1_000_000  # tokens times the encoder's width
 _LEAST_WINDOWS = 4
 _HEADING_TAGS = [HIERARCHY.begin(label) for label in HIERARCHY.labels[1:]]
 

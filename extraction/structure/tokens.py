@@ -1,7 +1,9 @@
 """Blocks as the encoder reads them: a marker, the first tokens and the last, each with its box and typography."""
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -19,26 +21,24 @@ _NO_BOX = Box(0, 0.0, 0.0, 0.0, 0.0)
 def tokens_of(description: Description, tokenizer: Tokenizer, config: ModelConfig) -> Tokens:
     blocks, columns = description.blocks, description.columns
     hinted = (columns["depth"] > 0) | (columns["style_usage"] < -1) | (columns["capitals"] > 0)
-    ids: list[int] = []
-    spans: list[tuple[int, int]] = []
-    shapes: list[tuple[bool, bool, bool, bool]] = []
+    ids, spans, shapes = array("q"), array("q"), bytearray()  # flat, since a long manual has a million tokens
     starts = [0]
     for block, hint in zip(blocks, hinted.tolist(), strict=True):
         lead = config.lead_tokens if hint and block.kind is not Kind.TABLE else config.plain_tokens
         numbers, offsets = _read(block.text, tokenizer, lead, config.tail_tokens)
-        ids += [config.marker_id, *numbers]
-        spans += [(0, 0), *offsets]
+        ids.extend([config.marker_id, *numbers])
+        spans.extend(chain((0, 0), *offsets))
         words = ["", *(block.text[start:end] for start, end in offsets)]
-        shapes += [(word[:1].isupper(), word.isupper(), word.isdigit(), word.isalpha()) for word in words]
+        shapes.extend(chain(*((w[:1].isupper(), w.isupper(), w.isdigit(), w.isalpha()) for w in words)))
         starts.append(len(ids))
     owner = np.repeat(np.arange(len(blocks)), np.diff(starts))
-    begins, ends = np.array(spans).T
+    begins, ends = np.array(spans).reshape(-1, 2).T
     boxes, printing = _printing(blocks, description.pages, owner, begins, ends)
     marker = ends == 0
     marks = np.array([(look.start, look.end, look.stop, look.style_end) for look in description.looks])[owner].T
     following = shifted(ends, 1, 0)
     looks = [
-        *np.array(shapes).T,
+        *np.frombuffer(shapes, bool).reshape(-1, 4).T,
         *printing,
         ends <= marks[0],
         ends <= marks[1],
