@@ -45,7 +45,7 @@ def features_of(probe: Probe, profiles: Sequence[Profile]) -> Features:
     places = [(number, row) for number, profile in enumerate(profiles) for row in range(len(profile.sections))]
     columns: Columns = dict(zip(parts[0], np.hstack([_stacked(part) for part in parts]), strict=True))
     columns |= {f"{name}/all": _share(np.asarray(columns[name])) for name in _ACROSS_DOCUMENTS}
-    columns |= {f"{name}-all": columns[name] - np.max(columns[name]) for name in _COSINES}
+    columns |= {f"{name}-all": columns[name] - float(np.max(columns[name])) for name in _COSINES}
     for name in [name for name in columns if name.startswith("shown.")]:
         columns[name] = columns[name] * np.asarray(columns["reply.best/all"]) ** 4
     columns |= _of_turn(probe)
@@ -196,7 +196,7 @@ def _shown(probe: Probe, profile: Profile, words: Columns) -> Columns:
         "quoted.earlier": np.max(quoted[1:], axis=0),
     }
     columns: Columns = {name: values.astype(np.float32) for name, values in relations.items()}
-    return columns | {"quoted.document": np.max(quoted)}
+    return columns | {"quoted.document": float(np.max(quoted))}
 
 
 def _of_turn(probe: Probe) -> Columns:
