@@ -37,7 +37,7 @@ def fact_json(document: Document, fact: Fact) -> dict[str, Any]:
         "confidence": round(fact.confidence, 3),
         "path": list(section.path),
         "section": fact.section,
-        "page": section.page if fact.in_heading else section.page_at(fact.object.start),
+        "page": fact.page_in(section),
     }
 
 

@@ -15,7 +15,7 @@ from safetensors import safe_open
 from tokenizers import Encoding, Tokenizer
 
 from doc2dial.core.models import fetch, generated
-from doc2dial.core.text import HAN, fold_aligned
+from doc2dial.core.text import HAN, encodable, fold_aligned
 
 BACKBONE = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 OPEN, PADDING, CLOSE = range(3)  # XLM-RoBERTa's special pieces
@@ -66,7 +66,7 @@ class Backbone:
     def cut(self, text: str) -> Encoding:
         """The pieces of the text in Simplified Chinese, with offsets that hold for `text`."""
         folded = _HAN_OR_RADICALS.sub(lambda run: fold_aligned(run[0]), text)
-        return self._tokenizer.encode(folded.encode(errors="replace").decode(), add_special_tokens=False)
+        return self._tokenizer.encode(encodable(folded), add_special_tokens=False)
 
     def vectors(self, pieces: Sequence[int]) -> NDArray[np.float32]:
         """A row for each piece. Only these rows of the file are read."""

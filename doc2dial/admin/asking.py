@@ -9,6 +9,7 @@ from doc2dial.core.answer import Answer, Citation, Message
 from doc2dial.core.document import Span
 from doc2dial.core.errors import InputError, LimitError
 from doc2dial.core.limits import Limits
+from doc2dial.core.text import encodable
 from doc2dial.retrieval import reader
 from doc2dial.retrieval.hits import Hit
 from doc2dial.retrieval.terms import terms
@@ -23,7 +24,7 @@ def checked(question: str, limits: Limits) -> str:
         raise InputError("The question is empty. Type what you want to know.")
     if len(question) > limits.question_characters:
         raise LimitError(f"The question is over the limit of {limits.question_characters} characters. Shorten it.")
-    return _encodable(question)
+    return encodable(question)
 
 
 def answers(view: View, messages: Sequence[Message], within: Within) -> Iterator[Answer]:
@@ -31,7 +32,7 @@ def answers(view: View, messages: Sequence[Message], within: Within) -> Iterator
     settings = view.home.settings
     if not messages or messages[-1].role != "user":
         raise InputError("The last message must be the user's question.")
-    earlier = [Message(each.role, _encodable(each.content)) for each in messages[-HISTORY_MESSAGES - 1 : -1]]
+    earlier = [Message(each.role, encodable(each.content)) for each in messages[-HISTORY_MESSAGES - 1 : -1]]
     longest = settings.limits.question_characters
     earlier = [Message("user", each.content[:longest]) if each.role == "user" else each for each in earlier]
     messages = [*earlier, Message("user", checked(messages[-1].content, settings.limits))]
@@ -101,7 +102,3 @@ def _keys(view: View, listed: Collection[int], within: Within) -> set[int] | Non
     keys = view.resolved(within)
     unindexed = [key for key in keys if key not in listed]  # an import is under way, so an earlier key still answers
     return {key for key in (*keys, *(each.key for key in unindexed for each in view.history(key))) if key in listed}
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

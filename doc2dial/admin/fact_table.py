@@ -42,11 +42,9 @@ class FactTable:
 
 def statement(document: Document, fact: Fact) -> Statement:
     section = document.sections[fact.section]
-    text = fact.value or fact.words(section, fact.object)
-    if fact.condition:
-        text += f" ({fact.words(section, fact.condition)})"
-    page = section.page if fact.in_heading else section.page_at(fact.object.start)
-    return Statement(fact, " ".join(text.split()), " ".join(fact.words(section, fact.clause).split()), page)
+    condition = fact.words(section, fact.condition) if fact.condition else None
+    text = fact.summary(fact.words(section, fact.object), condition)
+    return Statement(fact, text, " ".join(fact.words(section, fact.clause).split()), fact.page_in(section))
 
 
 def table_bytes(table: FactTable, format: str) -> bytes:

@@ -66,6 +66,14 @@ class Fact:
         """The text of one of this fact's spans."""
         return span.of(section.heading if self.in_heading else section.text)
 
+    def page_in(self, section: Section) -> int:
+        """The page on which the object is printed."""
+        return section.page if self.in_heading else section.page_at(self.object.start)
+
+    def summary(self, words: str, condition: str | None) -> str:
+        """On one line: its value, or else its object's `words`, with any condition in brackets."""
+        return " ".join(((self.value or words) + (f" ({condition})" if condition else "")).split())
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

@@ -58,6 +58,11 @@ def fold_aligned(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_ALIGNED_FOLDS)
 
 
+def encodable(text: str) -> str:
+    """With "?" for each lone surrogate, which UTF-8 and tokenizers refuse. Offsets stay true."""
+    return text.encode(errors="replace").decode()
+
+
 def is_chinese(text: str) -> bool:
     """Whether Han characters outnumber Latin words."""
     return len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text))

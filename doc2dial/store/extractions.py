@@ -179,7 +179,7 @@ def _fact_row(document: Document, fact: Fact) -> dict[str, object]:
         "value": fact.value,
         "confidence": float(fact.confidence),
         "in_heading": fact.in_heading,
-        "page": section.page if fact.in_heading else section.page_at(fact.object.start),
+        "page": fact.page_in(section),
         "object": fact.words(section, fact.object),
         "clause": clause,
         "condition": fact.words(section, fact.condition) if fact.condition else None,

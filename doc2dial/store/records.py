@@ -126,8 +126,7 @@ class StatedFact:
 
     @property
     def text(self) -> str:
-        """Its value, or its object, with any condition in brackets."""
-        return " ".join(((self.fact.value or self.object) + (f" ({self.condition})" if self.condition else "")).split())
+        return self.fact.summary(self.object, self.condition)
 
 
 @dataclass(frozen=True, slots=True)

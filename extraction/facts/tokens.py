@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from doc2dial.core.document import Span
-from doc2dial.core.text import fold_aligned
+from doc2dial.core.text import encodable, fold_aligned
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.models.config import GRID
 
@@ -40,8 +40,8 @@ class Tokens:
 
 def tokens_of(clauses: Clauses, clause: Clause, tokenizer: Tokenizer) -> Tokens:
     above = f"{clause.topic} {clause.lead}"[-_HEADING_CHARACTERS:]
-    heading = tokenizer.encode(_encodable(above), add_special_tokens=False).ids[-_HEADING_TOKENS:]
-    body = tokenizer.encode(_encodable(fold_aligned(clause.text)), add_special_tokens=False)
+    heading = tokenizer.encode(encodable(above), add_special_tokens=False).ids[-_HEADING_TOKENS:]
+    body = tokenizer.encode(encodable(fold_aligned(clause.text)), add_special_tokens=False)
     ids = [*heading, *body.ids][:LENGTH] or [0]
     offsets = [*[(0, 0)] * len(heading), *body.offsets][:LENGTH] or [(0, 0)]
     starts, ends = np.array(offsets).T
@@ -53,10 +53,6 @@ def tokens_of(clauses: Clauses, clause: Clause, tokenizer: Tokenizer) -> Tokens:
     features[min(len(heading), len(ids) - 1), 3] = features[-1, 4] = 1
     features[:, 5] = clauses.offset(clause) < _FRONT_CHARACTERS
     return Tokens(np.array(ids), _boxes(clauses, clause, starts, ends), features, starts, ends)
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _boxes(clauses: Clauses, clause: Clause, starts: Array, ends: Array) -> Array:

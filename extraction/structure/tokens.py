@@ -9,6 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from doc2dial.core.blocks import Block, Box, Kind, Page, Run, Style
+from doc2dial.core.text import encodable
 from doc2dial.extraction.models.chunks import Array, Tokens
 from doc2dial.extraction.models.config import GRID, ModelConfig
 from doc2dial.extraction.structure.columns import matrix, shifted
@@ -58,7 +59,7 @@ def _read(text: str, tokenizer: Tokenizer, lead: int, tail: int) -> tuple[list[i
     head, foot = lead * per_token, tail * per_token
     skipped = max(len(text) - head - foot, 0)
     sample = f"{text[:head]} {text[-foot:]}" if skipped else text
-    encoding = tokenizer.encode(sample.encode(errors="replace").decode(), add_special_tokens=False)
+    encoding = tokenizer.encode(encodable(sample), add_special_tokens=False)
     ids, offsets = encoding.ids, encoding.offsets
     if skipped:
         gap = bisect_left(offsets, (head, 0))
