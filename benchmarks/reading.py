@@ -27,10 +27,10 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from doc2dial.core.blocks import FURNITURE, Kind, Reading
+from doc2dial.core.numbering import number_of
 from doc2dial.evaluation.facts import bare
 from doc2dial.extraction.readers.pdf import read_pdf
 from doc2dial.extraction.structure import build_document
-from doc2dial.extraction.structure.numbering import number_of
 
 Figures = dict[str, object]
 

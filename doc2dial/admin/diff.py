@@ -11,8 +11,8 @@ from rapidfuzz import fuzz, process
 
 from doc2dial.admin.fact_table import statement
 from doc2dial.core.document import Document, Section, Span
+from doc2dial.core.numbering import number_of
 from doc2dial.core.text import HAN, fold
-from doc2dial.extraction.structure.numbering import number_of
 
 _WORD = re.compile(rf"\d+(?:[.,]\d+)+|[{HAN}]|[^\W{HAN}]+|\S")
 _ALIKE_PERCENT = 60

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from doc2dial.core.document import Document, Section, Span
+from doc2dial.core.numbering import Number, number_of, numbers_of
 from doc2dial.core.text import fold_aligned, trimmed
-from doc2dial.extraction.structure.numbering import Number, number_of, numbers_of
 from doc2dial.retrieval.recent import by_identity
 
 _COUNTER = r"(?:\d{1,3}|[ivx]{1,5}|[a-z])"

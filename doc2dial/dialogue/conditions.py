@@ -6,8 +6,8 @@ from datetime import date
 
 from doc2dial.core.document import Fact
 from doc2dial.core.schema import Relation, ValueType
+from doc2dial.core.values import QUANTITIES, Quantity, find_values, identity, quantity
 from doc2dial.dialogue.language import comparison_in, heard
-from doc2dial.extraction.facts.values import QUANTITIES, Quantity, find_values, identity, quantity
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 # A value may be a range, such as ages, and so may a bound, such as a year.

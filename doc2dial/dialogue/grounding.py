@@ -3,8 +3,8 @@
 import re
 
 from doc2dial.core.text import fold
-from doc2dial.extraction.facts.numerals import CHINESE, DIGITS, ENGLISH, ORDINAL, SCALE, number
-from doc2dial.extraction.facts.values import find_values, identity
+from doc2dial.core.values import find_values, identity
+from doc2dial.core.values.numerals import CHINESE, DIGITS, ENGLISH, ORDINAL, SCALE, number
 
 _QUOTATION = re.compile(
     r"""“([^”]*)”|"([^"]*)"|「([^」]*)」|『([^』]*)』|«([^»]*)»|《([^》]*)》|`([^`]*)`|^\s*>(.*)"""

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from doc2dial.core.answer import Citation
 from doc2dial.core.document import Document, Section, Span
+from doc2dial.core.numbering import number_of
 from doc2dial.core.text import fold, is_chinese, sentences, trimmed
 from doc2dial.dialogue.clauses import find_clause, references_in
 from doc2dial.dialogue.language import Speech, heard
-from doc2dial.extraction.structure.numbering import number_of
 from doc2dial.retrieval.recent import by_identity
 from doc2dial.retrieval.wording import wording
 

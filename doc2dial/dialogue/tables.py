@@ -8,6 +8,7 @@ from doc2dial.core.answer import Answer, Citation, Entry, Status
 from doc2dial.core.document import Fact
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned
+from doc2dial.core.values import QUANTITIES
 from doc2dial.dialogue.conditions import bound_types, filtered
 from doc2dial.dialogue.language import cue, heard, without
 from doc2dial.dialogue.naming import meant, namings, unnamed
@@ -18,7 +19,6 @@ from doc2dial.dialogue.search import search
 from doc2dial.dialogue.shelf import Models, Shelf, keys_of
 from doc2dial.dialogue.state import Turn
 from doc2dial.dialogue.weighing import weigh
-from doc2dial.extraction.facts.values import QUANTITIES
 from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.ranker import load_ranker
 from doc2dial.retrieval.terms import phrase

@@ -12,7 +12,7 @@ from rapidfuzz.fuzz import ratio
 from doc2dial.core.document import Document
 from doc2dial.core.errors import InputError, UnreadableFileError
 from doc2dial.core.text import fold
-from doc2dial.extraction.facts.values import identity
+from doc2dial.core.values import identity
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.readers import SUFFIXES
 from doc2dial.extraction.recipe import Recipe

@@ -9,11 +9,11 @@ from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned, trimmed
+from doc2dial.core.values import QUANTITIES, find_values
 from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
 from doc2dial.extraction.facts.names import Named, citations, names, places, tidy
 from doc2dial.extraction.facts.patterns import column_header, compiled, context, is_about_value, matches
 from doc2dial.extraction.facts.titles import titles
-from doc2dial.extraction.facts.values import QUANTITIES, find_values
 
 # Confidence from cues alone. Each pattern is trusted a little less than the one before it.
 FIRST_PATTERN, PATTERN_STEP, LAST_PATTERN = 0.95, 0.02, 0.7

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 
 from doc2dial.core.schema import ValueType
+from doc2dial.core.values import identity
 from doc2dial.extraction.facts.candidates import UNREAD, Candidate, Search
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.names import has_legal_form
 from doc2dial.extraction.facts.tokens import Array
-from doc2dial.extraction.facts.values import identity
 
 _TYPES = list(ValueType)
 _HOPELESS = -7.0  # a mean of the wording's logit and the tagger's below which the trees are not asked

@@ -8,11 +8,11 @@ from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned
+from doc2dial.core.values import QUANTITIES, identity
 from doc2dial.extraction.facts.candidates import LAST_PATTERN, Candidate
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.conditions import condition_of
 from doc2dial.extraction.facts.patterns import compiled
-from doc2dial.extraction.facts.values import QUANTITIES, identity
 
 ACCEPTED = 0.5
 _LONGEST_HEADING = 90  # bytes, so that Chinese characters count for more

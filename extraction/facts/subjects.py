@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from doc2dial.core.document import Span
+from doc2dial.core.numbering import number_of
 from doc2dial.core.schema import Schema
 from doc2dial.core.text import fold_aligned
 from doc2dial.extraction.facts.candidates import Candidate
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.names import tidy
 from doc2dial.extraction.facts.patterns import compiled
-from doc2dial.extraction.structure.numbering import number_of
 
 
 def entities(schema: Schema, clause: Clause) -> list[Span]:

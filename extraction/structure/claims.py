@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from doc2dial.core.blocks import Block, Bookmark, Kind
+from doc2dial.core.numbering import Number, number_of
 from doc2dial.core.text import fold_aligned
 from doc2dial.extraction.structure.looks import LONGEST_LEAD, Look, bare
-from doc2dial.extraction.structure.numbering import Number, number_of
 from doc2dial.extraction.structure.outline import Heading
 
 _ALIKE = 85

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doc2dial.core.blocks import Block, Kind, Page, Style
+from doc2dial.core.numbering import FAMILIES
 from doc2dial.extraction.structure.chains import Chains, chains_of
 from doc2dial.extraction.structure.columns import (
     Column,
@@ -20,7 +21,6 @@ from doc2dial.extraction.structure.columns import (
     shifted,
 )
 from doc2dial.extraction.structure.looks import Look, looks_of
-from doc2dial.extraction.structure.numbering import FAMILIES
 from doc2dial.extraction.structure.wording import wording
 
 _KINDS = (Kind.TABLE, Kind.FIGURE, Kind.CAPTION, Kind.FOOTNOTE, Kind.CONTENTS_ENTRY, Kind.SIDEBAR, Kind.SECTION_TITLE)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from doc2dial.core.blocks import Block, Kind, Style
-from doc2dial.extraction.structure.numbering import FAMILIES, Number, numbers_of
+from doc2dial.core.numbering import FAMILIES, Number, numbers_of
 from doc2dial.extraction.structure.outline import Heading, Outline
 
 LONGEST_HEADING = 90

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from doc2dial.core.blocks import Block, Box, Run, Style
-from doc2dial.extraction.structure.numbering import Number, numbers_of
+from doc2dial.core.numbering import Number, numbers_of
 
 LONGEST_LEAD = 200
 _GAP = re.compile(r"[\s.:：、\-–—\uf020]*")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from doc2dial.core.blocks import FURNITURE, Block, Kind
 from doc2dial.core.corrections import HeadingCorrection
-from doc2dial.extraction.structure.numbering import number_of
+from doc2dial.core.numbering import number_of
 
 ROOT = -1
 _MOST_TEXT = 0.8

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from doc2dial.core.blocks import Block
+from doc2dial.core.numbering import number_of
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING, PROSE
-from doc2dial.extraction.structure.numbering import number_of
 from doc2dial.extraction.structure.outline import Heading, Outline
 from doc2dial.extraction.structure.sections import join, part
 

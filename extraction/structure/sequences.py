@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from doc2dial.core.numbering import Number, numbers_of
 from doc2dial.extraction.structure.features import Description
-from doc2dial.extraction.structure.numbering import Number, numbers_of
 
 _MOST_OPEN = 12
 _LONGEST_STEP = 3

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from doc2dial.core.blocks import Block, Kind
+from doc2dial.core.numbering import number_of
 from doc2dial.extraction.structure.columns import Columns, group_sum, groups
 from doc2dial.extraction.structure.looks import Look, bare
-from doc2dial.extraction.structure.numbering import number_of
 
 _NAMES = {
     "contents": "contents|tableofcontents|目录|目次|目錄|条款目录|index",

@@ -9,13 +9,13 @@ from rapidfuzz.fuzz import partial_ratio
 from doc2dial.core.document import Document, Span
 from doc2dial.core.errors import InputError
 from doc2dial.core.schema import Schema, ValueType
+from doc2dial.core.values import QUANTITIES
 from doc2dial.evaluation.facts import ALIKE, Found, Label, Labels, bare, likeness
 from doc2dial.extraction.facts.candidates import Candidate, Proposer, Search
 from doc2dial.extraction.facts.catalogue import choose_schema
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.model import key_of
 from doc2dial.extraction.facts.selection import ACCEPTED
-from doc2dial.extraction.facts.values import QUANTITIES
 
 _LEAST_OVERLAP = 40  # letters
 _CONTAINED = 92

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, Schema
 from doc2dial.core.text import is_chinese
+from doc2dial.core.values import QUANTITIES
 from doc2dial.extraction.facts.tagger import SUBJECT
-from doc2dial.extraction.facts.values import QUANTITIES
 
 _EACH_EXAMPLE = 60
 _WITH_ANOTHER, _WITH_SUBJECT = 0.5, 0.25

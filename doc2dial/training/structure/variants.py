@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from doc2dial.core.blocks import Block, Box, Page, Run, Style
+from doc2dial.core.numbering import number_of
 from doc2dial.extraction.readers.numerals import numeral
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING, body_style
-from doc2dial.extraction.structure.numbering import number_of
 from doc2dial.extraction.structure.outline import Outline
 from doc2dial.extraction.structure.sections import join, part
 

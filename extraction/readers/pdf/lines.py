@@ -8,9 +8,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from doc2dial.core.blocks import Kind, Style
+from doc2dial.core.numbering import Number, number_of
 from doc2dial.extraction.readers.pdf.geometry import Rect
 from doc2dial.extraction.readers.pdf.sheet import WIDE, Piece, Print, is_wide
-from doc2dial.extraction.structure.numbering import Number, number_of
 
 _SAME_LINE = 0.55  # ems between baselines
 _WORD_GAP = 0.15

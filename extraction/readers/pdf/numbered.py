@@ -2,8 +2,8 @@
 
 import re
 
+from doc2dial.core.numbering import Number
 from doc2dial.extraction.readers.pdf.lines import Line, Paragraph
-from doc2dial.extraction.structure.numbering import Number
 
 _CHINESE_DIVISIONS = frozenset({"章", "节", "部分", "条"})
 _DIVISIONS = frozenset({"appendix", "part", "chapter", "article", "section", "章", "节", "部分", "附录"})

@@ -11,12 +11,12 @@ from typer.testing import CliRunner
 from doc2dial.cli.main import app
 from doc2dial.core.document import Document, Section
 from doc2dial.core.errors import InputError
+from doc2dial.core.values import find_values
 from doc2dial.extraction.facts import facts_version, load_schemas
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.model import WEIGHTS, models_for
 from doc2dial.extraction.facts.network import RelationTagger
 from doc2dial.extraction.facts.tokens import batch_of, tokens_of
-from doc2dial.extraction.facts.values import find_values
 from doc2dial.extraction.models.layout_bert import new_backbone
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.training.facts.generated import generate

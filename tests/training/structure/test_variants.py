@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from doc2dial.core.blocks import Bookmark
+from doc2dial.core.numbering import number_of
 from doc2dial.extraction.readers.pdf import read_pdf
-from doc2dial.extraction.structure.numbering import number_of
 from doc2dial.extraction.structure.outline import Outline
 from doc2dial.training.structure.examples import Labelled, examples_of
 from doc2dial.training.structure.variants import VARIANTS

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from doc2dial.core.document import Span
 from doc2dial.core.schema import ValueType
 from doc2dial.core.text import fold, fold_aligned
-from doc2dial.extraction.facts.dates import dates
-from doc2dial.extraction.facts.numerals import (
+from doc2dial.core.values.dates import dates
+from doc2dial.core.values.numerals import (
     CHINESE,
     DIGITS,
     ENGLISH,

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doc2dial.core.blocks import Block
+from doc2dial.core.numbering import number_of, numbers_of
 from doc2dial.extraction.structure.chains import chains_of
 from doc2dial.extraction.structure.looks import looks_of
-from doc2dial.extraction.structure.numbering import number_of, numbers_of
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doc2dial.core.schema import ValueType
+from doc2dial.core.values import find_values, identity, quantity
 from doc2dial.extraction.facts.names import citations, names, places
 from doc2dial.extraction.facts.titles import titles
-from doc2dial.extraction.facts.values import find_values, identity, quantity
 
 
 @pytest.mark.parametrize(

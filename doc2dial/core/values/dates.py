@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from doc2dial.core.document import Span
-from doc2dial.extraction.facts.numerals import HAN_DIGIT, ORDINAL, number
+from doc2dial.core.values.numerals import HAN_DIGIT, ORDINAL, number
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
