@@ -76,6 +76,33 @@ class Fact:
 
 
 @dataclass(frozen=True, slots=True)
+class Identity:
+    """What people know a document by. Whatever the file does not show is empty.
+
+    `name` is the brand and the product, as in "Acme Travel Insurance Policy". `publisher` is the company or authority
+    that issued it, and `kind` its own word for what it is, such as "policy", "manual" or "条例". `edition` is a version
+    as printed, such as "v2.1" or "第三版". `date` is when it was issued: "2024", "2024-05" or "2024-05-20".
+    `aliases` are its other names: short forms, brands, parties, model numbers and the name in another language.
+    """
+
+    name: str = ""
+    publisher: str = ""
+    kind: str = ""
+    edition: str = ""
+    date: str = ""
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def year(self) -> int | None:
+        return int(self.date[:4]) if self.date else None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Everything that it may be called, each once: its name, its publisher and its aliases."""
+        return tuple(dict.fromkeys(filter(None, (self.name, self.publisher, *self.aliases))))
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """One file, extracted. The title's words also stand in the section with the empty path."""
 
@@ -85,6 +112,7 @@ class Document:
     pages: tuple[Page, ...] = ()
     facts: tuple[Fact, ...] = ()
     schema: str | None = None
+    identity: Identity = Identity()
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +120,11 @@ class Listing:
     """A document's line in the library's catalogue.
 
     `key` names one extraction of one version. What a key names never changes, and no key is used twice, so
-    caches and citations can hold it for good.
+    caches and citations can hold it for good. The title and the identity can change under a key: an admin may rename
+    a document, and the title is lengthened where another document has the same name.
+
+    `name` is the file's name and `title` what people are shown. Separate files that are editions of one document have
+    the same `series`, and `newer_editions` counts those that came after this one. Other files have no series.
     """
 
     key: int
@@ -101,3 +133,6 @@ class Listing:
     pages: int = 1
     schema: str | None = None
     collection: str = "default"
+    identity: Identity = Identity()
+    series: int | None = None
+    newer_editions: int = 0
