@@ -99,6 +99,14 @@ class Bookmark(NamedTuple):
     page: int
 
 
+class Metadata(NamedTuple):
+    """What a file's properties say of it. They are often left over from a template, so they are only evidence."""
+
+    title: str = ""
+    author: str = ""
+    company: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
     """A file as read. `pages` is empty for formats that have none; their blocks are all on page 1."""
@@ -107,3 +115,4 @@ class Reading:
     blocks: tuple[Block, ...]
     pages: tuple[Page, ...] = ()
     bookmarks: tuple[Bookmark, ...] = ()
+    metadata: Metadata = Metadata()

@@ -10,7 +10,7 @@ from cssselect2 import ElementWrapper
 from lxml import etree
 from w3lib.encoding import html_body_declared_encoding
 
-from doc2dial.core.blocks import Block, Kind, Reading, Style
+from doc2dial.core.blocks import Block, Kind, Metadata, Reading, Style
 from doc2dial.core.errors import UnreadableFileError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.css import BODY_SIZE, Cascade, Declarations, restyled
@@ -186,7 +186,10 @@ def _parse(text: str) -> etree._Element:
 
 
 def html_blocks(text: str) -> list[Block]:
-    root = _parse(text)
+    return _blocks(_parse(text))
+
+
+def _blocks(root: etree._Element) -> list[Block]:
     sheets = (style.text or "" for style in root.iter("style") if style.get("media", "all") in ("all", "screen"))
     panels = {
         name for control in root.iterfind(".//*[@aria-controls]") for name in control.get("aria-controls", "").split()
@@ -207,4 +210,7 @@ def html_blocks(text: str) -> list[Block]:
 
 
 def read_html(name: str, data: bytes, limits: Limits) -> Reading:
-    return Reading(name, tuple(html_blocks(decode(data, limits, html_body_declared_encoding(data)))))
+    root = _parse(decode(data, limits, html_body_declared_encoding(data)))
+    metas = {meta.get("name") or meta.get("property"): meta.get("content", "") for meta in root.iterfind("head/meta")}
+    metadata = Metadata(root.findtext("head/title", ""), metas.get("author", ""), metas.get("og:site_name", ""))
+    return Reading(name, tuple(_blocks(root)), metadata=metadata)

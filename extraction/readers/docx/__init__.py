@@ -7,4 +7,5 @@ from doc2dial.extraction.readers.docx.package import Package
 
 
 def read_docx(name: str, data: bytes, limits: Limits) -> Reading:
-    return Reading(name, tuple(Body(Package(data, limits)).read()))
+    package = Package(data, limits)
+    return Reading(name, tuple(Body(package).read()), metadata=package.metadata())

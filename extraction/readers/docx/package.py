@@ -9,6 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 
+from doc2dial.core.blocks import Metadata
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import MEGABYTE, Limits
 
@@ -60,6 +61,17 @@ class Package:
     def parts(self, kind: str) -> list[Element]:
         """The roots of the document's parts of one kind, such as "styles" or "header"."""
         return [self._parse(name) for name in self._related(self._main, kind)]
+
+    def metadata(self) -> Metadata:
+        """The document's properties. Damaged ones are left out, since the text can be read without them."""
+        try:
+            names = [*self._related("", "core-properties"), *self._related("", "extended-properties")]
+            properties = {
+                etree.QName(each).localname: each.text for name in names for each in self._parse(name).iter("{*}*")
+            }
+        except UnreadableFileError:
+            return Metadata()
+        return Metadata(*(properties.get(key) or "" for key in ("title", "creator", "Company")))
 
     def _related(self, source: str, kind: str) -> list[str]:
         folder, name = posixpath.split(source)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pypdfium2 as pdfium
 from PIL import Image
 
-from doc2dial.core.blocks import Bookmark, Reading
+from doc2dial.core.blocks import Bookmark, Metadata, Reading
 from doc2dial.core.errors import LimitError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.pdf.assembly import blocks_of
@@ -26,8 +26,9 @@ def read_pdf(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
         with _collector_paused():
             sheets, bookmarks = _layers(document, limits)
         sheets = [_scanned(document, sheet, limits) if sheet.page.scanned else sheet for sheet in sheets]
+        metadata = Metadata(_property(document, "Title"), _property(document, "Author"), _property(document, "Company"))
     with _collector_paused():
-        return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets), tuple(bookmarks))
+        return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets), tuple(bookmarks), metadata)
 
 
 def read_image(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
@@ -53,6 +54,14 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _property(document: pdfium.PdfDocument, key: str) -> str:
+    try:
+        with LOCK:
+            return str(document.get_metadata_value(key))
+    except UnicodeDecodeError:
+        return ""
 
 
 def _layers(document: pdfium.PdfDocument, limits: Limits) -> tuple[list[Sheet], list[Bookmark]]:

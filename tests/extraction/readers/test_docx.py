@@ -244,3 +244,11 @@ def test_unreadable_files_name_their_cause(data, cause):
 
 def test_a_superscript_does_not_run_into_a_number():
     assert texts(p(r("$500") + r("1", val(vertAlign="superscript")))) == ["$500^1"]
+
+
+def test_the_documents_properties_are_kept():
+    document, output = docx.Document(), BytesIO()
+    document.core_properties.title, document.core_properties.author = "Mooring Rules", "Harbour Works"
+    document.add_paragraph("Boats moor here.")
+    document.save(output)
+    assert read("a.docx", output.getvalue()).metadata == ("Mooring Rules", "Harbour Works", "")

@@ -138,3 +138,8 @@ def test_a_superscript_does_not_run_into_a_number():
 
 def test_a_page_that_is_all_navigation_keeps_its_text():
     assert [(block.text, block.kind) for block in blocks("<nav><p>Rent is due.")] == [("Rent is due.", Kind.TEXT)]
+
+
+def test_the_pages_title_and_site_are_kept():
+    html = '<title>Mooring Rules</title><meta property="og:site_name" content="Harbour Works"><p>Boats moor here.'
+    assert read("a.html", html.encode()).metadata == ("Mooring Rules", "", "Harbour Works")

@@ -66,3 +66,10 @@ def test_heading_tags_stand_in_for_bookmarks():
     page.__NoDefault__, page.StructParents = [*page.__NoDefault__, "StructParents"], 0
     document.Catalog.StructTreeRoot, document.Catalog.MarkInfo = links["P"], PDFDictionary({"Marked": "true"})
     assert pdf.read().bookmarks == (Bookmark("Cover", 1, 1), Bookmark("Limits", 2, 1))
+
+
+def test_the_files_title_and_author_are_kept():
+    pdf = Pdf().text(60, 70, "Boats moor here.")
+    pdf.canvas.setTitle("渔港 Rules")
+    pdf.canvas.setAuthor("Harbour Works")
+    assert pdf.read().metadata == ("渔港 Rules", "Harbour Works", "")
