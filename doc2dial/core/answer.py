@@ -1,8 +1,8 @@
-"""The turns of a conversation."""
+"""Answers as typed data, and the state of a conversation after each."""
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from doc2dial.core.document import Span
 
@@ -11,6 +11,35 @@ class Status(StrEnum):
     ANSWERED = "answered"
     CLARIFY = "clarify"
     NOT_FOUND = "not_found"
+
+
+class Stance(StrEnum):
+    """What a clause says to a question of whether something is covered or allowed."""
+
+    COVERED = "covered"
+    EXCLUDED = "excluded"
+
+
+class Finding(StrEnum):
+    """What was found in one document of a comparison or list."""
+
+    STATED = "stated"
+    UNSURE = "unsure"
+    NOT_STATED = "not_stated"
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["user", "assistant"]
+    content: str
+
+
+class Excerpt(NamedTuple):
+    """Part of the text of one section of the document with this `key`."""
+
+    key: int
+    section: int
+    span: Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,33 +54,132 @@ class Citation:
     page: int
     text: str
     highlight: Span | None = None
+    stance: Stance | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A paragraph, list item or table row of a quotation. `text` is the section's text at `span`.
+
+    A row, and the header above it, also has its `cells`. `after_gap` means that text before the line was left out.
+    """
+
+    kind: Literal["paragraph", "item", "header", "row"]
+    text: str
+    span: Span
+    cells: tuple[str, ...] = ()
+    after_gap: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """Verbatim lines of one section, in the document's order, with where they are printed."""
+
+    key: int
+    section: int
+    title: str
+    path: tuple[str, ...]
+    page: int
+    lines: tuple[Line, ...]
+
+    @property
+    def span(self) -> Span:
+        """From the start of its first line to the end of its last."""
+        return Span(self.lines[0].span.start, self.lines[-1].span.end)
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A remark below the answer. With a quotation, such as a term's definition, `text` introduces it."""
+
+    text: str
+    quotation: Quotation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """What one document says on one topic of a comparison, list or summary.
+
+    `value` is the short answer, where there is a sure one. If the finding is unsure, the quotation is only the closest
+    clause. `result` is the position in `Answer.results` of the clause behind the row.
+    """
+
+    key: int | None
+    title: str
+    finding: Finding
+    topic: str = ""
+    value: str = ""
+    stance: Stance | None = None
+    quotations: tuple[Quotation, ...] = ()
+    confidence: float | None = None
+    result: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A cell of a comparison or list; `result` is the position in `Answer.results` of the clause behind it."""
+    """A cell of `Answer.table`; `result` is the position in `Answer.results` of the clause behind it."""
 
     text: str
     result: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
-    """`reply` is plain text. `table`, if any, starts with its header row and says the same as the reply.
+class Exchange:
+    """An earlier question, without the words that named a document, and what was quoted in reply.
 
-    `choices` and `suggestions` can be sent back as the next turn. `focus` is the key of the document under discussion.
+    `foreign_reply` is the text of a reply that another assistant wrote.
+    """
+
+    question: str
+    quoted: tuple[Excerpt, ...] = ()
+    foreign_reply: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """What the next turn needs to know of the conversation. Documents are given by key, and none of their text is held.
+
+    `named` are the documents that the user named: the dialogue stays in them until others are named. `comparing` means
+    that a follow-up is asked of each of them. `focus` are documents that answered without being named.
+    `exchanges` come newest first. `rejected` are the (key, section) pairs that the user turned down for the last
+    question, and `choices` the documents just offered. `progress` says how far a long reply has got: the characters of
+    a section or the documents of a list that have been shown.
+    """
+
+    named: tuple[int, ...] = ()
+    comparing: bool = False
+    focus: tuple[int, ...] = ()
+    exchanges: tuple[Exchange, ...] = ()
+    rejected: tuple[tuple[int, int], ...] = ()
+    choices: tuple[int, ...] = ()
+    progress: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`reply` is the whole answer as plain text. It is rendered from the other fields, which are in reading order:
+
+    `message` is in our own words, or in a language model's. `lead` is the value asked for, if we are sure of it.
+    `quotations` answer the question, or with the status `not_found` are the closest clauses. A comparison or list has
+    `rows` instead, and `table` says the same as a grid of text under a header row.
+    `choices` and `suggestions` can be sent back as the next turn.
+
+    `confidence` is the probability that the quotations hold the answer; answers stored by release 0.1 have none.
+    `focus` is the key of the document under discussion, and `keys` are all the documents that are quoted or named.
     """
 
     status: Status
-    reply: str
+    reply: str = ""
     results: tuple[Citation, ...] = ()
     choices: tuple[str, ...] = ()
     suggestions: tuple[str, ...] = ()
     table: tuple[tuple[Entry, ...], ...] = ()
     focus: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Message:
-    role: Literal["user", "assistant"]
-    content: str
+    message: str = ""
+    lead: str = ""
+    quotations: tuple[Quotation, ...] = ()
+    rows: tuple[Row, ...] = ()
+    notes: tuple[Note, ...] = ()
+    confidence: float | None = None
+    keys: tuple[int, ...] = ()
+    state: State = State()
