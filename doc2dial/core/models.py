@@ -1,7 +1,11 @@
 """Where models come from, where what is generated from them is kept, and how it is run."""
 
+import hashlib
+import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +15,12 @@ from doc2dial.core.errors import ModelError
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-_MODEL_FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
+REVISIONS = {
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "1427fd652930e4ba29e8149678df786c240d8825",
+    "ibm-granite/granite-embedding-107m-multilingual": "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+}
+_MODEL_FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
+_NEEDED = ("*config*.json", "*.safetensors", "*token*")
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 
 
@@ -22,23 +31,50 @@ def cache_folder() -> Path:
 
 
 def fetch(name: str) -> Path:
-    """The folder of a model, given as a folder or a Hugging Face name. The hub is asked only if it is not cached."""
+    """The folder of a model, given as a folder or a Hugging Face name.
+
+    A download counts once it has finished and its revision is noted in the cache. From then on that revision is used
+    and the hub is not asked. The models that our weights were trained on have their revision in `REVISIONS`.
+    """
     if Path(name).is_dir():
         return Path(name)
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import constants, snapshot_download
+    from huggingface_hub.file_download import repo_folder_name
 
     try:
-        cached = isinstance(try_to_load_from_cache(name, "model.safetensors"), str)
-        return Path(
-            snapshot_download(
-                name, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES, local_files_only=cached
-            )
+        repository = repo_folder_name(repo_id=name, repo_type="model")
+        receipt = cache_folder() / "downloads" / f"{repository}.json"
+        revision, files = json.loads(receipt.read_bytes()) if receipt.exists() else (None, [])
+        wanted = REVISIONS.get(name, revision)
+        folder = Path(constants.HF_HUB_CACHE, repository, "snapshots", str(wanted))
+        if revision and revision == wanted and all((folder / file).exists() for file in files):
+            return folder
+        folder = Path(
+            snapshot_download(name, revision=wanted, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES)
         )
+        files = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+        if not all(any(fnmatch(file, part) for file in files) for part in _NEEDED):
+            raise FileNotFoundError(folder)  # offline, the hub's client may return part of a snapshot
     except Exception as error:
         raise ModelError(
             f"The model {name} is not cached and could not be downloaded ({type(error).__name__}). "
             "Connect to the internet and run `doc2dial models`, or copy the cache from a machine where that was done."
         ) from error
+    with suppress(OSError):  # a read-only cache still works
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        draft = receipt.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps([folder.name, files]))
+        draft.replace(receipt)
+    return folder
+
+
+def digest(files: Iterable[Path]) -> str:
+    """A short hash of the contents of these files, which identifies a model's weights."""
+    hashed = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            hashed.update(hashlib.file_digest(file, "sha256").digest())
+    return hashed.hexdigest()[:16]
 
 
 def generated(name: str, build: Callable[[Path], None]) -> Path:

@@ -10,6 +10,8 @@ from doc2dial.core.document import Span
 
 HAN = r"\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 _HAN = re.compile(f"[{HAN}]")
+WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")  # one Han character, or a run of other letters and digits
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 # NFKC leaves the CJK Radicals Supplement alone, though PDFs print these for the ordinary characters.
 _RADICALS = dict(
@@ -56,6 +58,11 @@ def fold(text: str) -> str:
 def fold_aligned(text: str) -> str:
     """As `fold`, but of the same length, so that offsets into the result hold for `text`."""
     return text.lower() if text.isascii() else text.translate(_ALIGNED_FOLDS)
+
+
+def letters(text: str) -> str:
+    """The folded letters and digits alone, by which texts are compared whatever their spacing and punctuation."""
+    return _NOT_LETTERS.sub("", fold(text))
 
 
 def encodable(text: str) -> str:
