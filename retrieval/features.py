@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from doc2dial.retrieval.probe import VIEWS, Probe
 from doc2dial.retrieval.profile import Numbers, Profile
-from doc2dial.retrieval.query import VIEWS, Probe
 from doc2dial.retrieval.wording import content_terms, wording
 
 Columns = dict[str, Numbers | float]

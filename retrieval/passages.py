@@ -1,19 +1,41 @@
-"""Long sections are searched by passage and shown whole."""
+"""Passages: the short pieces of a section that are searched, ranked and quoted."""
 
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from doc2dial.core.document import Document, Section
-from doc2dial.core.text import is_chinese, sentences
+from doc2dial.core.blocks import CELL_BREAK, Cell
+from doc2dial.core.document import Document, Section, Span
+from doc2dial.core.text import is_chinese, letters, sentences, trimmed
 
 Vectors = NDArray[np.float32]
-ENGLISH_CHARACTERS, CHINESE_CHARACTERS = 900, 300
+
+VERSION = 2  # of `split` and `searchable`; stored vectors depend on both
+ENGLISH_CHARACTERS = 340
+CHINESE_CHARACTERS = 120
+_LONGEST_UNCUT = 1.35  # times the usual size: a sentence that is a little too long stays whole
+_ROW_SHARE = 0.4  # of the usual size: only table rows shorter than this share a passage
+_CONTEXT_SHARE = 0.3  # of the usual size, for each of a heading, a lead-in and the column names
+_LEAD_IN_REACH = 12  # times the usual size
+_CONTENTS_SHARE = 0.6  # of a passage's lines
+_BREAKS = tuple(map(re.compile, (r"[;；]\s*|\s(?=[•▪●] )", r"[,，:：、]\s*(?!\d)|\s\|\s", r"\s+", r"(?s).")))
+_LEADERS = re.compile(r"(?:[.…·_] ?){4}\W{0,3}\w{1,4}\W?$")
+_CONTENTS_HEADINGS = frozenset({"contents", "tableofcontents", "目录", "目次", "条款目录"})
+_BULLET = r"[^\w\s(（\"“‘'《$£€¥]|[①-⑳]"
+_ITEM_NUMBER = r"[(（]?(?:\w|\d\d|[ivx]{2,4}|[一二三四五六七八九十]{2})[)）.、．]"
+_ITEM = re.compile(rf"\s*(?:{_BULLET}|{_ITEM_NUMBER}|[a-z])")
+_ENDS_IN_PAGE = re.compile(r"\d\W?$")
 
 
 class Passage(NamedTuple):
+    """`text[start:end]` of the section with this index. A section with no text has one empty passage."""
+
     section: int
     start: int
     end: int
@@ -28,32 +50,103 @@ class Passages:
 
 
 def split(document: Document) -> tuple[Passage, ...]:
-    """At least one passage for each section, cut between sentences where they are short enough."""
-    return tuple(passage for section in document.sections for passage in _split_section(section))
-
-
-def _split_section(section: Section) -> list[Passage]:
-    size = CHINESE_CHARACTERS if is_chinese(section.text[:500]) else ENGLISH_CHARACTERS
-    if len(section.text) <= size:
-        return [Passage(section.index, 0, len(section.text))]
-    passages: list[Passage] = []
-    for start, end in sentences(section.text):
-        if passages and end - passages[-1].start <= size:
-            passages[-1] = passages[-1]._replace(end=end)
-        else:
-            step = end - start if end - start <= 2 * size else size
-            passages += [Passage(section.index, at, min(at + step, end)) for at in range(start, end, step)]
-    return passages
+    """The passages of a document in order, at least one. Tables of contents and the bare title have none."""
+    headings = {letters(section.heading).strip("0123456789") for section in document.sections} - {""}
+    passages = [
+        Passage(section.index, *span)
+        for section in document.sections
+        for span in _split_section(section)
+        if not _is_contents(section, span, headings) and (section.path or span.of(section.text) != document.title)
+    ]
+    return tuple(passages) or (Passage(0, 0, 0),)
 
 
 def searchable(document: Document, passage: Passage) -> str:
-    """A passage's words, after its headings and the column names of a table that it starts inside."""
+    """A passage's words after what they depend on: its last two headings, and its column names or lead-in."""
     section = document.sections[passage.section]
-    columns = [
-        section.text[cell.start : cell.end]
-        for table in section.tables
-        if table and table[0].start < passage.start < table[-1].end
-        for cell in table
-        if cell.header
-    ]
-    return "\n".join([*section.path[-2:], *columns, section.text[passage.start : passage.end]])
+    longest = int(_CONTEXT_SHARE * usual_size(section))
+    context = [heading[:longest] for heading in section.path[-2:]]
+    if above := introduction(section, passage.start):
+        context.append(above.of(section.text)[-longest:])
+    return "\n".join([*context, section.text[passage.start : passage.end]])
+
+
+def introduction(section: Section, offset: int) -> Span | None:
+    """The header row of the table, or the lead-in of the list, that the text at `offset` continues."""
+    if table := table_at(section, offset):
+        headers = [cell for cell in table if cell.header] or [cell for cell in table if cell.row == table[0].row]
+        row = Span(headers[0].start, max(cell.end for cell in headers))
+        return row if row.end <= offset else None
+    start = max(offset - _LEAD_IN_REACH * usual_size(section), 0)
+    before = section.text[start:offset]
+    lines = before.split("\n")
+    end = offset
+    for back, line in enumerate(reversed(lines)):
+        if line.rstrip().endswith((":", "：", ":-", "—")):
+            last = sentences(line)[-1]
+            return Span(end - len(line) + last.start, end - len(line) + last.end)
+        if back and not is_item(line) and line.rstrip().endswith((".", "。")):
+            return None
+        end -= len(line) + 1
+    return None
+
+
+def is_item(line: str) -> bool:
+    """Whether a line opens as a list's item does: with a bullet, a number, a letter or in lower case."""
+    return bool(_ITEM.match(line))
+
+
+def table_at(section: Section, offset: int) -> Sequence[Cell]:
+    """The cells of the table that holds this offset; none if it is outside every table."""
+    position = bisect_right(section.tables, offset, key=lambda table: table[0].start - len(CELL_BREAK) if table else 0)
+    table = section.tables[position - 1] if position else ()
+    return table if table and offset <= table[-1].end else ()
+
+
+def usual_size(section: Section) -> int:
+    """The characters that a passage of this section aims at."""
+    return CHINESE_CHARACTERS if is_chinese(section.text[:200] or section.heading) else ENGLISH_CHARACTERS
+
+
+def _split_section(section: Section) -> list[Span]:
+    """Short lines are joined and long ones cut, so that a passage seldom holds parts of two paragraphs."""
+    size = usual_size(section)
+    spans: list[Span] = []
+    for line in re.finditer(r".+", section.text):
+        room = size * _ROW_SHARE if table_at(section, line.start()) else size
+        for number, piece in enumerate(_pieces(section.text, trimmed(section.text, *line.span()), size)):
+            if spans and not number and piece.end - spans[-1].start <= room:
+                spans[-1] = spans[-1]._replace(end=piece.end)
+            elif piece.end > piece.start:
+                spans.append(piece)
+    return spans or [Span(0, 0)]
+
+
+def _pieces(text: str, span: Span, size: int, depth: int = -1) -> Iterator[Span]:
+    """The span in parts of about equal length, cut between sentences, or else at ever weaker breaks."""
+    length = span.end - span.start
+    if length <= size * _LONGEST_UNCUT:
+        yield span
+        return
+    words = span.of(text)
+    ends = [one.end for one in sentences(words)] if depth < 0 else [one.end() for one in _BREAKS[depth].finditer(words)]
+    aim = length / math.ceil(length / size)
+    start = last = 0
+    for end in [*ends, length]:
+        if last > start and end - start - aim > aim - (last - start):
+            yield from _pieces(text, trimmed(text, span.start + start, span.start + last), size, depth + 1)
+            start = last
+        last = end
+    yield from _pieces(text, trimmed(text, span.start + start, span.end), size, depth + 1)
+
+
+def _is_contents(section: Section, span: Span, headings: set[str]) -> bool:
+    """Whether most of the span's lines point to a heading or a page."""
+    lines = span.of(section.text).splitlines()
+    headed = letters(section.heading) in _CONTENTS_HEADINGS
+    entries = sum(
+        bool(_LEADERS.search(line) or (headed and _ENDS_IN_PAGE.search(line)))
+        or ((headed or len(lines) > 2) and letters(line).strip("0123456789") in headings)
+        for line in lines
+    )
+    return entries >= _CONTENTS_SHARE * len(lines) if lines else headed

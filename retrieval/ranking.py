@@ -9,8 +9,8 @@ from doc2dial.core.document import Document, Section, Span
 from doc2dial.core.text import is_chinese
 from doc2dial.retrieval import reader
 from doc2dial.retrieval.features import Features
+from doc2dial.retrieval.probe import Query
 from doc2dial.retrieval.profile import Numbers, Profile
-from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.ranker import Network, softmax
 from doc2dial.retrieval.wording import content_terms, topics_of
 

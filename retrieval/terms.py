@@ -1,7 +1,8 @@
 """The terms by which text is searched: English stems, and Chinese characters and their pairs."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import Stemmer
@@ -26,7 +27,24 @@ def _stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
+@cache
+def _stop_words() -> re.Pattern[str]:
+    listed = Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split()
+    listed.sort(key=len, reverse=True)
+    english = "|".join(word for word in listed if word.isascii())
+    chinese = "|".join(word for word in listed if not word.isascii())
+    letter = rf"[^\W_{HAN}]"
+    return re.compile(rf"(?<!{letter})(?:{english})(?!{letter})|{chinese}")
+
+
+@lru_cache(maxsize=4096)
+def content_terms(text: str) -> tuple[str, ...]:
+    """The terms of a question, each once, without its stop words."""
+    return tuple(dict.fromkeys(terms(_stop_words().sub(" ", fold(text)))))
+
+
 def terms(text: str) -> list[str]:
+    """Every term of a text, as often as it occurs."""
     found: list[str] = []
     for han, word in _TOKEN.findall(fold(text)):
         if han:

@@ -9,8 +9,8 @@ from doc2dial.dialogue.replies import title_of
 from doc2dial.dialogue.shelf import Shelf, keys_of
 from doc2dial.retrieval.features import Features, features_of
 from doc2dial.retrieval.hits import Hit
+from doc2dial.retrieval.probe import Probe, Query
 from doc2dial.retrieval.profile import Profile
-from doc2dial.retrieval.query import Probe, Query
 from doc2dial.retrieval.terms import phrase
 from doc2dial.retrieval.wording import content_terms
 

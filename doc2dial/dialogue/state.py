@@ -10,7 +10,7 @@ from doc2dial.dialogue.naming import Naming, meant, namings, unnamed
 from doc2dial.dialogue.relations import relations_asked
 from doc2dial.dialogue.shelf import Shelf, keys_of
 from doc2dial.retrieval.hits import Hit
-from doc2dial.retrieval.query import Query
+from doc2dial.retrieval.probe import Query
 from doc2dial.retrieval.wording import content_terms
 
 _MESSAGES_READ, _CHARACTERS_READ = 40, 4000

@@ -19,7 +19,7 @@ from doc2dial.dialogue.search import search
 from doc2dial.dialogue.shelf import Models, Shelf, keys_of
 from doc2dial.dialogue.state import Turn
 from doc2dial.dialogue.weighing import weigh
-from doc2dial.retrieval.query import Query
+from doc2dial.retrieval.probe import Query
 from doc2dial.retrieval.ranker import load_ranker
 from doc2dial.retrieval.terms import phrase
 from doc2dial.retrieval.wording import content_terms

@@ -12,8 +12,8 @@ from doc2dial.dialogue.replies import shortened, title_of
 from doc2dial.dialogue.search import Search
 from doc2dial.dialogue.shelf import Models
 from doc2dial.retrieval import reader
+from doc2dial.retrieval.probe import Query
 from doc2dial.retrieval.profile import Numbers
-from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.ranker import Ranker
 from doc2dial.retrieval.ranking import Candidate, candidate, judged, reranked, shortlist, with_verdicts
 from doc2dial.retrieval.wording import content_terms

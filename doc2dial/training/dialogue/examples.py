@@ -15,7 +15,7 @@ from doc2dial.dialogue.shelf import Shelf
 from doc2dial.dialogue.state import read_turn
 from doc2dial.evaluation.dialogue import Gold, Question
 from doc2dial.extraction.facts import load_schemas
-from doc2dial.retrieval.query import Query
+from doc2dial.retrieval.probe import Query
 from doc2dial.training.dialogue.sets import LabelledSet, changes_of_topic
 from doc2dial.training.reader.turns import fold_of
 

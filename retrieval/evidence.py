@@ -1,0 +1,99 @@
+"""The evidence for one turn: its passages in order, what to quote, the words to mark, and how sure all that is."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from doc2dial.core.answer import Message
+from doc2dial.core.document import Span
+from doc2dial.retrieval import reader
+from doc2dial.retrieval.corpus import Corpus
+from doc2dial.retrieval.options import Options
+from doc2dial.retrieval.query import Query
+from doc2dial.retrieval.quoting import Excerpt, quote
+from doc2dial.retrieval.rank.network import Columns, load_ranker
+from doc2dial.retrieval.search import Match, Ranking, rank
+
+SURE = 0.5  # the confidence from which a reply is shown as the answer
+CLOSE = 0.05  # and from which the closest clauses are worth quoting
+_ROOM_WHEN_UNSURE = 1.3
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """`confidence` is the probability that the quotations hold the answer.
+
+    When `sure`, they are all from the first match's document. Otherwise they are the closest clauses, or none.
+    `highlight` indexes the first match's section, and `highlight_confidence` is its expected F1.
+    """
+
+    matches: Sequence[Match] = ()
+    quotations: tuple[Excerpt, ...] = ()
+    highlight: Span | None = None
+    highlight_confidence: float = 0.0
+    confidence: float = 0.0
+    sure: bool = False
+
+
+def find_evidence(corpus: Corpus, query: Query, within: Collection[int] | None, options: Options) -> Evidence:
+    """Rank the passages of these documents, or of all, then quote, mark and weigh the best."""
+    if not (ranking := rank(corpus, query, within, options)):
+        return Evidence()
+    quotations = quote(ranking)
+    finding = read_best(query, ranking, quotations, options)
+    confidence = float(
+        1 / (1 + np.exp(-load_ranker(options.ranker).confidence(grounds(ranking, quotations, finding))[0]))
+    )
+    if confidence < SURE:
+        quotations = quote(ranking, one_document=False, room=_ROOM_WHEN_UNSURE) if confidence >= CLOSE else ()
+    return Evidence(ranking.matches, quotations, finding.span, finding.confidence, confidence, confidence >= SURE)
+
+
+def read_best(query: Query, ranking: Ranking, quotations: Sequence[Excerpt], options: Options) -> reader.Finding:
+    """The reader's finding in the quotation that holds the best passage."""
+    best = ranking.candidates[ranking.order[0]]
+    holding = (
+        span
+        for key, section, span in quotations
+        if (key, section) == (best.key, best.section.index) and span.start <= best.span.start < span.end
+    )
+    history = [Message("user", query.last_question), Message("assistant", query.last_reply)] if query.questions else []
+    part = next(holding, best.span)
+    found = reader.read(
+        query.text, part.of(best.section.text), heading=best.section.heading, history=history, model=options.reader
+    )
+    span = found.span and Span(part.start + found.span.start, part.start + found.span.end)
+    return reader.Finding(span, found.answerable, found.confidence)
+
+
+def grounds(ranking: Ranking, quotations: Sequence[Excerpt], finding: reader.Finding) -> Columns:
+    """What the confidence rests on, as one row: the best passage's features, and how well the models agree."""
+    best, probabilities = ranking.order[0], ranking.probabilities
+    quoted = np.array(
+        [
+            any(
+                (key, section) == (one.key, one.section.index) and span.start <= one.span.start <= span.end
+                for key, section, span in quotations
+            )
+            for one in ranking.candidates
+        ]
+    )
+    same_document = np.array([one.key == ranking.candidates[best].key for one in ranking.candidates])
+    shares = {
+        "passage": probabilities[best],
+        "section": ranking.section_probabilities[best],
+        "quoted": probabilities[quoted].sum(),
+        "document": probabilities[same_document].sum(),
+    }
+    values = {
+        **{f"odds.{name}": np.log((share + 0.01) / (1.01 - share)) for name, share in shares.items()},
+        "entropy": -probabilities @ np.log(probabilities.clip(min=1e-9)),
+        "logit.expected": probabilities @ ranking.columns["logit"],
+        "cosine.best": ranking.columns["turn.cosine"].max(),
+        "followed.best": ranking.columns["followed.cosine"].max(),
+        "reader.answerable": finding.answerable,
+        "reader.confidence": finding.confidence,
+    }
+    columns = {name: column[best : best + 1] for name, column in ranking.columns.items()}
+    return columns | {name: np.array([value], np.float32) for name, value in values.items()}

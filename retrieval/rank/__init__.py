@@ -1,0 +1,1 @@
+"""Ranking passages: the candidates, their features, and the networks that score them."""

@@ -1,0 +1,71 @@
+"""A query's terms and vectors, worked out once for all the passages that it is held against."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+import numpy as np
+
+from doc2dial.retrieval.corpus import Corpus
+from doc2dial.retrieval.passages import Vectors
+from doc2dial.retrieval.query import Query
+from doc2dial.retrieval.terms import content_terms
+
+_CONTEXT_CHARACTERS = 600
+_TERMS_A_VIEW = 120
+_TURNS_REMEMBERED = 6
+_FADING = 0.7  # of a term's weight, with each turn that has passed
+_EARLIER_CHARACTERS = 200
+
+
+class Probe:
+    """A view is one way to look at the conversation, such as the turn alone or the last reply.
+
+    `terms` gives each view's terms with their weights. `vectors` has one for the turn, and one for the turn after
+    the question before it; it is empty where the library's vectors cannot be used.
+    """
+
+    def __init__(self, corpus: Corpus, query: Query) -> None:
+        self.query = query
+        self.idf = cache(corpus.index.idf)
+        self.terms = _views(query)
+        self.vectors: dict[str, Vectors] = {}
+        if corpus.embedder:
+            texts = {"turn": query.text, "followed": followed(query)}
+            distinct = list(dict.fromkeys(texts.values()))
+            vectors = corpus.embedder.encode_queries(distinct)
+            self.vectors = {view: vectors[distinct.index(text)] for view, text in texts.items()}
+
+    def is_unseen(self, term: str) -> bool:
+        """Whether no passage of the library has this term."""
+        return bool(np.isclose(self.idf(term), self.idf("")))
+
+
+def followed(query: Query) -> str:
+    """The turn after the question before it, which a follow-up such as "and abroad?" needs."""
+    return f"{query.last_question[:_EARLIER_CHARACTERS]}\n{query.text}".strip()
+
+
+def _views(query: Query) -> dict[str, Mapping[str, float]]:
+    history: dict[str, float] = Counter()
+    for texts in (query.questions, query.replies):
+        for back, text in enumerate(texts[:_TURNS_REMEMBERED]):
+            for term in _terms(text):
+                history[term] += _FADING**back
+    turn = _evenly(content_terms(query.text))
+    return {
+        "turn": turn,
+        "new": _evenly(term for term in turn if term not in history),
+        "question": _terms(query.last_question),
+        "first": _terms(query.questions[-1] if query.questions else ""),
+        "reply": _terms(query.last_reply),
+        "history": dict(Counter(history).most_common(2 * _TERMS_A_VIEW)),
+    }
+
+
+def _terms(text: str) -> dict[str, float]:
+    return _evenly(content_terms(text[:_CONTEXT_CHARACTERS]))
+
+
+def _evenly(terms: Iterable[str]) -> dict[str, float]:
+    return dict.fromkeys(list(terms)[:_TERMS_A_VIEW], 1.0)
