@@ -99,7 +99,8 @@ class Bookmark(NamedTuple):
     page: int
 
 
-class Metadata(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Metadata:
     """What a file's properties say of it. They are often left over from a template, so they are only evidence."""
 
     title: str = ""

@@ -17,7 +17,9 @@ _WORDS = [
     *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
 ]
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){0,5}"
-_NAMED = rf"\s*[-–]?\s*(?P<n>{_DOTTED}|(?i:{'|'.join(_WORDS)})|{_ROMAN.upper()}|[A-Z])(?![A-Za-z\d])\.?"
+_COUNTER = rf"(?P<n>{_DOTTED}|(?i:{'|'.join(_WORDS)})|{_ROMAN.upper()}|[A-Z])(?![A-Za-z\d])"
+# What follows a word such as "Article": " 2", " IV.", " - Two" or " (2)".
+_NAMED = rf"\s*[-–]?\s*(?:\(\s*(?=\d{{1,3}}\s*\)))?{_COUNTER}(?:(?<=\d)\s*\))?\.?"
 _COUNTED = rf"第\s*(?P<n>{_HAN}|\d{{1,4}})\s*"
 
 # The first pattern that matches wins. The order is also the usual one from outermost to innermost.
@@ -31,7 +33,7 @@ PATTERNS = {
     "节": rf"{_COUNTED}[节節]",
     "article": rf"(?i:article){_NAMED}",
     "section": rf"(?i:section|sec\.|clause|§){_NAMED}",
-    "条": rf"{_COUNTED}[条條]",
+    "条": rf"{_COUNTED}[条條](?:之[一二三四五六七八九十]{{1,3}}(?=\s|$))?",  # 之一 is an article put in by amendment
     "一、": rf"(?P<n>{_HAN})\s*[、.]",
     "(一)": rf"\(\s*(?P<n>{_HAN})\s*\)",
     "1.1": r"(?P<n>\d{1,2}(?: ?\.\d{1,3}){1,5})(?![\d%])\.?",
@@ -54,6 +56,7 @@ PATTERNS = {
     "bullet": r"(?P<n>)(?:[•·●○■□▪◆◇►▶➢✓√※*–—\ue000-\uf8ff]|[-o](?= ))",
 }
 FAMILIES = tuple(PATTERNS)
+CLAUSE_FAMILIES = frozenset(FAMILIES[: FAMILIES.index("A.1") + 1])  # the rest number list items as often as clauses
 _ANY = re.compile("|".join(f"(?:{p.replace('?P<n>', f'?P<n{i}>')})" for i, p in enumerate(PATTERNS.values())))
 _AS_LETTER = {"I.": "A.", "(I)": "(A)", "(i)": "(a)", "i.": "a."}
 _CIRCLED_FROM = {"①": 20, "❶": 10, "➀": 10, "➊": 10, "⑴": 20, "⒈": 20}

@@ -6,21 +6,20 @@ from pathlib import Path, PurePath
 from doc2dial.core.blocks import Reading
 from doc2dial.core.corrections import HeadingCorrection
 from doc2dial.core.document import Document
-from doc2dial.extraction.structure.outline import content, corrected, declared_outline
+from doc2dial.extraction.structure.outline import corrected
 from doc2dial.extraction.structure.sections import sections_of
 
-_CODE_VERSION = 1  # raise it when decoding changes, so that `reindex` finds the trees again
+_CODE_VERSION = 2  # raise it when decoding changes, so that `reindex` finds the trees again
 
 
 def build_document(
     reading: Reading, model: Path | None = None, corrections: Sequence[HeadingCorrection] = ()
 ) -> Document:
-    """The file's own heading styles give the tree where it has any; else the model given, or the shipped one."""
-    from doc2dial.extraction.structure.model import SHIPPED, load_model
+    """Find the title and headings with the model given, or the shipped one, and cut the text into sections."""
+    from doc2dial.extraction.structure.model import SHIPPED, find_outline
 
-    declared = declared_outline(content(reading.blocks))
-    outline = declared if declared.headings else load_model(model or SHIPPED).outline(reading)
-    title = " ".join((declared.title or outline.title).split()) or PurePath(reading.source).stem
+    outline = find_outline(reading, model or SHIPPED)
+    title = " ".join(outline.title.split()) or PurePath(reading.source).stem
     return Document(reading.source, title, sections_of(corrected(outline, corrections)), reading.pages)
 
 

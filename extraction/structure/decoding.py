@@ -1,7 +1,7 @@
 """From the network's opinion, the trees' and the file's bookmarks to one tree of headings."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from doc2dial.extraction.structure.agreement import agreement
 from doc2dial.extraction.structure.claims import located
 from doc2dial.extraction.structure.columns import Column, Matrix, matrix
 from doc2dial.extraction.structure.conventions import Conventions
+from doc2dial.extraction.structure.declared import Ranks, declared_outline, marked_out, uses_heading_styles
 from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING
 from doc2dial.extraction.structure.looks import LONGEST_LEAD
@@ -19,7 +20,7 @@ from doc2dial.extraction.structure.opinion import Opinion
 from doc2dial.extraction.structure.outline import ROOT, Heading, Outline
 from doc2dial.extraction.structure.revision import revised
 from doc2dial.extraction.structure.segments import is_filing_label
-from doc2dial.extraction.structure.titles import repeats_title, title_of, with_titles
+from doc2dial.extraction.structure.titles import repeats_title, title_among_declared, title_of, title_text, with_titles
 
 Forest = Callable[[Matrix], Column]
 
@@ -43,32 +44,51 @@ class Forests(NamedTuple):
 def decode(
     description: Description, opinion: Opinion, forests: Forests | None, bookmarks: Sequence[Bookmark] = ()
 ) -> Outline:
+    """Choose the headings, set the title aside, nest the rest and find where each ends."""
     blocks = description.blocks
-    claimed = _trusted(bookmarks, description)
+    styled = uses_heading_styles(blocks)
+    allowed = marked_out(blocks, description.looks) if styled else np.ones(len(blocks), bool)
+    declared, claimed = declared_outline(blocks), _trusted(bookmarks, description)
+    sure = {heading.block: heading for heading in declared.headings}
     guess, odds = _heading_odds(description, opinion, forests)
+    chosen = sorted({*_likely(description, odds, claimed, allowed), *sure})
+    title = title_of(description, chosen, opinion.title)
+    title = title_among_declared(description, chosen, title, allowed) if styled else title
+    chosen = [b for b in chosen if b not in title and (b in sure or not repeats_title(description, b, title))]
+    levels = _levels(description, chosen, guess, opinion, forests, claimed)
+    ends = {block: heading.end for block, heading in (claimed | sure).items()}
+    headings = [
+        Heading(block, end, 0 if block in sure and sure[block].level == 0 else level)
+        for block, level in zip(chosen, levels, strict=True)
+        if (end := ends.get(block) or _end(description, block, int(opinion.ends[block])))
+    ]
+    if styled:
+        return Outline(blocks, tuple(headings), declared.title or title_text(description, title))
+    return with_titles(description, headings, opinion.title, title)
+
+
+def _likely(description: Description, odds: Column, claimed: Collection[int], allowed: Column) -> list[int]:
+    """The blocks that are headings by the models' odds, the bookmarks and the conventions of laws."""
     odds = revised(description, odds)
     odds[list(claimed)] += _BOOKMARKED
     odds[_articles_of_law(description)] += _ARTICLE_OF_LAW
-    odds[[block.level is not None for block in blocks]] = np.inf
-    chosen = [index for index in np.flatnonzero(odds > _LEAST_ODDS).tolist() if _may_head(blocks, index)]
-    title = title_of(description, chosen, opinion.title)
-    chosen = [block for block in chosen if not repeats_title(description, block, title)]
-    levels = _levels(description, chosen, guess, opinion, forests, claimed)
-    headings = [
-        Heading(
-            block, claimed[block].end if block in claimed else _end(description, block, int(opinion.ends[block])), level
-        )
-        for block, level in zip(chosen, levels, strict=True)
-    ]
-    return with_titles(description, [heading for heading in headings if heading.end], opinion.title, title)
+    likely = np.flatnonzero((odds > _LEAST_ODDS) & allowed).tolist()
+    return [index for index in likely if _may_head(description.blocks, index)]
 
 
 def _articles_of_law(description: Description) -> Column:
     """Sentences led by 第N条 in sequence. They are headings by convention, however little else the file shows."""
     columns = description.columns
-    in_sequence = columns["han_article"] & (columns["chain_count"] > 0)
-    articles: Column = in_sequence & (columns["number_spaced"] * columns["ends_period"] > 0)
+    inserted = np.array([_is_inserted(description, index) for index in range(len(description.blocks))])
+    in_sequence = columns["han_article"] & ((columns["chain_count"] > 0) | inserted)
+    sentence = columns["ends_period"] + columns["ends_colon"] > 0
+    articles: Column = in_sequence & (columns["number_spaced"] > 0) & sentence
     return articles
+
+
+def _is_inserted(description: Description, index: int) -> bool:
+    """Whether the block is an article that an amendment put in, such as 第十七条之一."""
+    return "之" in description.blocks[index].text[: description.looks[index].start]
 
 
 def _may_head(blocks: Sequence[Block], index: int) -> bool:
@@ -83,6 +103,8 @@ def _end(description: Description, index: int, tagged: int) -> int:
     marked = look.style_end == len(text) and columns["style_usage"][index] < _RARE_STYLE
     if len(text.encode(errors="replace")) <= LONGEST_HEADING and not sentence and (marked or look.stop == len(text)):
         return len(text)
+    if look.number and _is_inserted(description, index):
+        return look.number.end
     breaks = (look.start, look.style_end, look.stop, len(text))
     if any(abs(tagged - offset) <= 1 for offset in breaks) or _PAUSE.match(text, max(tagged - 1, 0)):
         return tagged
@@ -118,14 +140,15 @@ def _levels(
     claimed: dict[int, Heading],
 ) -> list[int]:
     conventions = Conventions(description, blocks, {block: heading.level for block, heading in claimed.items()})
+    ranks = Ranks(description.blocks, description.looks, blocks)
     as_parent = opinion.as_parent[[*blocks, ROOT]]
     nest, levels = Nest(description, blocks, guess), []
     for heading, block in enumerate(blocks):
-        places = nest.places()
+        places = ranks.places(heading, nest.open, nest.places())
         parents = np.array([nest.open[place] for place in places])
         scores = as_parent[parents] @ opinion.as_child[block]
         if forests is not None:
-            scores = _NETWORK_SHARE_OF_PARENTS * scores + forests.nest(nest.features(heading))
+            scores = _NETWORK_SHARE_OF_PARENTS * scores + forests.nest(nest.features(heading, places))
         scores += conventions.scores(heading, nest.open, places)
         nest.attach(heading, place := places[scores.argmax()])
         levels.append(place + 1)

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from doc2dial.core.blocks import Block, Kind, Style
-from doc2dial.core.numbering import FAMILIES, Number, numbers_of
+from doc2dial.core.numbering import CLAUSE_FAMILIES, FAMILIES, Number, numbers_of
 from doc2dial.extraction.structure.outline import Heading, Outline
 
 LONGEST_HEADING = 90
 LARGER = 1.12
 PROSE = frozenset({Kind.TEXT, Kind.SECTION_TITLE, Kind.TITLE, Kind.SIDEBAR, Kind.CAPTION})
-_HEADING_FAMILIES = frozenset(FAMILIES[: FAMILIES.index("A.1") + 1])
 _SENTENCE_END = tuple("。；;，,.：:")
 _LEAD_PHRASE = re.compile(r"\s*(?:[A-Z][\w’'/&-]*[,;]?(?: (?:[a-z]{1,4} )*)?){1,10}(?=[.:]\s)")
 
@@ -48,7 +47,7 @@ def _heading_end(block: Block, number: Number | None, body: Style) -> int:
     if number and not number.values:
         return 0
     stands_out = style.size >= LARGER * body.size or (style.bold and not body.bold)
-    clause = number is not None and number.family in _HEADING_FAMILIES
+    clause = number is not None and number.family in CLAUSE_FAMILIES
     if number and number.family == "条" and text.endswith(_SENTENCE_END):
         return number.end
     if (stands_out or clause) and 1 < len(text) <= LONGEST_HEADING and not text.endswith(_SENTENCE_END):

@@ -13,8 +13,10 @@ from doc2dial.core.errors import ModelError
 from doc2dial.core.models import session
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.structure.columns import Column, Matrix
+from doc2dial.extraction.structure.declared import declared_outline, marked_out, uses_heading_styles
 from doc2dial.extraction.structure.decoding import Forests, decode
 from doc2dial.extraction.structure.features import describe
+from doc2dial.extraction.structure.looks import looks_of
 from doc2dial.extraction.structure.opinion import Network, opinion_of
 from doc2dial.extraction.structure.outline import Outline, content
 from doc2dial.extraction.structure.segments import segmented, with_captions
@@ -38,6 +40,14 @@ class StructureModel:
         description = describe(blocks, reading.pages)
         opinion = opinion_of(tokens_of(description, self.tokenizer, self.config), self.network, self.config)
         return with_captions(decode(description, opinion, self.forests, reading.bookmarks))
+
+
+def find_outline(reading: Reading, folder: Path) -> Outline:
+    """The model is not loaded for a file that declares everything that could be a heading."""
+    blocks = content(reading.blocks)
+    if uses_heading_styles(blocks) and not marked_out(pieces := segmented(blocks), looks_of(pieces)).any():
+        return declared_outline(pieces)
+    return load_model(folder).outline(reading)
 
 
 def read_settings(folder: Path) -> tuple[ModelConfig, Tokenizer]:

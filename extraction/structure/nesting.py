@@ -65,9 +65,9 @@ class Nest:
         count = len(self.open)
         return [*range(min(count, _OUTERMOST)), *range(max(_OUTERMOST, count - _INNERMOST), count)]
 
-    def features(self, heading: int) -> Matrix:
+    def features(self, heading: int, places: Sequence[int]) -> Matrix:
         """For each place, the heading beside that parent and beside the sibling that it would follow."""
-        places, path = self.places(), [*self.open, ROOT]
+        path = [*self.open, ROOT]
         parents, count = [path[place] for place in places], len(places)
         both = [*parents, *(path[place + 1] for place in places)]
         same, goes_on = self._same[both] == self._same[heading], self._lasts[both] > heading

@@ -26,7 +26,12 @@ _SENTENCE = re.compile(r"[。；;：:，,]$|[a-z]{2} [a-z]+\.$|\b(?:is|are|shall
 
 def segmented(blocks: Sequence[Block]) -> tuple[Block, ...]:
     result: list[Block] = []
-    if blocks and (label := _FILING_LABEL.match(blocks[0].text)) and label.end() < len(blocks[0].text):
+    if (
+        blocks
+        and not blocks[0].level
+        and (label := _FILING_LABEL.match(blocks[0].text))
+        and label.end() < len(blocks[0].text)
+    ):
         blocks = [part(blocks[0], 0, label.end()), part(blocks[0], label.end(), len(blocks[0].text)), *blocks[1:]]
     for block in (clause for whole in blocks for clause in _clauses(whole)):
         if result and not is_filing_label(result, len(result) - 1) and _names(result[-1], block):
@@ -54,7 +59,7 @@ def with_captions(outline: Outline) -> Outline:
 
 def _joined(first: Block, second: Block) -> Block:
     joined = join([first, second], " ")
-    return replace(first, text=joined.text, runs=joined.runs)
+    return replace(first, text=joined.text, runs=joined.runs, level=first.level or second.level)
 
 
 def is_filing_label(blocks: Sequence[Block], index: int) -> bool:
@@ -69,12 +74,17 @@ def _names(before: Block, block: Block) -> bool:
     number = number_of(before.text)
     alone = number and number.values and not before.text[number.end :].strip(" .:：-–—")
     prose = before.kind in PROSE and block.kind in PROSE
+    if before.level or block.level:  # under a declared heading, a plain short line is text
+        stands_out = block.text.isupper() or (block.runs and all(run.style.bold for run in block.runs))
+        prose = prose and (not before.level or before.level == block.level or bool(stands_out and not block.level))
     return bool(alone and prose and not number_of(block.text) and not _SENTENCE.search(block.text))
 
 
 def _clauses(block: Block) -> list[Block]:
     """On a page, a clause must also start a line or follow a short heading."""
-    starts = [match.end() for match in _INNER_CLAUSE.finditer(block.text)] if block.kind in PROSE else []
+    starts = (
+        [match.end() for match in _INNER_CLAUSE.finditer(block.text)] if block.kind in PROSE and not block.level else []
+    )
     if starts and block.runs and block.runs[0].box:
         lines = {run.start for run in block.runs}
         starts = [start for start in starts if start in lines or (start < LONGEST_HEADING and number_of(block.text))]

@@ -9,6 +9,7 @@ import numpy as np
 from doc2dial.core.blocks import Block, Kind
 from doc2dial.core.text import is_chinese
 from doc2dial.extraction.structure.columns import Column, shifted
+from doc2dial.extraction.structure.declared import is_declared
 from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.heuristic import PROSE
 from doc2dial.extraction.structure.looks import bare
@@ -67,11 +68,26 @@ def title_of(description: Description, headings: Sequence[int], odds: Column) ->
     return sorted(title)
 
 
+def title_among_declared(
+    description: Description, headings: Sequence[int], title: list[int], marked: Column
+) -> list[int]:
+    """In a file that declares headings, `title` stands only if it is marked out and above them all.
+
+    A top heading that opens the file and is the only one declared is the title of the clauses found under it.
+    """
+    blocks = description.blocks
+    declared = [block for block in headings if is_declared(blocks[block])]
+    if title and (blocks[title[0]].kind is Kind.TITLE or (title[-1] < declared[0] and marked[title].all())):
+        return title
+    opens = declared == [0] and len(headings) > 1 and blocks[0].level == 1 and _could_be_title(description)[0]
+    return declared if opens and not description.looks[0].number else []
+
+
 def repeats_title(description: Description, block: int, title: Sequence[int]) -> bool:
     """Whether the block is the title, or prints it again, as on the first page after the cover."""
     text = description.blocks[block].text
     return block in title or bool(
-        title and not description.looks[block].number and bare(text) == bare(_words(description, title))
+        title and not description.looks[block].number and bare(text) == bare(title_text(description, title))
     )
 
 
@@ -82,7 +98,7 @@ def with_titles(description: Description, headings: Sequence[Heading], odds: Col
     by_block |= {
         block: Heading(block, len(blocks[block].text), 0) for block in _articles(description, headings, odds, title)
     }
-    return Outline(blocks, tuple(sorted(by_block.values())), _words(description, title))
+    return Outline(blocks, tuple(sorted(by_block.values())), title_text(description, title))
 
 
 def _could_be_title(description: Description) -> Column:
@@ -108,7 +124,7 @@ def _is_letterhead(blocks: Sequence[Block], index: int) -> bool:
     return bool(_COMPANY.search(blocks[index].text[-_TAIL:])) or is_filing_label(blocks, index)
 
 
-def _words(description: Description, title: Sequence[int]) -> str:
+def title_text(description: Description, title: Sequence[int]) -> str:
     texts = [description.blocks[block].text for block in title]
     return ("" if is_chinese("".join(texts)) else " ").join(texts)
 

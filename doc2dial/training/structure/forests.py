@@ -89,7 +89,7 @@ def _nesting_rows(
         nest = Nest(example.description, list(levels), guess)
         for heading, parent in enumerate(parents_of(list(levels.values()))):
             places, place = nest.places(), nest.open.index(parent)
-            rows.append(nest.features(heading))
+            rows.append(nest.features(heading, nest.places()))
             labels += [other == place for other in places]
             weights += [example.weight] * len(places)
             nest.attach(heading, place)

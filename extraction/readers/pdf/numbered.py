@@ -35,6 +35,8 @@ def starts_item(paragraph: Paragraph, line: Line, number: Number) -> bool:
     turns_bold = line.prints[0].style.bold and not last.prints[-1].style.bold and not cited
     if tabbed and not (abs(line.left - last.left) < 2 and (cited or last.text[-1] == ",")):
         return True
+    if number.family == "1.1" and after[:2].istitle() and after[1:2].islower():  # no sentence reads "2.22Hull"
+        return True
     if number.family in _CHINESE_DIVISIONS and after[:1] in ("", " "):
         return True
     if number.family == "1" or (number.family == "A." and line.text[1:2] == " "):  # as sentences start, too

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doc2dial.core.blocks import Kind
+from doc2dial.core.blocks import Kind, Metadata
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers import read
@@ -251,4 +251,4 @@ def test_the_documents_properties_are_kept():
     document.core_properties.title, document.core_properties.author = "Mooring Rules", "Harbour Works"
     document.add_paragraph("Boats moor here.")
     document.save(output)
-    assert read("a.docx", output.getvalue()).metadata == ("Mooring Rules", "Harbour Works", "")
+    assert read("a.docx", output.getvalue()).metadata == Metadata("Mooring Rules", "Harbour Works", "")

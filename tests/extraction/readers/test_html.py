@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doc2dial.core.blocks import Kind
+from doc2dial.core.blocks import Kind, Metadata
 from doc2dial.core.errors import UnreadableFileError
 from doc2dial.extraction.readers import read
 
@@ -142,4 +142,4 @@ def test_a_page_that_is_all_navigation_keeps_its_text():
 
 def test_the_pages_title_and_site_are_kept():
     html = '<title>Mooring Rules</title><meta property="og:site_name" content="Harbour Works"><p>Boats moor here.'
-    assert read("a.html", html.encode()).metadata == ("Mooring Rules", "", "Harbour Works")
+    assert read("a.html", html.encode()).metadata == Metadata("Mooring Rules", "", "Harbour Works")

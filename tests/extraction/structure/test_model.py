@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from doc2dial.core.blocks import FURNITURE, Block, Bookmark, Kind, Reading
 from doc2dial.core.errors import ModelError
 from doc2dial.extraction.structure import build_document, opinion, structure_version
-from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, GRACE, Pdf, width_of
+from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, GRACE, Pdf, width_of, wrapped
 
 CONTRACT = [
     "Exhibit 10.4",
@@ -194,3 +194,25 @@ def test_the_shipped_model_runs_without_the_training_libraries():
         "print({'torch', 'transformers', 'lightgbm', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_bracketed_article_number_and_the_title_under_it_are_one_heading():
+    pdf, y = Pdf().text(200, 60, "Harbour Law", BOLD, 18), 100
+    for number, name in enumerate(["Definitions", "Scope", "Berths"], 1):
+        pdf.text(250, y + 10, f"Article ({number})", BOLD, 12).text(250, y + 36, name, BOLD, 12)
+        y = pdf.paragraph(60, y + 60, COVER)
+    assert tree(build_document(pdf.read())) == [
+        (1, "Article (1) Definitions"),
+        (1, "Article (2) Scope"),
+        (1, "Article (3) Berths"),
+    ]
+
+
+def test_a_number_with_no_space_after_it_opens_a_clause_after_a_list():
+    pdf = Pdf().text(200, 60, "Harbour Policy", BOLD, 18)
+    y = pdf.lines(60, pdf.paragraph(60, pdf.lines(60, 100, ["1. Cover"], 12, BOLD), COVER), ["2. Terms"], 12, BOLD)
+    headings = [f"2.{number}{' ' * (number < 10)}{name}" for number, name in enumerate(NAMES[:4], 9)]
+    item = wrapped(f"i. {COVER} {CLAIMS}", 450)[:3]  # it fills its last line, and has no full stop
+    for heading in headings:
+        y = pdf.lines(60, y, [heading, "This term takes in the following:", *item]) - 8
+    assert tree(build_document(pdf.read()))[2:] == [(2, heading) for heading in headings]

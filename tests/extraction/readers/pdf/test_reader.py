@@ -3,7 +3,7 @@ from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
 
-from doc2dial.core.blocks import Bookmark
+from doc2dial.core.blocks import Bookmark, Metadata
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.pdf import read_image, read_pdf
@@ -72,4 +72,4 @@ def test_the_files_title_and_author_are_kept():
     pdf = Pdf().text(60, 70, "Boats moor here.")
     pdf.canvas.setTitle("渔港 Rules")
     pdf.canvas.setAuthor("Harbour Works")
-    assert pdf.read().metadata == ("渔港 Rules", "Harbour Works", "")
+    assert pdf.read().metadata == Metadata("渔港 Rules", "Harbour Works", "")
