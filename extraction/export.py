@@ -1,44 +1,15 @@
-"""A document as JSON, an outline or Markdown."""
+"""A document as an outline or Markdown."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from doc2dial.core.blocks import Cell
-from doc2dial.core.document import Document, Fact
+from doc2dial.core.document import Document
 
 _DEEPEST = 6
 _SHOWN_CHARACTERS = 70
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<|]|&(?=#?\w+;)")
 _LINE_MARKUP = re.compile(r"^ *(\d*)([#>+=~-]|(?<=\d)[.)](?= ))")
-
-
-def as_json(document: Document) -> dict[str, Any]:
-    return {
-        "source": document.source,
-        "title": document.title,
-        "pages": max(len(document.pages), 1),
-        "schema": document.schema,
-        "headings": [{"text": s.heading, "level": s.level, "page": s.page} for s in document.sections if s.path],
-        "sections": [{"path": list(s.path), "page": s.page, "text": s.text} for s in document.sections],
-        "facts": [fact_json(document, fact) for fact in document.facts],
-    }
-
-
-def fact_json(document: Document, fact: Fact) -> dict[str, Any]:
-    section = document.sections[fact.section]
-    return {
-        "subject": fact.subject,
-        "relation": fact.relation,
-        "object": fact.words(section, fact.object),
-        "clause": fact.words(section, fact.clause),
-        "condition": fact.words(section, fact.condition) if fact.condition else None,
-        "value": fact.value,
-        "confidence": round(fact.confidence, 3),
-        "path": list(section.path),
-        "section": fact.section,
-        "page": fact.page_in(section),
-    }
 
 
 def as_outline(document: Document) -> str:

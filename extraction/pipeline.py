@@ -11,10 +11,10 @@ from doc2dial.extraction.recipe import Recipe
 from doc2dial.extraction.structure import build_document
 
 
-def extract(name: str, data: bytes, recipe: Recipe, corrections: Sequence[HeadingCorrection] = ()) -> Document:
-    return understand(read(name, data, recipe.limits), recipe, corrections)
-
-
-def understand(reading: Reading, recipe: Recipe, corrections: Sequence[HeadingCorrection] = ()) -> Document:
+def extract(
+    name: str, content: bytes | Reading, recipe: Recipe, corrections: Sequence[HeadingCorrection] = ()
+) -> Document:
+    """`content` is the file's bytes, or its reading if it has been read already."""
+    reading = content if isinstance(content, Reading) else read(name, content, recipe.limits)
     document = build_document(reading, recipe.structure_model, corrections)
     return add_facts(document, recipe.schema, recipe.schema_folders, recipe.facts_model)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from doc2dial.admin.fact_table import Row
 from doc2dial.core.errors import LibraryError
 from doc2dial.extraction.readers import SUFFIXES
 from doc2dial.library import Change, Progress, Stage
+from doc2dial.library.fact_table import Row
 from doc2dial.ui.events import Position, Reply, Search, Visit
 
 ROWS, FACT_ROWS, FAILURES_SHOWN = 50, 20, 50

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from doc2dial.core.answer import Status
 from doc2dial.core.errors import NotFoundError
 from doc2dial.core.text import is_chinese
-from doc2dial.library import Conversation, Turn
+from doc2dial.library import Conversation, StoredTurn
 from doc2dial.ui.answers import layout
 from doc2dial.ui.events import Position, Reply, Search, Visit
 from doc2dial.ui.evidence import Place, evidence_html
@@ -78,7 +78,7 @@ def vote(visit: Visit, turn: str, value: int) -> Reply:
 EVENTS = (chat_frame, reopen, ask, pin, clear_focus, choose_document, conversations, delete_conversation, vote)
 
 
-def _turn_html(visit: Visit, turn: Turn) -> str:
+def _turn_html(visit: Visit, turn: StoredTurn) -> str:
     return visit.render("chat.turn", turn=turn, layout=layout(turn.answer))
 
 
@@ -106,7 +106,7 @@ def _frame_parts(visit: Visit, chat: Conversation) -> dict[str, str]:
     }
 
 
-def _evidence_of(visit: Visit, turns: Sequence[Turn]) -> str:
+def _evidence_of(visit: Visit, turns: Sequence[StoredTurn]) -> str:
     answer = turns[-1].answer if turns else None
     if answer is None or not answer.results or answer.status is Status.CLARIFY:
         return visit.render("evidence.placeholder")

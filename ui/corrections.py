@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from doc2dial.admin.correcting import section_at
-from doc2dial.core.document import Document, Fact, Span
+from doc2dial.core.document import Document, Fact, Span, section_at
 from doc2dial.core.errors import InputError, NotFoundError
 from doc2dial.core.values import find_values
 from doc2dial.ui.events import Position, Reply, Visit

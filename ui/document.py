@@ -1,8 +1,8 @@
 """A document's view: its tree, text and pages, with its facts, versions and corrections beside them."""
 
-from doc2dial.admin.diff import ClauseChange
-from doc2dial.admin.fact_table import statement
+from doc2dial.core.difference import ClauseChange
 from doc2dial.core.document import Span
+from doc2dial.library.fact_table import statement
 from doc2dial.ui.events import Position, Reply, Visit
 from doc2dial.ui.evidence import evidence_html, place_at
 from doc2dial.ui.marks import Mark, Piece, pieces

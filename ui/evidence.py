@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from doc2dial.admin.correcting import section_at
 from doc2dial.core.blocks import Box
-from doc2dial.core.document import Document, Section, Span
+from doc2dial.core.document import Document, Section, Span, section_at
 from doc2dial.core.errors import Doc2DialError
 from doc2dial.ui.contents import SIBLINGS_AT_ONCE, Contents
 from doc2dial.ui.events import Position, Reply, Visit

@@ -9,8 +9,10 @@ from mcp.types import ToolAnnotations
 
 from doc2dial import __version__
 from doc2dial.api.schemas import Edition, Fact, Offset, Result, SectionText, Tree
+from doc2dial.core.answer_json import citation_json
+from doc2dial.core.document_json import edition_json, stated_json
 from doc2dial.core.errors import Doc2DialError
-from doc2dial.library import Library, citation_json, edition_json, stated_json
+from doc2dial.library import Library
 
 _PAGE = 100
 _INSTRUCTIONS = (

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from doc2dial.api.guard import Seen
 from doc2dial.core.answer import Answer, Message
-from doc2dial.library import answer_json
+from doc2dial.core.answer_json import answer_json
 
 router = APIRouter(prefix="/v1")
 

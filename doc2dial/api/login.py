@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from doc2dial.admin.accounts import SESSION_LENGTH, Accounts
 from doc2dial.api.guard import cookie_name
 from doc2dial.core.errors import AccessError, LimitError
+from doc2dial.library.accounts import SESSION_LENGTH, Accounts
 from doc2dial.ui.login import login_page
 from doc2dial.ui.strings import language_of, say
 

@@ -8,11 +8,12 @@ from fastapi import APIRouter, Form, Header, Query, UploadFile
 from fastapi.responses import FileResponse, Response
 
 from doc2dial import __version__
-from doc2dial.admin.fact_table import table_bytes
 from doc2dial.api.guard import Seen
 from doc2dial.api.schemas import Edition, Fact, Health, Offset, Question, Reply, Result, SectionText, Tree, Uploaded
+from doc2dial.core.answer_json import answer_json, citation_json
+from doc2dial.core.document_json import edition_json, stated_json
 from doc2dial.core.errors import UnreadableFileError
-from doc2dial.library import answer_json, citation_json, edition_json, stated_json
+from doc2dial.library.fact_table import table_bytes
 
 router = APIRouter(prefix="/api")
 

@@ -4,9 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from doc2dial.admin.correcting import section_at
 from doc2dial.core.answer import Entry, Message, Status
-from doc2dial.core.document import Document
+from doc2dial.core.document import Document, section_at
 from doc2dial.library import Change
 
 Offset = Annotated[int, Field(ge=0, lt=2**31)]

@@ -34,7 +34,8 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Answer one question, or each conversation of a file."""
-    from doc2dial.library import Library, answer_json
+    from doc2dial.core.answer_json import answer_json
+    from doc2dial.library import Library
 
     if (question is None) == (batch is None):
         raise typer.BadParameter("Give a question in quotes, or --batch FILE.")
@@ -119,8 +120,8 @@ def _offer(turns: list[str], numbered: bool) -> dict[str, str]:
 
 def _answer_batch(library: "Library", path: Path, within: list[str] | None) -> bool:
     """Whether any line failed. It is named, and the others go on."""
-    from doc2dial.admin.batch import request_of
-    from doc2dial.library import answer_json
+    from doc2dial.cli.batch import request_of
+    from doc2dial.core.answer_json import answer_json
 
     try:
         content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()

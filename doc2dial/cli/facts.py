@@ -28,8 +28,9 @@ def facts(
     as_json: JsonOption = False,
 ) -> None:
     """List the library's facts, or export them as a table."""
-    from doc2dial.admin.fact_table import write_table
-    from doc2dial.library import Library, stated_json
+    from doc2dial.core.document_json import stated_json
+    from doc2dial.library import Library
+    from doc2dial.library.fact_table import write_table
 
     with Library(library, create=False) as opened:
         within: list[str] | list[int] | None = documents

@@ -54,9 +54,9 @@ def ingest(
 
 def _open(stack: ExitStack, folder: Path | None, workers: int | None, dry_run: bool) -> "Library":
     """A dry run on a library that is not there yet must not make it."""
-    from doc2dial.admin.opening import exists
     from doc2dial.core.settings import load_settings
     from doc2dial.library import Library
+    from doc2dial.store.opening import exists
 
     settings = load_settings(folder, workers=workers)
     if dry_run and not exists(settings):

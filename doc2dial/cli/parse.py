@@ -79,19 +79,20 @@ def _drawing(out: Path | None, files: list[Path], number: int) -> Path | None:
 
 
 def _parse(recipe: "Recipe", form: Literal["json", "markdown", "tree"], job: _Job) -> str:
+    from doc2dial.core.document_json import document_json
     from doc2dial.extraction import export
-    from doc2dial.extraction.pipeline import understand
+    from doc2dial.extraction.pipeline import extract
     from doc2dial.extraction.readers import check_file, read
 
     if job.file.is_dir():
         raise InputError("This is a folder. Name the files in it, or add it to a library with `doc2dial ingest`.")
     check_file(job.file.name, job.file.stat().st_size, recipe.limits)
     reading = read(job.file.name, job.file.read_bytes(), recipe.limits)
-    document = understand(reading, recipe)
+    document = extract(job.file.name, reading, recipe)
     if job.drawing:
         from doc2dial.extraction.draw import draw
 
         draw(job.file, reading, document, job.drawing)
     if form == "json":
-        return json.dumps(export.as_json(document), ensure_ascii=False)
+        return json.dumps(document_json(document), ensure_ascii=False)
     return printable(export.as_markdown(document) if form == "markdown" else export.as_outline(document))

@@ -10,7 +10,7 @@ from doc2dial.cli.common import printable
 from doc2dial.cli.progress import say
 
 if TYPE_CHECKING:
-    from doc2dial.admin.diff import ClauseChange, Difference
+    from doc2dial.core.difference import ClauseChange, Difference
     from doc2dial.core.document import Section
     from doc2dial.library import Edition
 

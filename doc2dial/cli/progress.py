@@ -9,7 +9,7 @@ import typer
 from doc2dial.cli.common import complain, print_json, printable
 
 if TYPE_CHECKING:
-    from doc2dial.admin.report import OnProgress, Outcome, Progress, Report
+    from doc2dial.core.report import OnProgress, Outcome, Progress, Report
 
 _NAMED_OUTCOMES = 20  # beyond these, the summary's counts say enough
 
@@ -36,7 +36,7 @@ def progress_bar() -> Iterator["OnProgress"]:
 
 def print_report(report: "Report", as_json: bool, *, name_all: bool = False) -> None:
     """Failures are always named, with their causes, just above the summary."""
-    from doc2dial.admin.report import Change
+    from doc2dial.core.report import Change
 
     news = [each for each in report.outcomes if each.change not in (Change.UNCHANGED, Change.FAILED)]
     if as_json:

@@ -10,7 +10,7 @@ import typer
 from doc2dial.cli.common import LibraryOption, complain, printable
 
 if TYPE_CHECKING:
-    from doc2dial.admin.accounts import Accounts
+    from doc2dial.library.accounts import Accounts
 
 app = typer.Typer(help="Manage readers, admins and API tokens.", no_args_is_help=True)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from doc2dial.core.blocks import Cell, Page, Run
+from doc2dial.core.errors import NotFoundError
 
 
 class Span(NamedTuple):
@@ -136,3 +137,9 @@ class Listing:
     identity: Identity = Identity()
     series: int | None = None
     newer_editions: int = 0
+
+
+def section_at(document: Document, index: int) -> Section:
+    if not 0 <= index < len(document.sections):
+        raise NotFoundError(f"{document.source} has no section {index}.")
+    return document.sections[index]

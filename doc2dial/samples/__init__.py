@@ -13,9 +13,9 @@ def write_samples(folder: Path) -> list[Path]:
     from reportlab.pdfbase.pdfmetrics import registerFont
     from reportlab.pdfbase.ttfonts import TTFont
 
-    from doc2dial.training.synthetic.house import house_from
-    from doc2dial.training.synthetic.manuscript import parse_manuscript
-    from doc2dial.training.synthetic.typeset import typeset
+    from doc2dial.synthetic.house import house_from
+    from doc2dial.synthetic.manuscript import parse_manuscript
+    from doc2dial.synthetic.typeset import typeset
 
     here = files(__name__)
     for font in FONTS:

@@ -7,7 +7,8 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, insert, or_, select, update
 
 from doc2dial.core.viewer import OWNER, Viewer
-from doc2dial.store.tables import conversations, failed_logins, grants, tokens, users
+from doc2dial.store.tables.accounts import failed_logins, grants, tokens, users
+from doc2dial.store.tables.conversations import conversations
 
 
 @dataclass(frozen=True, slots=True)

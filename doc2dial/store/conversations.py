@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -10,37 +11,66 @@ from sqlalchemy import Connection, Select, exists, func, or_, select
 
 from doc2dial.core.answer import Answer, Status
 from doc2dial.store.codec import as_builtins
-from doc2dial.store.records import Thread, Turn
-from doc2dial.store.tables import among, citations, conversations, turns
+from doc2dial.store.tables.base import among
+from doc2dial.store.tables.conversations import citations, conversations, turns
 
 _TURNS = select(*turns.c["id", "conversation", "number", "question", "answer", "vote", "asked_at"])
 
 
-def _turns(connection: Connection, query: Select[Any]) -> list[Turn]:
+@dataclass(frozen=True, slots=True)
+class StoredConversation:
+    """A conversation's line in the list. Turns before number `start` no longer steer it."""
+
+    id: str
+    owner: str
+    title: str
+    pinned: int | None
+    start: int
+    updated_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTurn:
+    """`vote` is 1 for thumbs up, -1 for down, and otherwise 0. `keys` are the documents that it cites or names."""
+
+    id: str
+    conversation: str
+    number: int
+    question: str
+    answer: Answer
+    vote: int
+    asked_at: datetime
+    keys: frozenset[int] = frozenset()
+
+
+def _turns(connection: Connection, query: Select[Any]) -> list[StoredTurn]:
     keys = defaultdict(set)
     for turn, key in connection.execute(
         citations.select().where(citations.c.turn.in_(query.with_only_columns(turns.c.id)))
     ):
         keys[turn].add(key)
     return [
-        Turn(**{**row, "answer": msgspec.convert(row["answer"], Answer), "keys": frozenset(keys[row["id"]])})
+        StoredTurn(**{**row, "answer": msgspec.convert(row["answer"], Answer), "keys": frozenset(keys[row["id"]])})
         for row in connection.execute(query).mappings()
     ]
 
 
-def get(connection: Connection, conversation: str, owner: str) -> Thread | None:
+def get(connection: Connection, conversation: str, owner: str) -> StoredConversation | None:
     query = conversations.select().where(conversations.c.id == conversation, conversations.c.owner == owner)
     row = connection.execute(query).first()
-    return Thread(*row) if row else None
+    return StoredConversation(*row) if row else None
 
 
-def owned_by(connection: Connection, owner: str, limit: int | None) -> list[Thread]:
+def owned_by(connection: Connection, owner: str, limit: int | None) -> list[StoredConversation]:
     """Those with a turn in them, latest first."""
     query = conversations.select().where(conversations.c.owner == owner, conversations.c.title != "")
-    return [Thread(*row) for row in connection.execute(query.order_by(conversations.c.updated_at.desc()).limit(limit))]
+    return [
+        StoredConversation(*row)
+        for row in connection.execute(query.order_by(conversations.c.updated_at.desc()).limit(limit))
+    ]
 
 
-def keep(connection: Connection, thread: Thread) -> None:
+def keep(connection: Connection, thread: StoredConversation) -> None:
     if not connection.execute(conversations.update().where(conversations.c.id == thread.id), asdict(thread)).rowcount:
         connection.execute(conversations.insert(), asdict(thread))
 
@@ -53,12 +83,12 @@ def length(connection: Connection, conversation: str) -> int:
     return connection.scalar(select(func.count()).where(turns.c.conversation == conversation)) or 0
 
 
-def turns_of(connection: Connection, conversation: str, start: int = 0, last: int | None = None) -> list[Turn]:
+def turns_of(connection: Connection, conversation: str, start: int = 0, last: int | None = None) -> list[StoredTurn]:
     query = _TURNS.where(turns.c.conversation == conversation, turns.c.number >= start)
     return _turns(connection, query.order_by(turns.c.number.desc()).limit(last))[::-1]
 
 
-def add_turn(connection: Connection, turn: Turn) -> None:
+def add_turn(connection: Connection, turn: StoredTurn) -> None:
     row = asdict(turn) | {"answer": as_builtins(turn.answer), "status": turn.answer.status}
     keys = row.pop("keys")
     connection.execute(turns.insert(), row)
@@ -76,12 +106,12 @@ def vote(connection: Connection, turn: str, owner: str, value: int) -> bool:
     return bool(connection.execute(turns.update().where(turns.c.id == turn, own), {"vote": value}).rowcount)
 
 
-def gaps(connection: Connection, offset: int, limit: int | None) -> list[Turn]:
+def gaps(connection: Connection, offset: int, limit: int | None) -> list[StoredTurn]:
     query = _TURNS.where(or_(turns.c.status == Status.NOT_FOUND, turns.c.vote < 0))
     return _turns(connection, query.order_by(turns.c.asked_at.desc()).offset(offset).limit(limit))
 
 
-def citing(connection: Connection, keys: Collection[int]) -> list[Turn]:
+def citing(connection: Connection, keys: Collection[int]) -> list[StoredTurn]:
     return _turns(
         connection, _TURNS.where(turns.c.id.in_(select(citations.c.turn).where(among(citations.c.key, keys))))
     )

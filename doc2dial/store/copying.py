@@ -2,7 +2,8 @@
 
 from sqlalchemy import Connection
 
-from doc2dial.store.tables import metadata, readings, vectors
+from doc2dial.store.tables import metadata
+from doc2dial.store.tables.documents import readings, vectors
 
 _ROWS, _LARGE_ROWS = 1000, 20
 

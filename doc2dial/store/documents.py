@@ -1,19 +1,15 @@
-"""Records of the files that the library has met, and what people corrected in them."""
+"""Records of the files that the library has met."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
-import msgspec
 from sqlalchemy import ColumnElement, Connection, and_, select
 
-from doc2dial.core.corrections import Correction, FactCorrection, HeadingCorrection
-from doc2dial.store import extractions, state
-from doc2dial.store.codec import as_builtins
-from doc2dial.store.records import Failure, Record, Standing, StoredCorrection
-from doc2dial.store.tables import among, corrections, documents
-
-_KINDS: dict[str, type[Correction]] = {"heading": HeadingCorrection, "fact": FactCorrection}
+from doc2dial.core.records import Failure
+from doc2dial.store import extractions
+from doc2dial.store.records import Record, Standing
+from doc2dial.store.tables.documents import documents
 
 
 def _records(connection: Connection, *conditions: ColumnElement[bool]) -> list[Record]:
@@ -89,24 +85,3 @@ def failures(connection: Connection) -> list[Failure]:
     columns = (documents.c[name] for name in ("id", "name", "collection", "origin", "key", "failure", "failed_at"))
     query = select(*columns).where(documents.c.failure.is_not(None), documents.c.standing == Standing.LIVE)
     return [Failure(*row) for row in connection.execute(query.order_by(documents.c.failed_at.desc()))]
-
-
-def corrections_of(connection: Connection, document: int | None = None) -> dict[int, list[StoredCorrection]]:
-    """By document, oldest first: of one document, or of all."""
-    query = corrections.select().order_by(corrections.c.id)
-    found: dict[int, list[StoredCorrection]] = {}
-    for row in connection.execute(query if document is None else query.where(corrections.c.document == document)):
-        correction = msgspec.convert(row.content, _KINDS[row.kind])
-        found.setdefault(row.document, []).append(StoredCorrection(row.id, correction, row.author, row.made_at))
-    return found
-
-
-def add_corrections(connection: Connection, document: int, made: Sequence[Correction], author: str) -> None:
-    for number, correction in zip(state.take_numbers(connection, len(made)), made, strict=True):
-        kind = next(name for name, kind in _KINDS.items() if isinstance(correction, kind))
-        row = {"id": number, "document": document, "kind": kind, "content": as_builtins(correction)}
-        connection.execute(corrections.insert(), row | {"author": author, "made_at": datetime.now(UTC)})
-
-
-def drop_corrections(connection: Connection, ids: Collection[int]) -> None:
-    connection.execute(corrections.delete().where(among(corrections.c.id, ids)))

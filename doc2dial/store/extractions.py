@@ -12,8 +12,11 @@ from doc2dial.core.errors import NotFoundError
 from doc2dial.core.text import fold
 from doc2dial.store import state
 from doc2dial.store.codec import as_builtins, pack, unpack
+from doc2dial.store.database import Database
 from doc2dial.store.records import Stamps
-from doc2dial.store.tables import among, corrections, documents, extractions, facts, readings, sections, vectors
+from doc2dial.store.tables.base import among
+from doc2dial.store.tables.corrections import corrections
+from doc2dial.store.tables.documents import documents, extractions, facts, readings, sections, vectors
 
 FACT_COLUMNS = tuple(facts.c["subject", "relation", "section", "spans", "value", "confidence", "in_heading"])
 
@@ -86,6 +89,12 @@ def load(connection: Connection, key: int) -> Document:
     fact_rows = connection.execute(select(*FACT_COLUMNS).where(facts.c.key == key).order_by(facts.c.number))
     pages = unpack(row.page_sizes, tuple[Page, ...])
     return Document(row.name, row.title, parts, pages, tuple(map(fact_of, fact_rows)), row.schema)
+
+
+def read(database: Database, key: int) -> Document:
+    """As `load`, in a transaction of its own."""
+    with database.read() as connection:
+        return load(connection, key)
 
 
 def found_facts(connection: Connection, key: int) -> tuple[Fact, ...]:

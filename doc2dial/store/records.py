@@ -7,10 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
-from doc2dial.core.answer import Answer
-from doc2dial.core.corrections import Correction
-from doc2dial.core.document import Fact, Listing
-
 DEFAULT_COLLECTION = "default"
 INDEX_VERSION = "1"  # raise it when terms or the indexes' files change, so that `reindex` makes them again
 
@@ -76,88 +72,3 @@ class Stamps(NamedTuple):
     structure: str
     facts: str
     corrections: str
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Edition(Listing):
-    """One key's line in full. `current_key` answers for its `document` now, and is None once that is removed."""
-
-    document: int
-    version: int
-    added_at: datetime
-    file: str
-    sections: int
-    facts: int
-    origin: Path | None
-    duplicate: bool
-    current_key: int | None
-
-    @property
-    def current(self) -> bool:
-        return self.key == self.current_key
-
-
-@dataclass(frozen=True, slots=True)
-class Failure:
-    """Why a file did not go in. If it has a `key`, that earlier version still answers."""
-
-    id: int
-    name: str
-    collection: str
-    origin: Path | None
-    key: int | None
-    cause: str
-    at: datetime
-
-
-@dataclass(frozen=True, slots=True)
-class StatedFact:
-    """A fact with its document and its words."""
-
-    key: int
-    document: str
-    title: str
-    path: tuple[str, ...]
-    page: int
-    fact: Fact
-    object: str
-    clause: str
-    condition: str | None
-
-    @property
-    def text(self) -> str:
-        return self.fact.summary(self.object, self.condition)
-
-
-@dataclass(frozen=True, slots=True)
-class StoredCorrection:
-    id: int
-    correction: Correction
-    author: str
-    made_at: datetime
-
-
-@dataclass(frozen=True, slots=True)
-class Thread:
-    """A conversation's line in the list. Turns before number `start` no longer steer it."""
-
-    id: str
-    owner: str
-    title: str
-    pinned: int | None
-    start: int
-    updated_at: datetime
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """`vote` is 1 for thumbs up, -1 for down, and otherwise 0. `keys` are the documents that it cites or names."""
-
-    id: str
-    conversation: str
-    number: int
-    question: str
-    answer: Answer
-    vote: int
-    asked_at: datetime
-    keys: frozenset[int] = frozenset()

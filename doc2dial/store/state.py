@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection
 
+from doc2dial.store.database import Database
 from doc2dial.store.records import State
-from doc2dial.store.tables import library
+from doc2dial.store.tables.documents import library
 
 
 def find(connection: Connection) -> State | None:
@@ -15,6 +16,12 @@ def find(connection: Connection) -> State | None:
 
 def get(connection: Connection) -> State:
     return State(*connection.execute(library.select()).one())
+
+
+def read(database: Database) -> State:
+    """As `get`, in a transaction of its own."""
+    with database.read() as connection:
+        return get(connection)
 
 
 def create(connection: Connection, state: State) -> None:

@@ -10,13 +10,13 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import DateTime, LargeBinary, MetaData, inspect, text
 
-from doc2dial.admin.opening import database_of
-from doc2dial.admin.originals import Originals, name_of
 from doc2dial.core.errors import LibraryError
 from doc2dial.core.settings import load_settings
 from doc2dial.library import Library
 from doc2dial.store import database as database_module
 from doc2dial.store import revisions
+from doc2dial.store.opening import database_of
+from doc2dial.store.originals import Originals, name_of
 from doc2dial.store.tables import REVISION, REVISION_TABLE, metadata
 from tests.support.library import grace, on_both
 
@@ -58,7 +58,7 @@ def lay_out(stored, settings):
 @on_both
 def test_the_revisions_make_exactly_the_tables(empty):
     assert ScriptDirectory(revisions.SCRIPTS).get_heads() == [REVISION]
-    with empty._view.home.database.read() as connection:
+    with empty._access.storage.database.read() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": REVISION_TABLE})
         assert compare_metadata(context, metadata) == []
 
@@ -82,7 +82,7 @@ def test_a_stored_library_opens_and_is_brought_up_to_date(path, tmp_path, databa
 @on_both
 def test_a_later_revision_applies_whole_or_not_at_all_and_then_this_release_refuses(library, tmp_path, monkeypatch):
     scripts = shutil.copytree(revisions.SCRIPTS, tmp_path / "scripts")
-    store = library._view.home.database
+    store = library._access.storage.database
 
     def upgraded(ending):
         (scripts / "versions/later.py").write_text(LATER.format(head=REVISION, ending=ending))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from doc2dial.core.blocks import Box, Cell, Page, Run, Style
 from doc2dial.core.document import Document, Fact, Section, Span
 from doc2dial.core.errors import LimitError
-from doc2dial.store import catalogue, documents, extractions, state
+from doc2dial.store import documents, extractions, lookup, state
 from doc2dial.store.records import Record, Stamps
 from tests.support.library import on_both
 
@@ -28,7 +28,7 @@ pages = st.tuples(st.builds(Page, points, points, st.booleans()))
 
 @pytest.fixture
 def store(empty):
-    database = empty._view.home.database
+    database = empty._access.storage.database
     with database.write() as connection:
         documents.add(connection, [Record(state.take_numbers(connection)[0], "a.md", "default")])
     return database
@@ -86,5 +86,5 @@ def test_searches_are_text_and_lists_of_keys_have_no_limit(library):
     with pytest.raises(LimitError):
         library.count("word " * 1100)
     assert [each.name for each in library.documents(offset=1, limit=5)] == ["birch.md"]
-    with library._view.home.database.read() as connection:
-        assert len(catalogue.editions(connection, range(70_000))) == 2
+    with library._access.storage.database.read() as connection:
+        assert len(lookup.editions(connection, range(70_000))) == 2

@@ -1,13 +1,13 @@
 """Facts from a few lines of Markdown."""
 
-from doc2dial.extraction.export import as_json
+from doc2dial.core.document_json import document_json
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.recipe import Recipe
 
 
 def facts_in(markdown, schema=None, folders=(), model=None):
     recipe = Recipe(schema, tuple(folders), facts_model=model)
-    return as_json(extract("sample.md", markdown.encode(), recipe))["facts"]
+    return document_json(extract("sample.md", markdown.encode(), recipe))["facts"]
 
 
 def stated(facts, relation, *fields):

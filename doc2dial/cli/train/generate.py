@@ -26,7 +26,7 @@ def generate(
     from rich.console import Console
     from rich.progress import track
 
-    from doc2dial.training import synthetic
+    from doc2dial import synthetic
 
     paths = synthetic.generate(folder, count, seed, text or ())
     written = sum(1 for _ in track(paths, "Generating", total=count, console=Console(stderr=True), transient=True))

@@ -5,9 +5,9 @@ from doc2dial.core.blocks import Bookmark
 from doc2dial.core.numbering import number_of
 from doc2dial.extraction.readers.pdf import read_pdf
 from doc2dial.extraction.structure.outline import Outline
+from doc2dial.synthetic import make_document
 from doc2dial.training.structure.examples import Labelled, examples_of
 from doc2dial.training.structure.variants import VARIANTS
-from doc2dial.training.synthetic import make_document
 
 
 def names(outline):

@@ -1,1 +1,0 @@
-"""The library's helpers: syncing, re-indexing, checking and backing up."""

@@ -1,0 +1,74 @@
+"""What a library lists: editions of documents, files that failed, and facts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from doc2dial.core.document import Document, Fact, Listing
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Edition(Listing):
+    """One key's line in full. `current_key` answers for its `document` now, and is None once that is removed."""
+
+    document: int
+    version: int
+    added_at: datetime
+    file: str
+    sections: int
+    facts: int
+    origin: Path | None
+    duplicate: bool
+    current_key: int | None
+
+    @property
+    def current(self) -> bool:
+        return self.key == self.current_key
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Why a file did not go in. If it has a `key`, that earlier version still answers."""
+
+    id: int
+    name: str
+    collection: str
+    origin: Path | None
+    key: int | None
+    cause: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class StatedFact:
+    """A fact with its document and its words."""
+
+    key: int
+    document: str
+    title: str
+    path: tuple[str, ...]
+    page: int
+    fact: Fact
+    object: str
+    clause: str
+    condition: str | None
+
+    @classmethod
+    def of(cls, key: int, document: Document, fact: Fact) -> Self:
+        section = document.sections[fact.section]
+        return cls(
+            key,
+            document.source,
+            document.title,
+            section.path,
+            fact.page_in(section),
+            fact,
+            fact.words(section, fact.object),
+            fact.words(section, fact.clause),
+            fact.words(section, fact.condition) if fact.condition else None,
+        )
+
+    @property
+    def text(self) -> str:
+        return self.fact.summary(self.object, self.condition)

@@ -1,0 +1,70 @@
+"""The work that a worker does for one document. It touches no database, so it can run on another machine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from doc2dial.core.blocks import Reading
+from doc2dial.core.corrections import Correction
+from doc2dial.core.document import Document, Fact
+from doc2dial.core.errors import UnreadableFileError
+from doc2dial.core.report import Stage
+from doc2dial.extraction.facts import add_facts
+from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.readers import read
+from doc2dial.extraction.recipe import Recipe
+from doc2dial.ingest.corrections import facts_among, headings_among, with_corrected_facts
+from doc2dial.retrieval.embedding import Embedder
+from doc2dial.store.codec import pack, unpack
+from doc2dial.store.embeddings import embed
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """The stages from `first` on, for the document with the id `document`.
+
+    `material` is what `first` starts from: the file's bytes, its packed reading, or the document as extracted before.
+    `known_vectors` are those of the document's last version, by their passages' text.
+    """
+
+    document: int
+    name: str
+    first: Stage
+    material: bytes | Document
+    recipe: Recipe
+    corrections: tuple[Correction, ...]
+    embedder: Embedder
+    known_vectors: Mapping[str, bytes]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`found_facts` are the facts before correction. `reading` is the packed reading, if the file was read."""
+
+    document: Document
+    found_facts: tuple[Fact, ...]
+    reading: bytes | None
+    vectors: tuple[bytes, bytes]
+
+
+def extract_and_embed(job: Job) -> Result:
+    extracted, reading = _extracted(job)
+    document = with_corrected_facts(extracted, facts_among(job.corrections))
+    vectors = embed(document, job.embedder, job.known_vectors)
+    return Result(document, extracted.facts, reading, vectors)
+
+
+def _extracted(job: Job) -> tuple[Document, bytes | None]:
+    """The document after its stale stages, and its packed reading if that is new."""
+    recipe, material, headings = job.recipe, job.material, headings_among(job.corrections)
+    if isinstance(material, Document):
+        if job.first is not Stage.FACTS:
+            return material, None
+        bare = replace(material, facts=(), schema=None)
+        return add_facts(bare, recipe.schema, recipe.schema_folders, recipe.facts_model), None
+    if job.first is Stage.STRUCTURE:
+        return extract(job.name, replace(unpack(material, Reading), source=job.name), recipe, headings), None
+    reading = read(job.name, material, recipe.limits)
+    document = extract(job.name, reading, recipe, headings)
+    if not document.sections:
+        raise UnreadableFileError("The file holds no text but page headers and numbers.")
+    return document, pack(reading)

@@ -1,0 +1,96 @@
+"""Redoing what is stale, from the stored originals, while questions are answered."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import replace
+
+from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.core.report import Change, OnProgress, Outcome, Progress, Report, Stage
+from doc2dial.extraction.recipe import Recipe
+from doc2dial.ingest.flow import run_tasks
+from doc2dial.ingest.stamps import Stamper, first_stale
+from doc2dial.ingest.tasks import Task
+from doc2dial.ingest.workers import Workers
+from doc2dial.retrieval.embedding import Embedder
+from doc2dial.store import corrections, documents, extractions, indexes, state
+from doc2dial.store.embeddings import embed
+from doc2dial.store.records import Record
+from doc2dial.store.storage import Storage
+
+
+def reindex(
+    storage: Storage, chosen: Collection[int] | None, stage: Stage | None, workers: Workers, progress: OnProgress
+) -> Report:
+    """`chosen` are documents' ids. `stage` is redone even where it is not stale."""
+    report, current = Report(), storage.state()
+    embedder = storage.embeddings.wanted(current)
+    new_model = current.embedding_id and (embedder.name, embedder.id) != (current.embedding_model, current.embedding_id)
+    if new_model or (stage is Stage.VECTORS and chosen is None):
+        _switch_vectors(storage, embedder, progress)
+        report.notes.append(f"All vectors were made again, with {embedder.name or 'the shipped model'}.")
+    elif stage is Stage.INDEX or indexes.outdated(current):
+        storage.indexes.rebuild()
+        report.notes.append("The indexes were made again.")
+    redo = None if stage is Stage.INDEX or (stage is Stage.VECTORS and chosen is None) else stage
+    tasks = []
+    for record, stale in staleness(storage):
+        if chosen is None or record.id in chosen:
+            if stale or redo:
+                tasks.append(Task(record.id, Change.REDONE, redo=redo))
+            else:
+                report.outcomes.append(Outcome(record.name, Change.UNCHANGED, record.origin, record.key))
+    storage.indexes.catch_up()
+    report.outcomes += run_tasks(storage, tasks, workers, progress)
+    return report
+
+
+def staleness(storage: Storage) -> list[tuple[Record, Stage | None]]:
+    """Each extracted document, and its first stage whose model, schema, code or corrections have changed."""
+    stamper = Stamper(Recipe.of(storage.settings))
+    with storage.database.read() as connection:
+        records = {record.key: record for record in documents.everything(connection) if record.key}
+        stamps = extractions.stamps_of(connection, records)
+        corrected = corrections.by_document(connection)
+
+    def stale(key: int, record: Record) -> Stage | None:
+        made = [each.correction for each in corrected.get(record.id, [])]
+        try:
+            return first_stale(stamps[key], stamper.stamps(record.name, record.schema_choice, made))
+        except InputError:  # its own schema is gone, which redoing it will report
+            return Stage.FACTS
+
+    return [(record, stale(key, record)) for key, record in records.items()]
+
+
+def fill_vectors(storage: Storage, space: str, embedder: Embedder, progress: OnProgress) -> None:
+    """Make the vectors that this space lacks."""
+    with storage.database.read() as connection:
+        keys = extractions.without_vectors(connection, space)
+    for done, key in enumerate(keys, 1):
+        try:
+            vectors = embed(storage.load(key), embedder)
+        except NotFoundError:  # purged meanwhile
+            continue
+        with storage.database.write() as connection:
+            if documents.is_current(connection, key):
+                extractions.keep_vectors(connection, key, space, vectors)
+        progress(Progress("Embedding", done, len(keys)))
+
+
+def _switch_vectors(storage: Storage, embedder: Embedder, progress: OnProgress) -> None:
+    """Build a whole new space and index beside the old, then switch in one transaction.
+
+    The space's name follows from the old one and the model, so an interrupted run is taken up where it stopped.
+    """
+    with storage.indexes.rebuilding() as old:
+        space = hashlib.sha256(f"{old.space} {embedder.id}".encode()).hexdigest()[:12]
+        target = replace(old, space=space, embedding_model=embedder.name, embedding_id=embedder.id)
+        while storage.state().space != space:  # until no document has come in meanwhile
+            fill_vectors(storage, space, embedder, progress)
+            storage.indexes.retried(lambda _: storage.indexes.synced(target))
+            fill_vectors(storage, space, embedder, progress)
+            with storage.database.write() as connection:
+                if not extractions.without_vectors(connection, space):
+                    state.update(connection, embedding_model=embedder.name, embedding_id=embedder.id)
+                    indexes.switch(connection, target)
+                    extractions.drop_other_spaces(connection, space)

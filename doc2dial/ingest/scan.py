@@ -1,0 +1,102 @@
+"""Finding the files under the paths given to `ingest`."""
+
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from doc2dial.core.errors import Doc2DialError
+from doc2dial.core.limits import Limits
+from doc2dial.core.paths import located
+from doc2dial.extraction.readers import SUFFIXES, check_file
+from doc2dial.store.opening import IDENTITY_FILE
+
+_HIDDEN = (".", "~$")  # Word's lock files begin with ~$
+_LIBRARY_FOLDERS = ("originals", "index", "unclaimed", "schemas")
+_SETTLING_NANOSECONDS = 2_000_000_000  # the coarsest clock of a common file system
+
+
+@dataclass(slots=True)
+class Scan:
+    """`named` files were given by name. `stocked` folders were reached and hold a document; only those are pruned."""
+
+    files: dict[Path, None] = field(default_factory=dict)
+    named: set[Path] = field(default_factory=set)
+    stocked: list[Path] = field(default_factory=list)
+    empty: list[Path] = field(default_factory=list)
+    unreachable: dict[Path, str] = field(default_factory=dict)
+    ignored: int = 0
+
+    def vouches_for(self, path: Path) -> bool:
+        """Whether the file would have been found if it were there."""
+        parents = set(path.parents)
+        return not parents.isdisjoint(self.stocked) and parents.isdisjoint(self.unreachable)
+
+
+def signature(status: os.stat_result) -> str | None:
+    """Changes when the content does. None while the file is so new that it could change again unnoticed."""
+    settled = time.time_ns() - status.st_ctime_ns > _SETTLING_NANOSECONDS
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}" if settled else None
+
+
+def cause_of(error: OSError) -> str:
+    return f"{error.strerror or error}. Check the path and its permissions."
+
+
+def gone(path: Path) -> bool:
+    """Known not to exist, which is more than not being reachable."""
+    try:
+        path.lstat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
+def scan(paths: Iterable[Path | str]) -> Scan:
+    found = Scan()
+    for given in paths:
+        path = Path(given)
+        try:
+            path = located(path)
+            path.stat()
+            if path.is_dir():
+                (found.stocked if _walk(path, found) else found.empty).append(path)
+            elif path.is_file():
+                if path.suffix.lower() not in SUFFIXES:
+                    check_file(path.name, path.stat().st_size, Limits())  # raises, with the reason
+                found.files[path] = None
+                found.named.add(path)
+            else:
+                found.unreachable[path] = "This is not a file or a folder. Save its content as a file."
+        except OSError as error:
+            found.unreachable[path] = cause_of(error)
+        except Doc2DialError as error:
+            found.unreachable[path] = str(error)
+    return found
+
+
+def _walk(root: Path, found: Scan) -> bool:
+    """Whether the folder holds a document. Links are followed, each folder once."""
+    stocked, visited = False, set[Path]()
+
+    def unreachable(error: OSError) -> None:
+        found.unreachable[Path(error.filename)] = cause_of(error)
+
+    for place, folders, names in os.walk(root, onerror=unreachable, followlinks=True):
+        folder = Path(place)
+        real = folder.resolve()
+        if real in visited or (real != folder and (real.is_relative_to(root) or root.is_relative_to(real))):
+            folders.clear()
+            continue
+        visited.add(real)
+        own = _LIBRARY_FOLDERS if IDENTITY_FILE in names else ()
+        folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN) and name not in own)
+        for path in (folder / name for name in sorted(names) if not name.startswith(_HIDDEN)):
+            if path.suffix.lower() in SUFFIXES and os.path.isfile(path):  # noqa: PTH113 (it never raises)
+                found.files[path], stocked = None, True
+            elif not os.path.exists(path):  # noqa: PTH110
+                found.unreachable[path] = "It cannot be reached. Check the link, the drive and the permissions."
+            elif not own:
+                found.ignored += 1
+    return stocked

@@ -1,0 +1,111 @@
+"""What one viewer may see and do. Every way into the library passes through here."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+
+from doc2dial.core.errors import AccessError, InputError, NotFoundError
+from doc2dial.core.paths import located
+from doc2dial.core.records import Edition
+from doc2dial.core.viewer import Viewer
+from doc2dial.library.corpus import CorpusCache, StoredCorpus
+from doc2dial.store import conversations, documents, lookup
+from doc2dial.store.database import Connection
+from doc2dial.store.records import Record
+from doc2dial.store.storage import Storage
+
+_LARGEST_KEY = 2**63 - 1  # a database refuses to compare larger numbers
+
+Within = Collection[int | str] | None  # documents, each by any of its keys or by file name; None for all
+
+
+def key_in(reference: int | str | Path) -> int | None:
+    return (
+        int(reference) if isinstance(reference, int) or (isinstance(reference, str) and reference.isdecimal()) else None
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    storage: Storage
+    corpora: CorpusCache
+    viewer: Viewer
+
+    @property
+    def collections(self) -> frozenset[str] | None:
+        """None for all."""
+        return None if self.viewer.admin else self.viewer.collections
+
+    def as_admin(self) -> Storage:
+        if not self.viewer.admin:
+            raise AccessError("Only an admin may do this.")
+        return self.storage
+
+    def corpus(self) -> StoredCorpus:
+        return self.corpora.latest().of(self.collections)
+
+    def editions(self, keys: Collection[int]) -> dict[int, Edition]:
+        """Those that may be seen. A reader sees a removed document only where their own conversations cite it."""
+        with self.storage.database.read() as connection:
+            found = lookup.editions(connection, [key for key in keys if 0 < key <= _LARGEST_KEY])
+            return {key: self.shown(each) for key, each in found.items() if self._sees(connection, each)}
+
+    def edition(self, key: int) -> Edition:
+        if found := self.editions([key]).get(key):
+            return found
+        raise NotFoundError(f"There is no document {key}. `doc2dial list` shows the keys.")
+
+    def find(self, reference: int | str | Path) -> Edition:
+        if (key := key_in(reference)) is not None:
+            return self.edition(key)
+        found = list(self.editions(self.resolved([str(reference)])).values())
+        if len(found) > 1:
+            choices = "; ".join(f"{each.key} ({each.origin or each.title})" for each in found)
+            raise InputError(f"Several documents are named {reference}. Give a key or a path: {choices}.")
+        return found[0]
+
+    def shown(self, edition: Edition) -> Edition:
+        """Where a file lies on the server is an admin's business."""
+        return edition if self.viewer.admin else replace(edition, origin=None)
+
+    def answering(self, keys: Collection[int]) -> set[int]:
+        """The keys that answer now for the documents of these, which may be old versions or duplicates."""
+        found = [edition for edition in self.editions(keys).values() if edition.current_key]
+        with self.storage.database.read() as connection:
+            records = [documents.get(connection, each.document) for each in found if each.duplicate]
+            firsts = [documents.answering_key(connection, record) for record in records]
+        return {key for key in (*firsts, *(each.current_key for each in found if not each.duplicate)) if key}
+
+    def resolved(self, within: Collection[int | str]) -> set[int]:
+        """The keys that answer now for these documents, all of which must be there to be seen."""
+        within = [within] if isinstance(within, str) else within
+        keys = {key for key in map(key_in, within) if key is not None}
+        for key in keys - self.editions(keys).keys():
+            self.edition(key)
+        for name in (str(each) for each in within if key_in(each) is None):
+            if not (named := {record.key for record in self.records(name) if record.key}):
+                raise NotFoundError(f"There is no document named {name}. `doc2dial list` shows the names.")
+            keys |= named
+        return self.answering(keys)
+
+    def history(self, key: int) -> list[Edition]:
+        """Every extraction of this key's document that may be seen, oldest first."""
+        document = self.edition(key).document
+        with self.storage.database.read() as connection:
+            return [self.shown(each) for each in lookup.history(connection, [document]) if self._sees(connection, each)]
+
+    def records(self, name: str) -> list[Record]:
+        """The documents with this file name, or whose path ends so."""
+        path = PurePath(name)
+        with self.storage.database.read() as connection:
+            found = [each for each in documents.named(connection, path.name) if self.viewer.sees(each.collection)]
+        if name == path.name:
+            return found
+        exact = [each for each in found if self.viewer.admin and "\0" not in name and each.origin == located(name)]
+        return exact or [each for each in found if each.origin and each.origin.parts[-len(path.parts) :] == path.parts]
+
+    def _sees(self, connection: Connection, edition: Edition) -> bool:
+        if not self.viewer.sees(edition.collection):
+            return False
+        live = edition.current_key is not None
+        return self.viewer.admin or live or conversations.cited_by(connection, self.viewer.name, edition.key)

@@ -1,0 +1,104 @@
+"""Questions and searches, within what one viewer may see."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from doc2dial import dialogue
+from doc2dial.core.answer import Answer, Citation, Message
+from doc2dial.core.document import Span
+from doc2dial.core.errors import InputError, LimitError
+from doc2dial.core.limits import Limits
+from doc2dial.core.text import encodable
+from doc2dial.library.access import Access, Within
+from doc2dial.retrieval import reader
+from doc2dial.retrieval.hits import Hit
+from doc2dial.retrieval.terms import terms
+
+HISTORY_MESSAGES = 80
+_RANK_DAMPING = 60  # of reciprocal rank fusion
+_VECTOR_WEIGHT, _PASSAGES_A_RESULT, _MOST_RESULTS = 0.5, 5, 200
+
+
+def checked(question: str, limits: Limits) -> str:
+    if not question.strip():
+        raise InputError("The question is empty. Type what you want to know.")
+    if len(question) > limits.question_characters:
+        raise LimitError(f"The question is over the limit of {limits.question_characters} characters. Shorten it.")
+    return encodable(question)
+
+
+def answers(access: Access, messages: Sequence[Message], within: Within) -> Iterator[Answer]:
+    """The answer, or with phrasing its growing drafts. The last is final."""
+    settings = access.storage.settings
+    if not messages or messages[-1].role != "user":
+        raise InputError("The last message must be the user's question.")
+    earlier = [Message(each.role, encodable(each.content)) for each in messages[-HISTORY_MESSAGES - 1 : -1]]
+    longest = settings.limits.question_characters
+    earlier = [Message("user", each.content[:longest]) if each.role == "user" else each for each in earlier]
+    messages = [*earlier, Message("user", checked(messages[-1].content, settings.limits))]
+    answer = _respond(access, messages, within)
+    if not settings.phrasing_url:
+        yield answer
+        return
+    from doc2dial.dialogue.phrasing import Endpoint, phrase
+
+    key = settings.phrasing_key.get_secret_value() if settings.phrasing_key else None
+    yield from phrase(Endpoint(settings.phrasing_url, settings.phrasing_model or "", key), messages, answer)
+
+
+def warm_up(access: Access) -> None:
+    """Without phrasing, since nothing may be sent that nobody asked."""
+    if access.corpus().listings:
+        reader.prepare(access.storage.settings.reader_model)
+        for question in starters(access, None)[:1]:
+            _respond(access, [Message("user", question)], None)
+
+
+def starters(access: Access, within: Within) -> list[str]:
+    corpus = access.corpus()
+    return dialogue.starters(corpus, _keys(access, corpus.listings, within))
+
+
+def search(access: Access, query: str, limit: int, within: Within) -> list[Citation]:
+    """Sections by the fused ranks of their best passage in the two indexes. That passage is the highlight."""
+    query = checked(query, access.storage.settings.limits)
+    if not 0 < limit <= _MOST_RESULTS:
+        raise LimitError(f"Ask for 1 to {_MOST_RESULTS} results.")
+    corpus = access.corpus()
+    chosen = _keys(access, corpus.listings, within)
+    keys, depth = corpus.listings if chosen is None else chosen, limit * _PASSAGES_A_RESULT
+    if not keys:
+        return []
+    vector = corpus.embedder.encode([query])[0]
+    rankings: list[tuple[float, list[Hit]]] = [
+        (1, corpus.index.by_words(dict.fromkeys(terms(query), 1.0), depth, keys)),
+        (_VECTOR_WEIGHT, corpus.index.by_vector(vector, depth, keys) if vector.any() else []),
+    ]
+    scores: dict[tuple[int, int], float] = defaultdict(float)
+    for weight, hits in rankings:
+        for rank, hit in enumerate(hits):
+            scores[hit.key, hit.passage] += weight / (_RANK_DAMPING + rank)
+    found: dict[tuple[int, int], Citation] = {}
+    for key, number in sorted(scores, key=scores.__getitem__, reverse=True):
+        document, (index, start, end) = corpus.document(key), corpus.passages(key).spans[number]
+        section = document.sections[index]
+        place = document.source, document.title, section.path, section.page_at(start)
+        found.setdefault((key, index), Citation(key, index, *place, section.text, Span(start, end) if end else None))
+        if len(found) == limit:
+            break
+    return list(found.values())
+
+
+def _respond(access: Access, messages: Sequence[Message], within: Within) -> Answer:
+    corpus, settings = access.corpus(), access.storage.settings
+    models = dialogue.Models(settings.ranker_model, settings.reader_model)
+    return dialogue.respond(corpus, messages, within=_keys(access, corpus.listings, within), models=models)
+
+
+def _keys(access: Access, listed: Collection[int], within: Within) -> set[int] | None:
+    """The listed keys of the documents named by any of their keys or by file name."""
+    if within is None:
+        return None
+    keys = access.resolved(within)
+    unindexed = [key for key in keys if key not in listed]  # an import is under way, so an earlier key still answers
+    return {key for key in (*keys, *(each.key for key in unindexed for each in access.history(key))) if key in listed}

@@ -1,0 +1,171 @@
+"""A conversation that is kept in the library."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+from uuid import uuid4
+
+from doc2dial.core.answer import Answer, Message
+from doc2dial.core.answer_json import answer_json
+from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.library.access import Access
+from doc2dial.library.redaction import keys_of, limited_to, place_of
+from doc2dial.store import conversations, lookup
+from doc2dial.store.conversations import StoredConversation, StoredTurn
+from doc2dial.store.database import Connection
+
+_TITLE_CHARACTERS, _STEERING_TURNS = 80, 40
+
+
+@dataclass(slots=True)
+class Conversation:
+    """It belongs to the viewer who began it, and is stored from its first question or pin."""
+
+    _access: Access
+    id: str
+    _stored: bool
+
+    @classmethod
+    def of(cls, access: Access, conversation: str | None) -> "Conversation":
+        made = cls(access, conversation or uuid4().hex, bool(conversation))
+        made._read()
+        return made
+
+    @property
+    def title(self) -> str:
+        return self._read().title
+
+    @property
+    def pinned(self) -> int | None:
+        """The current key of the pinned document, while that is in the library and may be seen."""
+        pinned = self._read().pinned
+        return next(iter(self._access.answering([pinned])), None) if pinned else None
+
+    @property
+    def focus(self) -> int | None:
+        """The key of the document under discussion: the pinned one, or that of the last turn that still steers."""
+        turns = self._turns(self._read().start, 1)
+        return self.pinned or (turns[0].answer.focus if turns else None)
+
+    def turns(self) -> list[StoredTurn]:
+        """Without the text of documents that the viewer may no longer see."""
+        return self._turns(0, None)
+
+    def ask(self, question: str) -> Answer:
+        return self.take_turn(question).answer
+
+    def take_turn(self, question: str) -> StoredTurn:
+        """As `ask`, with the stored turn's id for a vote."""
+        return deque(self.stream(question), 1)[0]
+
+    def stream(self, question: str) -> Iterator[StoredTurn]:
+        """The turn with its growing reply, where phrasing is on. The last one is final, and has been stored."""
+        from doc2dial.library.asking import answers
+
+        earlier, pinned = self._turns(self._read().start, _STEERING_TURNS), self.pinned
+        messages = [*_messages(earlier), Message("user", question)]
+        listings = self._access.corpus().listings
+        turn, drafts = None, self._access.storage.settings.phrasing_url
+        for answer in answers(self._access, messages, [pinned] if pinned else None):
+            turn = replace(turn, answer=answer) if turn else self._new_turn(question, answer)
+            if drafts:
+                yield turn
+        if turn:
+            yield self._keep(replace(turn, keys=keys_of(turn.answer, listings.values())))
+
+    def pin(self, key: int | None) -> None:
+        """Answer from this document alone, in its current version. None lets go of it."""
+        if key is not None:
+            self._access.edition(key)
+        with self._access.storage.database.write() as connection:
+            conversations.keep(connection, replace(self._thread(connection), pinned=key))
+        self._stored = True
+
+    def clear_focus(self) -> None:
+        """Unpin, and let no earlier turn steer the next. They stay in the conversation."""
+        with self._access.storage.database.write() as connection:
+            start = conversations.length(connection, self.id)
+            conversations.keep(connection, replace(self._thread(connection), pinned=None, start=start))
+        self._stored = True
+
+    def delete(self) -> None:
+        with self._access.storage.database.write() as connection:
+            conversations.delete(connection, self._thread(connection).id)
+
+    def as_json(self) -> dict[str, Any]:
+        turns = [
+            {"id": turn.id, "asked_at": turn.asked_at.isoformat(), "question": turn.question, "vote": turn.vote}
+            | answer_json(turn.answer)
+            for turn in self.turns()
+        ]
+        return {"id": self.id, "title": self.title, "turns": turns}
+
+    def as_text(self) -> str:
+        """A transcript in plain text, with the whole section behind each answer."""
+        parts = []
+        for turn in self.turns():
+            parts += [f"[{turn.asked_at:%Y-%m-%d %H:%M} UTC] > {turn.question}", turn.answer.reply]
+            if turn.answer.status == "answered":
+                cited = turn.answer.results if turn.answer.table else turn.answer.results[:1]
+                parts += ["\n    ".join([f"    {place_of(each)}", *each.text.split("\n")]) for each in cited]
+        return "\n\n".join(parts) + "\n"
+
+    def _read(self) -> StoredConversation:
+        with self._access.storage.database.read() as connection:
+            return self._thread(connection)
+
+    def _thread(self, connection: Connection) -> StoredConversation:
+        owner = self._access.viewer.name
+        thread = conversations.get(connection, self.id, owner)
+        if thread is None and self._stored:
+            raise NotFoundError("There is no such conversation. It may have been deleted; start a new one.")
+        return thread or StoredConversation(self.id, owner, "", None, 0, datetime.now(UTC))
+
+    def _turns(self, start: int, last: int | None) -> list[StoredTurn]:
+        with self._access.storage.database.read() as connection:
+            turns = conversations.turns_of(connection, self._thread(connection).id, start, last)
+        seen = self._access.editions({key for turn in turns for key in turn.keys})
+        return [replace(turn, answer=limited_to(turn.answer, turn.keys, seen, turn.question)) for turn in turns]
+
+    def _new_turn(self, question: str, answer: Answer) -> StoredTurn:
+        with self._access.storage.database.read() as connection:
+            number = conversations.length(connection, self.id)
+        return StoredTurn(uuid4().hex, self.id, number, question, answer, 0, datetime.now(UTC))
+
+    def _keep(self, turn: StoredTurn) -> StoredTurn:
+        with self._access.storage.database.write() as connection:
+            thread = self._thread(connection)
+            title = thread.title or " ".join(turn.question.split())[:_TITLE_CHARACTERS]
+            conversations.keep(connection, replace(thread, title=title, updated_at=turn.asked_at))
+            unpurged = lookup.editions(connection, turn.keys)
+            answer = limited_to(turn.answer, turn.keys, unpurged, turn.question)
+            turn = replace(turn, answer=answer, number=conversations.length(connection, self.id))
+            conversations.add_turn(connection, turn)
+        self._stored = True
+        return turn
+
+
+def owned(access: Access, limit: int | None) -> list[StoredConversation]:
+    with access.storage.database.read() as connection:
+        return conversations.owned_by(connection, access.viewer.name, limit)
+
+
+def gaps(access: Access, offset: int, limit: int | None) -> list[StoredTurn]:
+    with access.as_admin().database.read() as connection:
+        return conversations.gaps(connection, offset, limit)
+
+
+def vote(access: Access, turn: str, value: int) -> None:
+    if value not in (-1, 0, 1):
+        raise InputError("A vote is 1, -1, or 0 to take it back.")
+    with access.storage.database.write() as connection:
+        if not conversations.vote(connection, turn, access.viewer.name, value):
+            raise NotFoundError("There is no such answer. Its conversation may have been deleted.")
+
+
+def _messages(turns: Sequence[StoredTurn]) -> Iterator[Message]:
+    for turn in turns:
+        yield Message("user", turn.question)
+        yield Message("assistant", turn.answer.reply)

@@ -1,0 +1,119 @@
+"""What a turn is answered from: the documents and indexes as they stood when it began."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from doc2dial.core.document import Document, Fact, Listing
+from doc2dial.core.schema import Schema
+from doc2dial.library.schemas import schemas_of
+from doc2dial.store import lookup
+from doc2dial.store.records import State
+from doc2dial.store.storage import Storage
+
+if TYPE_CHECKING:  # these load NumPy and FAISS, which listing a library does not need
+    from doc2dial.retrieval.embedding import Embedder
+    from doc2dial.retrieval.index import SearchIndex
+    from doc2dial.retrieval.passages import Passages
+
+_FEW_DOCUMENTS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class StoredCorpus:
+    """The `Corpus` of one set of collections. `behind` says that a writer has stored more than is indexed."""
+
+    storage: Storage
+    state: State
+    listings: Mapping[int, Listing]
+    index: "SearchIndex"
+    behind: bool
+    _facts: dict[str, list[tuple[int, Fact]]] = field(default_factory=dict)
+    _narrowed: dict[frozenset[str], "StoredCorpus"] = field(default_factory=dict)
+
+    @property
+    def embedder(self) -> "Embedder":
+        return self.storage.embeddings.embedder(self.state)
+
+    @cached_property
+    def schemas(self) -> Mapping[str, Schema]:
+        return schemas_of(self.storage)
+
+    def document(self, key: int) -> Document:
+        return self.storage.document(key)
+
+    def passages(self, key: int) -> "Passages":
+        return self.storage.embeddings.passages(key, self.state)
+
+    def facts(self, relation: str, within: Collection[int]) -> Sequence[tuple[int, Fact]]:
+        keys = self.listings.keys() & within
+        if relation not in self._facts:
+            with self.storage.database.read() as connection:
+                if len(keys) <= _FEW_DOCUMENTS < len(self.listings):
+                    return lookup.facts_of_relation(connection, relation, keys)
+                self._facts[relation] = lookup.facts_of_relation(connection, relation, self.listings)
+        return [pair for pair in self._facts[relation] if pair[0] in keys]
+
+    def of(self, collections: frozenset[str] | None) -> "StoredCorpus":
+        if collections is None:
+            return self
+        if collections not in self._narrowed:
+            seen = {key: listing for key, listing in self.listings.items() if listing.collection in collections}
+            self._narrowed[collections] = StoredCorpus(self.storage, self.state, seen, self.index, self.behind)
+        return self._narrowed[collections]
+
+
+class CorpusCache:
+    """A removal takes effect at once. A running import shows each time that it publishes, and is not waited for."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage, self._lock = storage, Lock()
+        self._latest: StoredCorpus | None = None
+
+    def latest(self) -> StoredCorpus:
+        with self._lock:
+            self._latest = self._storage.indexes.retried(self._refreshed)
+            return self._latest
+
+    def _refreshed(self, now: State) -> StoredCorpus:
+        storage, last = self._storage, self._latest
+        if last and last.state.generation == now.generation and not last.behind:
+            return last
+        busy = storage.indexes.busy()
+        if last and last.state.published == now.published and busy:
+            return last
+        index = storage.indexes.open(now)
+        listings = self._listings()
+        if (later := storage.state()).index_name != now.index_name:
+            return self._refreshed(later)
+        if not index.differences(listings):
+            return StoredCorpus(storage, now, listings, index, False)
+        if busy and (held := self._held(listings, index)) is not None:
+            return StoredCorpus(storage, now, held, index, True)
+        del index
+        index, keys = storage.indexes.synced(now)
+        listings = self._listings()
+        return StoredCorpus(storage, now, self._held(listings, index) or listings, index, keys != listings.keys())
+
+    def _listings(self) -> dict[int, Listing]:
+        with self._storage.database.read() as connection:
+            return lookup.listings(connection)
+
+    def _held(self, listings: dict[int, Listing], index: "SearchIndex") -> dict[int, Listing] | None:
+        """Each document by the latest of its keys that is indexed. None if one that has answered before would not."""
+        lacking = index.differences(listings) & listings.keys()
+        held = {key: listing for key, listing in listings.items() if key not in lacking}
+        histories = defaultdict(list)
+        with self._storage.database.read() as connection:
+            owners = {edition.document for edition in lookup.editions(connection, lacking).values()}
+            for edition in lookup.history(connection, owners):
+                histories[edition.document].append(edition)
+        for history in histories.values():
+            if old := next((edition for edition in reversed(history) if index.holds([edition.key])), None):
+                held[old.key] = Listing(old.key, old.name, old.title, old.pages, old.schema, old.collection)
+            elif len(history) > 1:
+                return None
+        return held

@@ -1,0 +1,82 @@
+"""Listing the documents that a viewer may see, and opening their versions, files and pages."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from doc2dial.core.blocks import Box
+from doc2dial.core.document import Document, Span, section_at
+from doc2dial.core.errors import LibraryError, NotFoundError
+from doc2dial.core.records import Edition, Failure
+from doc2dial.library.access import Access
+from doc2dial.store import documents, lookup
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+def current(access: Access, search: str = "", offset: int = 0, limit: int | None = None) -> list[Edition]:
+    with access.storage.database.read() as connection:
+        found = lookup.current(connection, access.collections, search, offset, limit)
+    return [access.shown(edition) for edition in found]
+
+
+def count(access: Access, search: str) -> int:
+    with access.storage.database.read() as connection:
+        return lookup.count(connection, access.collections, search)
+
+
+def collection_sizes(access: Access) -> dict[str, int]:
+    with access.storage.database.read() as connection:
+        return lookup.collection_sizes(connection, access.collections)
+
+
+def versions(access: Access, key: int) -> list[Edition]:
+    return list({edition.version: edition for edition in access.history(key)}.values())
+
+
+def previous(access: Access, key: int) -> Edition:
+    edition = access.edition(key)
+    if earlier := [each for each in versions(access, key) if each.version < edition.version]:
+        return earlier[-1]
+    raise NotFoundError(f"{edition.name} has no earlier version. Name a second document to compare it with.")
+
+
+def load(access: Access, key: int) -> Document:
+    return access.storage.document(access.edition(key).key)
+
+
+def original(access: Access, key: int) -> Path:
+    edition = access.edition(key)
+    path = access.storage.originals.path(edition.file)
+    if not path.is_file():
+        raise LibraryError(f"The original of {edition.name} is missing. Run `doc2dial check --repair`.")
+    return path
+
+
+def page_image(access: Access, key: int, page: int, scale: float) -> "Image":
+    from doc2dial.extraction.pages import render_page
+
+    document = load(access, key)
+    if not 1 <= page <= len(document.pages):
+        raise NotFoundError(f"{document.source} has no page {page} to show.")
+    return render_page(original(access, key), page, scale)
+
+
+def boxes(access: Access, key: int, section: int, span: Span | None, in_heading: bool) -> list[Box]:
+    from doc2dial.extraction.pages import boxes_of
+
+    document = load(access, key)
+    part = section_at(document, section)
+    text, runs = (part.heading, part.heading_runs) if in_heading else (part.text, part.runs)
+    return boxes_of(original(access, key), text, runs, span or Span(0, len(text))) if document.pages else []
+
+
+def failures(access: Access) -> list[Failure]:
+    with access.as_admin().database.read() as connection:
+        return documents.failures(connection)
+
+
+def dismiss_failure(access: Access, failure_id: int) -> None:
+    if any(failure.id == failure_id for failure in failures(access)):
+        with access.as_admin().database.write() as connection:
+            documents.note_failure(connection, failure_id, None)

@@ -1,0 +1,96 @@
+"""Each document's vectors, and the model that the library's vectors come from."""
+
+import logging
+from collections.abc import Mapping
+from threading import Lock
+
+import numpy as np
+from cachetools import LRUCache, cached
+
+from doc2dial.core.document import Document
+from doc2dial.core.errors import LibraryError
+from doc2dial.retrieval.embedding import Embedder
+from doc2dial.retrieval.passages import Passage, Passages, searchable, split
+from doc2dial.store import extractions
+from doc2dial.store.codec import pack, unpack
+from doc2dial.store.database import Database
+from doc2dial.store.records import State
+
+_STORED = np.dtype("<f2")
+_CACHE_BYTES = 150_000_000
+_log = logging.getLogger("doc2dial")
+
+
+def embed(document: Document, embedder: Embedder, known: Mapping[str, bytes] | None = None) -> tuple[bytes, bytes]:
+    """A document's passages and their vectors, as they are stored. Texts that are `known` keep their vectors."""
+    spans = split(document)
+    texts = [searchable(document, span) for span in spans]
+    rows = dict(known or {})
+    if new := [text for text in dict.fromkeys(texts) if text not in rows]:
+        rows |= {text: row.tobytes() for text, row in zip(new, embedder.encode(new).astype(_STORED), strict=True)}
+    return pack(spans), b"".join(rows[text] for text in texts)
+
+
+def vectors_by_text(document: Document, stored: tuple[bytes, bytes]) -> dict[str, bytes]:
+    """A document's stored vectors, in the form that `embed` can use again."""
+    passages = unpacked(*stored)
+    rows = zip(passages.spans, passages.vectors.astype(_STORED), strict=True)
+    return {searchable(document, span): row.tobytes() for span, row in rows}
+
+
+def unpacked(spans: bytes, vectors: bytes) -> Passages:
+    passages = unpack(spans, tuple[Passage, ...])
+    return Passages(passages, np.frombuffer(vectors, _STORED).astype(np.float32).reshape(len(passages), -1))
+
+
+def _shown(model: str | None) -> str:
+    return model or "the shipped model"
+
+
+class Embeddings:
+    """Questions and new documents always use the model that made the stored vectors, whatever the settings say."""
+
+    def __init__(self, database: Database, setting: str | None, first_state: State) -> None:
+        """`setting` names the model that the settings ask for. `first_state` is the state when they were read."""
+        self._database = database
+        self._setting = setting
+        self._first_space = first_state.space
+        self._embedders: dict[tuple[str, str | None], Embedder] = {}
+        recent = LRUCache[object, Passages](_CACHE_BYTES, lambda passages: passages.vectors.nbytes)
+        self.passages = cached(recent, lambda key, state: (key, state.space), Lock())(self.load)
+
+    def wanted(self, state: State) -> Embedder:
+        """The model of the settings, unless the library has been switched to another since they were read."""
+        switched = state.space != self._first_space
+        return Embedder(state.embedding_model if switched else self._setting)
+
+    def embedder(self, state: State) -> Embedder:
+        which = state.space, state.embedding_id
+        if which not in self._embedders:
+            self._embedders[which] = self._verified(state)
+        return self._embedders[which]
+
+    def load(self, key: int, state: State) -> Passages:
+        """Only current keys keep their vectors, so those of one that was just replaced are made again."""
+        with self._database.read() as connection:
+            stored = extractions.vectors_of(connection, key, state.space)
+        return unpacked(*(stored or embed(extractions.read(self._database, key), self.embedder(state))))
+
+    def _verified(self, state: State) -> Embedder:
+        wanted = self.wanted(state)
+        if state.embedding_id is None:
+            return wanted
+        embedder = Embedder(state.embedding_model)
+        if embedder.id != state.embedding_id:
+            raise LibraryError(
+                f"The embedding model ({_shown(embedder.name)}) has changed since this library's vectors were made. "
+                "Run `doc2dial reindex`."
+            )
+        if wanted.name != embedder.name:
+            _log.warning(
+                "The settings ask for %s, but this library's vectors come from %s, which stays in use. "
+                "Run `doc2dial reindex` to switch.",
+                _shown(wanted.name),
+                _shown(embedder.name),
+            )
+        return embedder

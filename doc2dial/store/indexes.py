@@ -1,0 +1,137 @@
+"""Keeping the derived indexes in step with SQL. SQL is written first; the indexes follow, and can always catch up."""
+
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+
+from doc2dial.core.errors import LibraryError, NotFoundError
+from doc2dial.retrieval.index import SearchIndex
+from doc2dial.store import extractions, lookup, state
+from doc2dial.store.database import Connection, Database
+from doc2dial.store.embeddings import Embeddings
+from doc2dial.store.originals import writing
+from doc2dial.store.records import INDEX_VERSION, State, new_index_name
+
+Result = TypeVar("Result")
+
+# A sync rewrites the vector file, so in a long job they come further apart as they take longer.
+_SOONEST_SECONDS, _LATEST_SECONDS, _WORK_PER_SYNC = 5, 60, 10
+_OURS = re.compile(r"\d+-[0-9a-f]{12}")  # a library may stand in a folder that had an index/ of its own
+
+
+def outdated(current: State) -> bool:
+    return current.index_name.partition("-")[0] != INDEX_VERSION
+
+
+def switch(connection: Connection, target: State) -> None:
+    state.update(connection, index_name=target.index_name, space=target.space)
+    state.note_change(connection, publish=True)
+
+
+class Indexes:
+    def __init__(self, library: Path, database: Database, embeddings: Embeddings) -> None:
+        self._library = library
+        self._folder = library / "index"
+        self._database = database
+        self._embeddings = embeddings
+
+    def open(self, current: State) -> SearchIndex:
+        """An object of its own, which stays as it is while others are synced."""
+        with writing(self._folder):
+            return SearchIndex(self._folder / current.index_name)
+
+    def synced(self, current: State) -> tuple[SearchIndex, set[int]]:
+        """An index brought up to date, and the keys that it was to hold."""
+        index = self.open(current)
+        keys: set[int] = set()
+
+        def wanted() -> set[int]:
+            with self._database.read() as connection:
+                keys.update(lookup.current_keys(connection))
+            return keys
+
+        index.sync(wanted, partial(extractions.read, self._database), partial(self._embeddings.load, state=current))
+        return index, keys
+
+    def publish(self) -> None:
+        """Index what has been stored, and tell every process."""
+        self.retried(self.synced)
+        with self._database.write() as connection:
+            state.note_change(connection, publish=True)
+
+    def catch_up(self) -> None:
+        """Publish what an interrupted writer left unindexed."""
+        with self._database.read() as connection:
+            keys = lookup.current_keys(connection)
+        if self.retried(self.open).differences(keys):
+            self.publish()
+
+    def busy(self) -> bool:
+        """Whether a writer is at work that will publish by itself."""
+        try:
+            with FileLock(self._library / "busy.lock", blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    @contextmanager
+    def batch(self) -> Iterator[Callable[[], None]]:
+        """Call what this yields after each change. They are published now and then, and at the end."""
+        busy = FileLock(self._library / "busy.lock", blocking=False)
+        due, pending = time.monotonic() + _SOONEST_SECONDS, False
+
+        def claim() -> None:
+            with writing(self._library), suppress(Timeout):
+                busy.acquire()
+
+        def changed() -> None:
+            nonlocal due, pending
+            claim()
+            started, pending = time.monotonic(), True
+            if started >= due:
+                self.publish()
+                pause = _WORK_PER_SYNC * (time.monotonic() - started)
+                due, pending = time.monotonic() + min(max(pause, _SOONEST_SECONDS), _LATEST_SECONDS), False
+
+        try:
+            claim()
+            yield changed
+            if pending:
+                self.publish()
+        finally:
+            busy.release(force=True)
+
+    def retried(self, use: Callable[[State], Result]) -> Result:
+        """Use the present index. If it is replaced and deleted meanwhile, use the next."""
+        while True:
+            current = state.read(self._database)
+            try:
+                return use(current)
+            except (LibraryError, NotFoundError):
+                if state.read(self._database).published == current.published:
+                    raise
+
+    @contextmanager
+    def rebuilding(self) -> Iterator[State]:
+        """The state to build from, with a new index's name. Until `switch`, questions use the old one."""
+        with writing(self._library), FileLock(self._library / "rebuild.lock"):
+            yield replace(state.read(self._database), index_name=new_index_name())
+            kept = state.read(self._database).index_name
+            for folder in self._folder.iterdir():
+                if folder.name != kept and _OURS.fullmatch(folder.name):
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    def rebuild(self) -> None:
+        """Make both indexes afresh from SQL, and switch to them at once."""
+        with self.rebuilding() as target:
+            self.retried(lambda _: self.synced(target))
+            with self._database.write() as connection:
+                switch(connection, target)

@@ -1,0 +1,79 @@
+"""Opening a library: its folder and its database must be each other's."""
+
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import FileLock
+
+from doc2dial.core.errors import LibraryError
+from doc2dial.core.settings import Settings
+from doc2dial.store import extractions, state
+from doc2dial.store.database import Database, url_of
+from doc2dial.store.originals import Originals, write_whole, writing
+from doc2dial.store.records import State
+
+DATABASE_FILE = "library.db"
+IDENTITY_FILE = "library.id"
+
+
+def exists(settings: Settings) -> bool:
+    return any((settings.library / name).exists() for name in (IDENTITY_FILE, DATABASE_FILE))
+
+
+def database_of(settings: Settings) -> Database:
+    place = settings.database.get_secret_value() if settings.database else settings.library / DATABASE_FILE
+    return Database(url_of(place))
+
+
+def mark(folder: Path, identity: str) -> None:
+    write_whole(folder / IDENTITY_FILE, f"{identity}\n".encode())
+
+
+def open_database(settings: Settings, create: bool) -> Database:
+    """At this release's revision. If `create`, a library that is not there is made, in a private folder."""
+    folder = settings.library
+    if not create and not exists(settings):
+        raise LibraryError(f"There is no library in {folder}. Make one with `doc2dial ingest`, or give --library.")
+    database = database_of(settings)
+    try:
+        with writing(folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(folder / "open.lock"):
+                (_match if (folder / IDENTITY_FILE).exists() else _establish)(folder, database)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def _match(folder: Path, database: Database) -> None:
+    """A wrong setting must not make a full library look empty, nor mix two."""
+    if database.sqlite and not (folder / DATABASE_FILE).exists():
+        raise LibraryError(
+            f"The library in {folder} has no {DATABASE_FILE}. If it is kept in PostgreSQL, set `database` or "
+            "DOC2DIAL_DATABASE; if the file is lost, use `doc2dial restore`."
+        )
+    if database.revision() is not None:
+        database.upgrade()
+        with database.read() as connection:
+            found = state.find(connection)
+        if found and found.id == (folder / IDENTITY_FILE).read_text().strip():
+            return
+    raise LibraryError(
+        f"The database {database.name} is not that of the library in {folder}. Mend the database setting; "
+        "to move a library between databases, use `doc2dial backup` and `doc2dial restore`."
+    )
+
+
+def _establish(folder: Path, database: Database) -> None:
+    database.upgrade()
+    with database.write() as connection:
+        if state.find(connection) is None:
+            state.create(connection, State(uuid4().hex))
+        elif not database.sqlite and extractions.files(connection) and not Originals(folder).folder.is_dir():
+            raise LibraryError(
+                f"The database {database.name} belongs to a library whose files are not in {folder}. "
+                "Give that library's folder with --library, or use an empty database."
+            )
+        identity = state.get(connection).id
+    mark(folder, identity)

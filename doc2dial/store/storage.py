@@ -1,0 +1,64 @@
+"""An open library's database, original files and indexes, which all its viewers and threads share."""
+
+from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from cachetools import LRUCache, cached
+
+from doc2dial.core.document import Document
+from doc2dial.core.settings import Settings
+from doc2dial.store import documents, extractions, state
+from doc2dial.store.opening import open_database
+from doc2dial.store.originals import Originals
+from doc2dial.store.records import Record, State
+
+if TYPE_CHECKING:
+    from doc2dial.store.embeddings import Embeddings
+    from doc2dial.store.indexes import Indexes
+
+_CACHE_BYTES = 400_000_000
+# Estimates of the memory held, which count the tables that a dialogue hangs on a document.
+_BYTES_A_CHARACTER, _BYTES_A_RUN, _BYTES_A_SECTION = 30, 450, 1000
+
+
+def _weight(document: Document) -> int:
+    return sum(
+        _BYTES_A_SECTION + _BYTES_A_CHARACTER * len(section.text) + _BYTES_A_RUN * len(section.runs)
+        for section in document.sections
+    )
+
+
+class Storage:
+    """The parts that need NumPy, FAISS or a model are loaded on first use, so that listing a library is quick."""
+
+    def __init__(self, settings: Settings, create: bool) -> None:
+        self.settings, self.folder = settings, settings.library
+        self.database = open_database(settings, create)
+        self.originals = Originals(self.folder)
+        self._first_state = self.state()
+        recent = LRUCache[object, Document](_CACHE_BYTES, lambda document: min(_weight(document), _CACHE_BYTES // 2))
+        self.document = cached(recent, lock=Lock())(self.load)
+
+    def state(self) -> State:
+        return state.read(self.database)
+
+    def records(self) -> list[Record]:
+        with self.database.read() as connection:
+            return documents.everything(connection)
+
+    def load(self, key: int) -> Document:
+        """As `document`, but past the cache, which bulk work would flush."""
+        return extractions.read(self.database, key)
+
+    @cached_property
+    def embeddings(self) -> "Embeddings":
+        from doc2dial.store.embeddings import Embeddings
+
+        return Embeddings(self.database, self.settings.embedding_model, self._first_state)
+
+    @cached_property
+    def indexes(self) -> "Indexes":
+        from doc2dial.store.indexes import Indexes
+
+        return Indexes(self.folder, self.database, self.embeddings)

@@ -1,0 +1,12 @@
+"""The tables, one module a topic. A change needs a revision in migrations/, and `REVISION` raised to it.
+
+No table has a sequence: numbers come from `library.last_number`, so rows copy between databases as they are.
+"""
+
+from doc2dial.store.tables import accounts, conversations, corrections, documents
+from doc2dial.store.tables.base import metadata
+
+__all__ = ["REVISION", "REVISION_TABLE", "accounts", "conversations", "corrections", "documents", "metadata"]
+
+REVISION = "0001"
+REVISION_TABLE = "doc2dial_revision"

@@ -1,0 +1,134 @@
+"""Writing a random manuscript to suit a house: front matter, a tree of clauses, and what follows them."""
+
+from collections.abc import Iterator
+from random import Random
+
+from doc2dial.synthetic.corpus import Corpus
+from doc2dial.synthetic.house import House
+from doc2dial.synthetic.manuscript import Part
+from doc2dial.synthetic.numbering import marker
+from doc2dial.synthetic.prose import Prose
+
+_LENGTH = {"en": (7_000, 15_000), "zh": (2_400, 5_500)}  # characters
+_BUNDLED = {"policy": 0.08, "contract": 0.03, "statute": 0.02}
+FEWEST_CHAPTERS = 3
+SKIPPED_NUMBERS = 0.012
+SUBHEADS = {"en": 0.07, "zh": 0.02}
+LONG_RUNS = 0.08  # families of many brief clauses, which reach two-digit numbers
+
+
+class _Writer:
+    def __init__(self, house: House, prose: Prose, length: float) -> None:
+        self.house, self.prose, self.random = house, prose, prose.random
+        self.room = length
+
+    def article(self) -> Iterator[Part]:
+        prose = self.prose
+        yield Part("columns")
+        yield from prose.passage("opening")
+        defined_at = self.random.choice([0, 1, 2, -1] if self.house.language == "en" else [3, 4, -1, -1])
+        flat = len(self.house.levels) == 1 or self.house.levels[0].nested < 0.3
+        count = 0
+        while count < FEWEST_CHAPTERS or self.room > 0:
+            yield from self.definitions() if count == defined_at else self.clause(1, brief=flat and prose.chance(0.5))
+            count += 1
+        yield from prose.passage("closing")
+        for number in range(1, self.random.choice([1, 1, 1, 2, 3])):
+            yield from self.annex(number)
+
+    def clause(self, depth: int, brief: bool = False) -> Iterator[Part]:
+        level, prose = self.house.levels[depth - 1], self.prose
+        if prose.chance(SKIPPED_NUMBERS):
+            yield Part("skip", level=depth)
+        if level.place == "margin" and depth > 1 and prose.chance(0.04):
+            yield Part("unnumbered", prose.title("point"), depth)
+        else:
+            yield Part(
+                "heading", "" if not level.titles or prose.chance(level.bare) else prose.title(level.titles), depth
+            )
+        nested = depth < len(self.house.levels) and not brief and self.room > 0 and prose.chance(level.nested)
+        beside = level.place == "margin" or not level.titles
+        if not nested or beside or prose.chance(0.25 * (level.titles != "chapter" or self.house.language == "en")):
+            yield from self.spend(prose.body(brief or nested))
+            if self.house.facing and not nested and prose.chance(0.7):
+                yield from self.spend(prose.passage("facing"))
+            elif not nested and level.titles and level.place != "margin" and depth < len(self.house.levels):
+                yield from self.subheads(depth + 1) if prose.chance(SUBHEADS[self.house.language]) else ()
+        if nested or (level.nested == 1 and depth < len(self.house.levels)):
+            yield from self.family(depth + 1)
+
+    def family(self, depth: int) -> Iterator[Part]:
+        """Siblings: headings, numbered paragraphs with no title, or now and then both."""
+        level, prose = self.house.levels[depth - 1], self.prose
+        if prose.chance(level.passed):
+            yield from self.family(depth + 1)
+            return
+        brief = prose.chance(LONG_RUNS) and self.room > 0 and level.titles != "chapter"
+        count = self.random.randint(9, 16) if brief else self.random.randint(1 + prose.chance(0.85), level.most)
+        untitled = bool(level.number) and prose.chance(level.untitled)
+        for number in range(count):
+            if self.room < 0 and number > 1 and not brief:
+                return
+            if level.number and level.untitled and untitled != prose.chance(0.06):
+                first, *rest = self.spend(prose.body(brief))
+                yield from (Part("numbered", first.text, depth), *rest)
+            else:
+                yield from self.clause(depth, brief)
+
+    def subheads(self, depth: int) -> Iterator[Part]:
+        """Unnumbered headings in a numbered document."""
+        level = self.house.levels[depth - 1]
+        if level.titles and (level.bold or level.underline or level.italic) and not self.house.plain:
+            for _ in range(self.random.randint(1, 3)):
+                yield Part("unnumbered", self.prose.title("topic"), depth)
+                yield from self.spend(self.prose.body(brief=True))
+
+    def definitions(self) -> Iterator[Part]:
+        """A chapter of defined terms. They look like run-in headings, and are not."""
+        prose, levels = self.prose, self.house.levels
+        yield Part("heading", prose.words.say("definitions") if levels[0].titles else "", 1)
+        titled = len(levels) > 1 and (levels[1].place == "margin" or prose.chance(0.08))
+        titled = titled and levels[1].titles == "clause" and levels[1].place != "run_in"
+        article = next((depth for depth, level in enumerate(levels, 1) if level.continuous), 1)
+        if article > 1 and not titled:
+            yield Part("heading", prose.words.say("definitions") if levels[article - 1].titles else "", article)
+            yield Part("text", prose.words.say("defined"))
+            numbered = False
+        else:
+            yield from [Part("text", prose.words.say("defined"))] * (prose.chance(0.7) or not levels[0].titles)
+            numbered = len(levels) > 1 and bool(levels[1].number) and prose.chance(0.5)
+        pattern, template = (
+            prose.words.template("definition"),
+            self.random.choice(["", prose.markers[0], prose.words.say("term_marker")]),
+        )
+        for number in range(1, self.random.randint(4, self.random.choice([10, 14, 26]))):
+            text = prose.definition(pattern).strip()
+            if titled:
+                parts = [Part("heading", prose.words.say("term"), 2), Part("text", prose.words.say("explanation"))]
+            elif numbered:
+                parts = [Part("numbered", text, 2)]
+            else:
+                parts = [Part("item", f"{marker(template, number)}|{text}", 1) if template else Part("text", text)]
+            yield from self.spend(parts + list(prose.listing(2) if prose.chance(0.08) else ()))
+
+    def annex(self, number: int) -> Iterator[Part]:
+        prose = self.prose
+        yield Part("page" if prose.chance(0.6) else "gap")
+        name = marker(prose.words.say("Annex"), number)
+        yield Part("unnumbered", f"{name}{prose.words.say('annex_title')}".strip(), 1)
+        yield from prose.body(brief=True) if prose.chance(0.7) else ()
+        yield from self.random.choice([prose.table, prose.listing, prose.directory])()
+
+    def spend(self, parts: list[Part]) -> list[Part]:
+        self.room -= sum(len(part.text) + 12 for part in parts)
+        return parts
+
+
+def write_manuscript(house: House, corpus: Corpus, random: Random) -> list[Part]:
+    prose, length = Prose(house, corpus, random), random.uniform(*_LENGTH[house.language])
+    if not prose.chance(_BUNDLED.get(house.genre, 0)):
+        return [*prose.passage("front"), *_Writer(house, prose, length).article()]
+    parts = []
+    for name in ("Title", "rider", "rider")[: random.randint(2, 3)]:
+        parts += [Part("heading", prose.words.say(name), 0), *_Writer(house, prose, length / 3).article()]
+    return parts

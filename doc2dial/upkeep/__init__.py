@@ -1,0 +1,1 @@
+"""Looking after a library: backup, check and removal."""

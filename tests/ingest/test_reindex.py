@@ -1,0 +1,154 @@
+import shutil
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from doc2dial.core.errors import InputError, LibraryError
+from doc2dial.ingest import jobs, reindex, stamps
+from doc2dial.library import Library, Stage
+from doc2dial.retrieval.embedding import Embedder, static_model
+from tests.support.library import grace, on_both, policy, write
+
+SCHEMA = """extends = "insurance"
+[relations.refund_method]
+description = "How refunds are sent."
+cues = ["refunds are sent"]
+"""
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    counts = Counter()
+
+    def counted(name, function):
+        return lambda *arguments: counts.update([name]) or function(*arguments)
+
+    for name in ("read", "extract", "add_facts"):
+        monkeypatch.setattr(jobs, name, counted(name, getattr(jobs, name)))
+    return counts
+
+
+@pytest.fixture
+def small_model(monkeypatch):
+    """Makes "small" the name of an embedding model with fewer dimensions than the shipped one."""
+
+    def encode(self, texts):
+        vectors = static_model().encode(texts)[:, : 48 if self.name else None]
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+
+    monkeypatch.setattr(Embedder, "encode", encode)
+    return "small"
+
+
+def reopened(library, **settings):
+    return Library(library.settings.model_copy(update=settings))
+
+
+def dimensions(library):
+    corpus = library._access.corpus()
+    return {corpus.passages(key).vectors.shape[1] for key in corpus.listings}
+
+
+@on_both
+def test_only_stale_stages_are_redone_and_no_source_is_needed(library, folder, calls, monkeypatch):
+    shutil.rmtree(folder)
+    keys = [each.key for each in library.documents()]
+    assert (library.reindex().summary, calls) == ("2 unchanged.", {})
+
+    monkeypatch.setattr(stamps, "structure_version", lambda _: "newer")
+    library.reindex()
+    assert calls == {"extract": 2}
+    monkeypatch.setattr(stamps, "READER_VERSION", "newer")
+    library.reindex("alder.md")
+    assert calls == {"extract": 3, "read": 1}
+    assert [each.key for each in library.documents()] == keys  # the same result keeps its key
+
+    library.reindex()
+    calls.clear()
+    write(library.settings.library / "schemas/mine.toml", SCHEMA)
+    library.reindex()
+    assert calls == {"add_facts": 2}
+    assert ["bank transfer" in each.clause for each in library.facts(["refund_method"])] == [True, True]
+    assert [each.version for each in library.documents()] == [1, 1]
+    assert library.reindex().summary == "2 unchanged."
+
+
+@pytest.mark.parametrize(
+    ("stage", "expected"),
+    [
+        (Stage.READING, {"read": 1, "extract": 1}),
+        (Stage.STRUCTURE, {"extract": 1}),
+        (Stage.FACTS, {"add_facts": 1}),
+        (Stage.VECTORS, {}),
+        (Stage.INDEX, {}),
+    ],
+)
+def test_a_stage_can_be_forced(library, calls, stage, expected):
+    assert not library.reindex("alder.md", stage=stage).failures
+    assert calls == expected
+    assert "30 days" in grace(library, "Alder")
+    assert not library.check().problems
+
+
+def test_a_slip_in_a_schema_stops_reindex_but_not_questions(library, caplog):
+    write(library.settings.library / "schemas/mine.toml", "[relations")
+    with pytest.raises(InputError, match="mine"):
+        library.reindex()
+    assert "30 days" in grace(library, "Alder")
+    assert "mine.toml" in caplog.text
+
+
+def test_a_document_that_cannot_be_redone_stays_as_it_was(library):
+    library.original(library.find("alder.md").key).write_text("rot")
+    report = library.reindex(stage=Stage.READING)
+    assert [each.name for each in report.failures] == ["alder.md"]
+    assert "30 days" in grace(library, "Alder")
+
+
+@on_both
+def test_a_changed_embedding_setting_names_reindex_and_vectors_never_mix(library, folder, small_model, caplog):
+    (wide,) = dimensions(library)
+    with reopened(library, embedding_model=small_model) as admin:
+        admin.ingest(write(folder / "cedar.md", policy("Cedar", 15)))
+        assert "doc2dial reindex" in caplog.text
+        assert dimensions(admin) == {wide}
+
+        def meanwhile(progress):
+            assert "30 days" in grace(library, "Alder")
+            assert dimensions(library) == {wide}
+            library.upload("elm.md", policy("Elm", 5).encode())
+
+        admin.reindex(progress=meanwhile)
+
+    assert dimensions(library) == {48}  # the running server has picked it up
+    assert "5 days" in grace(library, "Elm")
+    library.upload("fir.md", policy("Fir").encode())
+    library.reindex()  # and does not switch back to the model that it started with
+    assert dimensions(library) == {48}
+    assert len(list((library.settings.library / "index").iterdir())) == 1
+    assert not library.check().problems
+
+
+def test_an_interrupted_switch_leaves_the_old_vectors_and_goes_on(library, small_model, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with reopened(library, embedding_model=small_model) as admin:
+        with pytest.raises(KeyboardInterrupt):
+            admin.reindex(progress=interrupt)
+        assert dimensions(library) != {48}
+        assert not library.check().problems
+        embedded, embed = [], reindex.embed
+        monkeypatch.setattr(reindex, "embed", lambda *arguments: embedded.append(1) or embed(*arguments))
+        admin.reindex()
+    assert (len(embedded), dimensions(library)) == (1, {48})
+
+
+def test_a_model_that_changed_under_its_name_is_refused_until_reindex(library, monkeypatch):
+    monkeypatch.setattr(Embedder, "id", "retrained")
+    with reopened(library) as upgraded:
+        with pytest.raises(LibraryError, match="doc2dial reindex"):
+            upgraded.search("grace period")
+        upgraded.reindex()
+        assert upgraded.search("grace period")

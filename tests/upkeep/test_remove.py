@@ -1,0 +1,114 @@
+import shutil
+
+import pytest
+
+from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.ingest import flow
+from tests.support.library import changes, grace, names, on_both, policy, write
+
+
+@on_both
+def test_a_removed_document_never_answers_but_its_citations_open(library, folder):
+    shutil.copy(folder / "alder.md", folder / "alder-copy.md")
+    library.ingest(folder)
+    chat = library.converse()
+    cited = chat.ask("What is the grace period of the Alder Health Policy?").results[0]
+    library.remove("alder.md")
+
+    assert {each.document for each in library.search("Alder grace period")} == {"birch.md"}
+    assert {each.document for each in library.facts()} == {"birch.md"}
+    assert library.ask("What is the grace period?", [cited.key]).status == "not_found"
+    assert chat.turns()[0].answer.results[0] == cited
+    assert library.document(cited.key).sections[cited.section].text == cited.text
+    assert (folder / "alder.md").exists()
+
+
+def test_a_sync_leaves_a_removed_file_out_until_it_is_asked_for(library, folder):
+    library.remove("alder.md", "birch.md")
+    (folder / "birch.md").rename(folder / "beech.md")
+    assert changes(library.ingest(folder)) == {"alder.md": "removed", "beech.md": "removed"}
+    assert changes(library.ingest(folder / "alder.md")) == {"alder.md": "added"}
+    assert changes(library.ingest(folder, revive=True))["beech.md"] == "added"
+
+
+@on_both
+@pytest.mark.parametrize("name", ["alder.md", "cedar.md"], ids=["new version", "new document"])
+@pytest.mark.parametrize("purge", [False, True])
+def test_a_document_removed_while_it_is_being_parsed_never_answers(library, folder, monkeypatch, name, purge):
+    write(folder / name, policy("Zebrawood"))
+    work = flow.extract_and_embed
+
+    def remove_meanwhile(job):
+        library.remove(name, purge=purge)
+        return work(job)
+
+    monkeypatch.setattr(flow, "extract_and_embed", remove_meanwhile)
+    assert changes(library.ingest(folder))[name] == "removed"
+    assert changes(library.ingest(folder))[name] == "removed"
+    assert name not in names(library)
+    assert not any("Zebrawood" in each.text for each in library.search("Zebrawood"))
+    found = library.check()
+    assert found.problems == found.notes == []
+
+
+@on_both
+def test_after_remove_and_add_vectors_name_the_right_passages(library, folder):
+    library.remove("alder.md")
+    write(folder / "cedar.md", policy("Cedar", 15, "\n## 4 Pets\n\nDogs and cats get a yearly visit to the vet.\n"))
+    library.ingest([folder / "cedar.md", folder / "alder.md"])
+
+    corpus = library._access.corpus()
+    for key in corpus.listings:
+        for vector in corpus.passages(key).vectors:
+            (hit,) = corpus.index.by_vector(vector, 1, corpus.listings)
+            assert corpus.passages(hit.key).vectors[hit.passage] @ vector == pytest.approx(1, abs=0.01)
+    assert library.search("veterinarian for my dog")[0].path == ("4 Pets",)
+
+
+@on_both
+def test_purge_leaves_no_word_on_the_disk(library, folder):
+    for days in (10, 20):
+        write(folder / "secret.md", policy("Cedar", days, "\n## 4 Password\n\nThe password is quixzorblat.\n"))
+        library.ingest(folder)
+    chat = library.converse()
+    key = chat.ask("What is the password of the Cedar policy?").results[0].key
+    chat.ask("What is the grace period of the Birch Health Policy?")
+
+    def holders():
+        return [p for p in library.settings.library.rglob("*") if p.is_file() and b"zorblat" in p.read_bytes()]
+
+    assert holders()
+    library.remove("secret.md")
+    library.remove("secret.md", purge=True)
+
+    assert holders() == []
+    assert "quixzorblat" not in chat.as_text()
+    assert "45 days" in chat.turns()[1].answer.reply
+    with pytest.raises(NotFoundError):
+        library.document(key)
+    assert "45 days" in grace(library, "Birch")
+    assert not library.check().problems
+
+
+def test_purge_keeps_an_original_that_another_collection_needs(library, folder):
+    other = library.upload("same.md", (folder / "alder.md").read_bytes(), "other")
+    library.remove("alder.md", purge=True)
+    assert library.original(other.key).read_bytes() == (folder / "alder.md").read_bytes()
+    assert not library.check().problems
+
+
+def test_purge_does_not_guess_between_a_removed_and_a_live_namesake(library, folder):
+    library.ingest(write(folder / "old/alder.md", policy("Aspen")))
+    library.remove("old/alder.md")
+    with pytest.raises(InputError, match="Several"):
+        library.remove("alder.md", purge=True)
+
+
+def test_one_wrong_name_removes_nothing_and_a_folder_removes_all_under_it(library, folder):
+    for wrong in ("oak.md", "", 10**30):
+        with pytest.raises(NotFoundError):
+            library.remove("alder.md", wrong)
+    assert library.count() == 2
+    shutil.rmtree(folder)
+    assert library.remove(folder).summary == "2 removed."
+    assert library.ask("What is the grace period?").status == "not_found"
