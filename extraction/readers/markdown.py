@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
+from markdown_it import MarkdownIt, rules_block
 from markdown_it.tree import SyntaxTreeNode
 
 from doc2dial.core.blocks import Block, Kind, Reading, Style
@@ -14,7 +14,16 @@ from doc2dial.extraction.readers.flow import GridCell, decode, joint, paragraph,
 from doc2dial.extraction.readers.markup import Piece, blocks_of, with_title
 from doc2dial.extraction.readers.text import Wrapping
 
-_PARSER = MarkdownIt("commonmark", {"html": False, "inline_definitions": True, "maxNesting": 100}).enable("table")
+_DEEPEST = 100  # levels of the syntax tree; the parser drops all that follows a deeper block
+
+
+def _too_deep(state: rules_block.StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A parser rule that reads lists and quotations near the nesting limit as plain paragraphs."""
+    return state.level >= _DEEPEST - 3 and rules_block.paragraph(state, start, end, silent)
+
+
+_PARSER = MarkdownIt("commonmark", {"html": False, "inline_definitions": True, "maxNesting": _DEEPEST}).enable("table")
+_PARSER.block.ruler.before("blockquote", "too_deep", _too_deep)
 _PARSER.disable("text_join")  # so that an escaped bracket is not taken for the start of a tag
 # Other angle brackets stay as text: in a contract they mark blanks such as <name>.
 _EMBEDDED_HTML = re.compile(r"<!--.*-->|</?(?:html|table|p|div|center|h[1-6]|[ou]l|details)\b.*>", re.DOTALL)

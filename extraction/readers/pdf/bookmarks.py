@@ -19,12 +19,19 @@ _DEEPEST = 30
 
 def outline_of(document: pdfium.PdfDocument) -> list[Bookmark]:
     with LOCK:
-        found = [(item.get_title(), item.level + 1, _page_index(document, item)) for item in document.get_toc()]
+        found = [(_title(item), item.level + 1, _page_index(document, item)) for item in document.get_toc()]
     return [
         Bookmark(" ".join(title.split()), level, index + 1)
         for title, level, index in found
         if title.strip() and index >= 0
     ]
+
+
+def _title(item: pdfium.PdfBookmark) -> str:
+    """Read a bookmark's title, leaving out whatever is not valid UTF-16."""
+    buffer = ctypes.create_string_buffer(raw.FPDFBookmark_GetTitle(item, None, 0))
+    raw.FPDFBookmark_GetTitle(item, buffer, len(buffer))
+    return buffer.raw.decode("utf-16-le", "ignore").replace("\0", "")
 
 
 def _page_index(document: pdfium.PdfDocument, item: pdfium.PdfBookmark) -> int:

@@ -153,3 +153,12 @@ def test_markdown_keeps_notes_typed_numbers_and_deep_lists():
 
 def test_markdown_shows_no_formatting_tags():
     assert texts("a.md", b'<p align="center">Plan</p>\n\nPay <b>now</b>') == ["Plan", "Pay now"]
+
+
+@pytest.mark.parametrize("opening", ["  ", "> "])
+def test_markdown_nested_past_the_parsers_limit_loses_nothing(opening):
+    items = "".join(f"{opening * depth}- item{depth}\n" for depth in range(130))
+    blocks = read("a.md", f"{items}\n## Claims\n\nTell us at once.".encode()).blocks
+    words = " ".join(block.text for block in blocks).split()
+    assert [word for word in words if word.startswith("item")] == [f"item{depth}" for depth in range(130)]
+    assert [(block.text, block.level) for block in blocks[-2:]] == [("Claims", 2), ("Tell us at once.", None)]

@@ -73,3 +73,11 @@ def test_the_files_title_and_author_are_kept():
     pdf.canvas.setTitle("渔港 Rules")
     pdf.canvas.setAuthor("Harbour Works")
     assert pdf.read().metadata == Metadata("渔港 Rules", "Harbour Works", "")
+
+
+def test_a_bookmark_with_a_broken_title_does_not_reject_the_file():
+    pdf = Pdf().text(70, 100, "Towing is covered.")
+    pdf.canvas.bookmarkPage("top")
+    pdf.canvas.addOutlineEntry("x" * 16, "top")
+    reading = read_pdf("a.pdf", pdf.data().replace(b"(" + b"x" * 16 + b")", b"<FEFF0041D8000042>"))
+    assert [bookmark.text for bookmark in reading.bookmarks] == ["AB"]
