@@ -18,7 +18,10 @@ from doc2dial.extraction.pages import render_page
 
 _SCALE = 2.0  # pixels a point
 _LABEL_SIZE = 6.5  # points
-_HEADING, _BODY, _FURNITURE, _OTHER = "#d1242f", "#0969da", "#8c959f", "#bc4c00"
+_HEADING = "#d1242f"
+_BODY = "#0969da"
+_FURNITURE = "#8c959f"
+_OTHER = "#bc4c00"
 _COLOURS = {
     **dict.fromkeys((Kind.TEXT, Kind.TITLE, Kind.SECTION_TITLE), _BODY),
     **dict.fromkeys(FURNITURE, _FURNITURE),

@@ -47,7 +47,8 @@ class _Folds(dict[int, str]):
         return self[code]
 
 
-_FOLDS, _ALIGNED_FOLDS = _Folds(aligned=False), _Folds(aligned=True)
+_FOLDS = _Folds(aligned=False)
+_ALIGNED_FOLDS = _Folds(aligned=True)
 
 
 def fold(text: str) -> str:

@@ -11,7 +11,7 @@ from rapidfuzz.fuzz import ratio
 
 from doc2dial.core.document import Document
 from doc2dial.core.errors import InputError, UnreadableFileError
-from doc2dial.core.text import fold
+from doc2dial.core.text import letters
 from doc2dial.core.values import identity
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.readers import SUFFIXES
@@ -74,14 +74,10 @@ def extracted(path: Path, recipe: Recipe) -> Document:
         raise UnreadableFileError(f"{path}: {error}") from error
 
 
-def bare(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))
-
-
 def likeness(label: Label, found: Found) -> float:
     """1 for equal values or words. Names and spans that are less than `ALIKE` get 0."""
     if label.span:
-        return max(_similarity(bare(label.span), bare(words)) for words in (found.object, found.clause))
+        return max(_similarity(letters(label.span), letters(words)) for words in (found.object, found.clause))
     wanted, given = identity(label.value or ""), identity(found.value or found.object)
     if isinstance(wanted, str) and isinstance(given, str) and not any(map(str.isdigit, wanted)):
         return _similarity(wanted, given)

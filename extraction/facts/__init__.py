@@ -8,9 +8,9 @@ from pathlib import Path
 from doc2dial.core.document import Document, Fact, Span
 from doc2dial.core.schema import NO_SCHEMA, Schema
 from doc2dial.extraction.facts.candidates import Proposer
-from doc2dial.extraction.facts.catalogue import choose_schema, load_schemas, named_schema
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.model import WEIGHTS, Model, key_of, model_version, models_for, rescore
+from doc2dial.extraction.facts.schema_files import choose_schema, load_schemas, named_schema
 from doc2dial.extraction.facts.selection import borrowed, conditions, select
 from doc2dial.extraction.facts.subjects import Subjects
 

@@ -1,4 +1,4 @@
-"""Words that might be a relation's object, and how well the schema's cues speak for each."""
+"""Finding the words that might be a relation's object, and scoring each by the schema's cues."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -16,8 +16,13 @@ from doc2dial.extraction.facts.patterns import column_header, compiled, context,
 from doc2dial.extraction.facts.titles import titles
 
 # Confidence from cues alone. Each pattern is trusted a little less than the one before it.
-FIRST_PATTERN, PATTERN_STEP, LAST_PATTERN = 0.95, 0.02, 0.7
-NEAREST_TO_CUE, UNDER_CUE, UNSUPPORTED, DENIED = 0.7, 0.55, 0.2, 0.0
+FIRST_PATTERN = 0.95
+PATTERN_STEP = 0.02
+LAST_PATTERN = 0.7
+NEAREST_TO_CUE = 0.7
+UNDER_CUE = 0.55
+UNSUPPORTED = 0.2
+DENIED = 0.0
 UNREAD = -20.0
 
 _NAMED: dict[ValueType, Callable[[str], Named]] = {
@@ -42,7 +47,7 @@ _SHORTEST_CLAUSE = 8
 
 
 @dataclass(slots=True, eq=False)
-class Candidate:
+class FactCandidate:
     """`span` indexes the clause's text. `pattern` is the position of the first of the relation's that matches.
 
     `edges` are the tagger's logits for a beginning at its first token and an end at its last.
@@ -68,12 +73,12 @@ class Candidate:
 
 
 @dataclass(slots=True)
-class Search:
+class RelationSearch:
     """The clauses that one relation reads, and its candidates in them."""
 
     relation: Relation
     screened: list[Clause]
-    candidates: list[Candidate]
+    candidates: list[FactCandidate]
 
 
 class Proposer:
@@ -83,7 +88,7 @@ class Proposer:
         self.clauses = clauses
         self._values: dict[tuple[int, ValueType], list[tuple[Span, str | None, str]]] = {}
 
-    def propose(self, relation: Relation) -> Search:
+    def propose(self, relation: Relation) -> RelationSearch:
         find = {ValueType.CLAUSE: self._whole, ValueType.TEXT: self._captured}.get(relation.type, self._typed)
         screened = self.clauses.screened(relation)
         found = [candidate for clause in screened for candidate in find(relation, clause)]
@@ -96,11 +101,11 @@ class Proposer:
                 candidate.score = max(FIRST_PATTERN - PATTERN_STEP * candidate.pattern, LAST_PATTERN)
             if any(matches(pattern, candidate.context) for pattern in relation.unless):
                 candidate.score = DENIED
-        return Search(relation, screened, found)
+        return RelationSearch(relation, screened, found)
 
-    def _typed(self, relation: Relation, clause: Clause) -> list[Candidate]:
+    def _typed(self, relation: Relation, clause: Clause) -> list[FactCandidate]:
         found = [
-            Candidate(relation, clause, span, value, line, _first_match(relation, line))
+            FactCandidate(relation, clause, span, value, line, _first_match(relation, line))
             for span, value, line in self._values_in(clause, relation.type)
         ]
         if found and not relation.patterns:
@@ -109,15 +114,17 @@ class Proposer:
             _share_with_alternatives(clause, found)
         return found
 
-    def _whole(self, relation: Relation, clause: Clause) -> list[Candidate]:
+    def _whole(self, relation: Relation, clause: Clause) -> list[FactCandidate]:
         if len(clause.flat) < _SHORTEST_CLAUSE or (clause.in_heading and not relation.patterns):
             return []
         for kind in relation.marks:
             for span, value, line in self._values_in(clause, kind):
                 if (pattern := _first_match(relation, line, about_value=True)) is not None:
-                    return [Candidate(relation, clause, span, value, line, pattern)]
+                    return [FactCandidate(relation, clause, span, value, line, pattern)]
         line = context(self.clauses, clause)
-        whole = Candidate(relation, clause, Span(0, len(clause.text)), None, line, _first_match(relation, line, False))
+        whole = FactCandidate(
+            relation, clause, Span(0, len(clause.text)), None, line, _first_match(relation, line, False)
+        )
         if not relation.patterns:
             _score_by_cues(relation, clause, [whole])
             values = [value for value in find_values(clause.text) if value.type in (relation.marks or QUANTITIES)]
@@ -125,7 +132,7 @@ class Proposer:
                 whole.span, whole.value, _ = values[0]
         return [whole]
 
-    def _captured(self, relation: Relation, clause: Clause) -> Iterator[Candidate]:
+    def _captured(self, relation: Relation, clause: Clause) -> Iterator[FactCandidate]:
         """The object is a pattern's last group. Earlier ones, even in the clause before, are part of the value."""
         before = self.clauses.near(clause, -1)
         opening = f"{before.text[-_PREVIOUS_CHARACTERS:] if before else ''} » "
@@ -138,7 +145,7 @@ class Proposer:
                 if start >= len(opening) and span.end > span.start and span not in seen:
                     seen.add(span)
                     value = tidy("".join(text[start:end] for start, end in groups))
-                    yield Candidate(relation, clause, span, value, context(self.clauses, clause, span), position)
+                    yield FactCandidate(relation, clause, span, value, context(self.clauses, clause, span), position)
 
     def _values_in(self, clause: Clause, kind: ValueType) -> list[tuple[Span, str | None, str]]:
         if (clause.index, kind) not in self._values:
@@ -176,8 +183,8 @@ def _first_match(relation: Relation, line: str, about_value: bool | None = None)
     return None
 
 
-def _share_with_alternatives(clause: Clause, found: list[Candidate]) -> None:
-    """What speaks for "15 days" speaks for the other value in "15 days if paid monthly, otherwise 30"."""
+def _share_with_alternatives(clause: Clause, found: list[FactCandidate]) -> None:
+    """In "15 days if paid monthly, otherwise 30", give the second value the score of the first."""
     for first, second in pairwise(found):
         if second.pattern is None and _ALTERNATIVE.fullmatch(
             fold_aligned(clause.text[first.span.end : second.span.start])
@@ -186,13 +193,13 @@ def _share_with_alternatives(clause: Clause, found: list[Candidate]) -> None:
 
 
 def _distance(folded: str, cue: Span, value: Span) -> tuple[int, int]:
-    """Commas between them count most; and a value after its cue is the more usual."""
+    """Measure from a cue to a value in commas, then in characters. A value before its cue counts as further."""
     after = folded[cue.end : value.start]
     before = folded[value.end : cue.start]
     return len(_PAUSE.findall(after + before)), len(after) + 2 * len(before)
 
 
-def _score_by_cues(relation: Relation, clause: Clause, found: list[Candidate]) -> None:
+def _score_by_cues(relation: Relation, clause: Clause, found: list[FactCandidate]) -> None:
     """With no patterns to go by, each cue claims the nearest value, and a heading or column header all under it."""
     folded, cues = fold_aligned(clause.text), [squeezed(fold_aligned(cue)) for cue in relation.cues]
     mentions = [match for cue in cues for match in re.finditer(r"\s*".join(map(re.escape, cue.split())), folded)]

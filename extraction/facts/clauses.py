@@ -1,4 +1,4 @@
-"""A document as a row of sentences, each knowing its place in the tree, and which of them a relation should read."""
+"""Splitting a document into clauses, and screening them for those that may state a relation."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -15,7 +15,8 @@ TITLE = "title"  # stands in place of the headings above the document's own titl
 _LONGEST = 2500
 _LONGEST_LABEL = 60
 _LEAD_CHARACTERS = 160
-_EXCERPT_CHARACTERS, _EXCERPT_SECTIONS = 4000, 12  # below both, a document has no tree to speak of
+_EXCERPT_CHARACTERS = 4000  # with fewer characters and sections than these, a document is an excerpt
+_EXCERPT_SECTIONS = 12
 _SAMPLE_CLAUSES = 200
 _BESIDE_HAN = re.compile(rf"(?<=[{HAN}]) (?=[^|{HAN}])|(?<=[^|{HAN}]) (?=[{HAN}])")
 _ITEM = re.compile(r"[•·▪●*-]|\(?\w{1,4}[.)、]|\d+(\.\d+)+\s|第.{1,6}[章节条]")

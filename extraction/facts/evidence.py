@@ -8,21 +8,21 @@ import numpy as np
 
 from doc2dial.core.schema import ValueType
 from doc2dial.core.values import identity
-from doc2dial.extraction.facts.candidates import UNREAD, Candidate, Search
+from doc2dial.extraction.facts.candidates import UNREAD, FactCandidate, RelationSearch
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.names import has_legal_form
 from doc2dial.extraction.facts.tokens import Array
 
 _TYPES = list(ValueType)
-_HOPELESS = -7.0  # a mean of the wording's logit and the tagger's below which the trees are not asked
+_HOPELESS = -7.0  # the trees skip a candidate whose n-gram and tagger logits average less than this
 _MOST_COUNTED = 60
 
 
 def evidence(
-    clauses: Clauses, searches: Sequence[Search], logits: Mapping[str, Array], numbers: Mapping[str, int]
-) -> tuple[list[Candidate], Array]:
-    """The candidates worth weighing, and a row for each. `logits` are the wording's; `numbers` identify relations."""
-    live: dict[str, list[tuple[Candidate, float, float]]] = {}
+    clauses: Clauses, searches: Sequence[RelationSearch], logits: Mapping[str, Array], numbers: Mapping[str, int]
+) -> tuple[list[FactCandidate], Array]:
+    """Return the plausible candidates and their features. `logits` are n-gram logits; `numbers` identify relations."""
+    live: dict[str, list[tuple[FactCandidate, float, float]]] = {}
     rivals: dict[tuple[int, object], dict[str, float]] = defaultdict(dict)
     in_clause: dict[int, dict[str, float]] = defaultdict(dict)
     for search in searches:
@@ -47,11 +47,11 @@ def _best_other(blends: Mapping[str, float], name: str) -> float:
     return max((blend for other, blend in blends.items() if other != name), default=UNREAD)
 
 
-def _blend(candidate: Candidate, logit: float) -> float:
+def _blend(candidate: FactCandidate, logit: float) -> float:
     return logit if candidate.edges[0] == UNREAD else (logit + sum(candidate.edges) / 2) / 2
 
 
-def _rows(clauses: Clauses, scored: Sequence[tuple[Candidate, float, float]]) -> Iterator[list[float]]:
+def _rows(clauses: Clauses, scored: Sequence[tuple[FactCandidate, float, float]]) -> Iterator[list[float]]:
     """`scored` are one relation's candidates, best first."""
     keys = [identity(c.value or c.words) if c.relation.type is not ValueType.CLAUSE else c for c, *_ in scored]
     mentions: dict[object, list[float]] = defaultdict(list)

@@ -1,6 +1,5 @@
-"""A trained facts model: the tagger, each relation's wording, and the trees that weigh them."""
+"""A trained facts model: the tagger, an n-gram model for each relation, and the trees that weigh them."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,21 +13,25 @@ from tokenizers import Tokenizer
 
 from doc2dial.core.document import Span
 from doc2dial.core.errors import ModelError
+from doc2dial.core.models import digest
 from doc2dial.core.schema import Relation, Schema
-from doc2dial.extraction.facts.candidates import DENIED, UNSUPPORTED, Candidate, Search
+from doc2dial.extraction.facts.candidates import DENIED, UNSUPPORTED, FactCandidate, RelationSearch
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.evidence import evidence
+from doc2dial.extraction.facts.ngrams import NgramModel, bag_of
 from doc2dial.extraction.facts.tagger import Tagger, open_network
 from doc2dial.extraction.facts.tokens import Array
-from doc2dial.extraction.facts.wording import Wording, bag_of
 from doc2dial.extraction.models.tagging import relation_scheme
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 WEIGHTS = Path(__file__).with_name("weights")
-CONFIG, TOKENIZER, NETWORK = "config.json", "tokenizer.json", "tagger.onnx"
-WORDING, FOREST = "wording.safetensors", "forest.onnx"
+CONFIG = "config.json"
+TOKENIZER = "tokenizer.json"
+NETWORK = "tagger.onnx"
+NGRAMS = "wording.safetensors"
+FOREST = "forest.onnx"
 _SURE = 3.0  # the tagger's logit at which a value counts though no pattern speaks for it
 _BY_TAGGER_ALONE = 0.6
 
@@ -60,24 +63,26 @@ def confidence(logit: Array) -> Array:
 class Model:
     config: Config
     tagger: Tagger
-    wordings: Mapping[str, Wording]
+    ngram_models: Mapping[str, NgramModel]
     forest: "InferenceSession | None"
 
     def training_of(self, key: str) -> int:
         """2 for a relation learned from labels, 1 from cues, 0 for an unknown one."""
         return 2 if key in self.config.thresholds else int(key in self.config.from_cues)
 
-    def score(self, clauses: Clauses, searches: Mapping[str, Search]) -> dict[int, list[Span]]:
+    def score(self, clauses: Clauses, searches: Mapping[str, RelationSearch]) -> dict[int, list[Span]]:
         """Rescore the candidates of relations that the model knows, given by key. Returns subjects by clause."""
         subjects = self.tagger.tag(clauses, list(searches.values()))
-        self._weigh(clauses, {key: s for key, s in searches.items() if key in self.wordings and s.candidates})
-        _add_what_patterns_miss([c for key, s in searches.items() if key not in self.wordings for c in s.candidates])
+        self._weigh(clauses, {key: s for key, s in searches.items() if key in self.ngram_models and s.candidates})
+        _add_what_patterns_miss(
+            [c for key, s in searches.items() if key not in self.ngram_models for c in s.candidates]
+        )
         return subjects
 
-    def _weigh(self, clauses: Clauses, searches: Mapping[str, Search]) -> None:
+    def _weigh(self, clauses: Clauses, searches: Mapping[str, RelationSearch]) -> None:
         keys = {search.relation.name: key for key, search in searches.items()}
         logits = {
-            name: self.wordings[key].logits([bag_of(clauses, candidate) for candidate in searches[key].candidates])
+            name: self.ngram_models[key].logits([bag_of(clauses, candidate) for candidate in searches[key].candidates])
             for name, key in keys.items()
         }
         numbers = {name: list(self.config.thresholds).index(key) for name, key in keys.items()}
@@ -92,7 +97,7 @@ class Model:
                 candidate.score = score
 
 
-def _add_what_patterns_miss(candidates: Sequence[Candidate]) -> None:
+def _add_what_patterns_miss(candidates: Sequence[FactCandidate]) -> None:
     """A value that the tagger is sure of counts, unless a pattern has given it to another relation."""
     taken = {(candidate.clause.index, candidate.span) for candidate in candidates if candidate.score > UNSUPPORTED}
     for candidate in candidates:
@@ -101,7 +106,7 @@ def _add_what_patterns_miss(candidates: Sequence[Candidate]) -> None:
             candidate.score = _BY_TAGGER_ALONE
 
 
-def rescore(clauses: Clauses, searches: Mapping[str, Search], models: Sequence[Model]) -> dict[int, list[Span]]:
+def rescore(clauses: Clauses, searches: Mapping[str, RelationSearch], models: Sequence[Model]) -> dict[int, list[Span]]:
     """Hand each search to the first of the models best trained for it. Returns the tagged subjects, by clause."""
     owners = {key: max(models, key=lambda model: model.training_of(key)) for key in searches}
     subjects: dict[int, list[Span]] = {}
@@ -118,7 +123,7 @@ def models_for(folder: Path | None) -> Sequence[Model]:
 
 def model_version(folder: Path) -> str:
     try:
-        return hashlib.sha256((folder / CONFIG).read_bytes()).hexdigest()
+        return digest([folder / CONFIG])
     except OSError as error:
         raise ModelError(
             f"{folder} holds no facts model. Give the folder that `doc2dial train facts` wrote."
@@ -134,9 +139,9 @@ def _load(folder: Path, version: str) -> Model:
             Tokenizer.from_file(str(folder / TOKENIZER)),
             relation_scheme(config.relations),
         )
-        arrays = load_file(folder / WORDING)
-        wordings = {key: Wording(arrays[f"{key}/keys"], arrays[f"{key}/weights"]) for key in config.thresholds}
-        forest = open_network(folder / FOREST) if wordings else None
+        arrays = load_file(folder / NGRAMS)
+        ngram_models = {key: NgramModel(arrays[f"{key}/keys"], arrays[f"{key}/weights"]) for key in config.thresholds}
+        forest = open_network(folder / FOREST) if ngram_models else None
     except Exception as error:  # each of the four libraries raises its own kinds
         raise ModelError(f"The facts model in {folder} cannot be loaded ({error}). Train it again.") from error
-    return Model(config, tagger, wordings, forest)
+    return Model(config, tagger, ngram_models, forest)

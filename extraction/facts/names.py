@@ -85,7 +85,7 @@ def _is_firm(name: str) -> bool:
 
 
 def _between_common_words(text: str, start: int, end: int) -> Iterator[Span]:
-    """Headings are capitalised too, so the words of documents' own trade part one name from the next."""
+    """Split a run of capitalised words at common document terms, which are headings and not part of a name."""
     common = lexicon().not_in_names
     run: list[re.Match[str]] = []
     for token in [*_TOKEN.finditer(text, start, end), None]:

@@ -9,7 +9,7 @@ from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned
 from doc2dial.core.values import QUANTITIES, identity
-from doc2dial.extraction.facts.candidates import LAST_PATTERN, Candidate
+from doc2dial.extraction.facts.candidates import LAST_PATTERN, FactCandidate
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.conditions import condition_of
 from doc2dial.extraction.facts.patterns import compiled
@@ -18,7 +18,9 @@ ACCEPTED = 0.5
 _LONGEST_HEADING = 90  # bytes, so that Chinese characters count for more
 
 
-def select(candidates: Sequence[Candidate], subject_of: Callable[[Candidate], str] = lambda _: "") -> list[Candidate]:
+def select(
+    candidates: Sequence[FactCandidate], subject_of: Callable[[FactCandidate], str] = lambda _: ""
+) -> list[FactCandidate]:
     """Of one relation's accepted candidates, the best statement of each value in each article, in reading order.
 
     A quantity is stated anew for each subject, and in each row of a table.
@@ -32,7 +34,7 @@ def select(candidates: Sequence[Candidate], subject_of: Callable[[Candidate], st
     ]
     mentions = Counter(keys)
     ranked = sorted(zip(accepted, keys, strict=True), key=lambda pair: (-pair[0].score, -mentions[pair[1]]))
-    best: dict[object, Candidate] = {}
+    best: dict[object, FactCandidate] = {}
     taken: dict[int, list[Span]] = {}
     for candidate, key in ranked:
         span, beside = candidate.span, taken.setdefault(candidate.clause.index, [])
@@ -50,13 +52,13 @@ def _varies(relation: Relation) -> bool:
     return relation.type in QUANTITIES and relation.repeats
 
 
-def _row(candidate: Candidate) -> str:
+def _row(candidate: FactCandidate) -> str:
     label, is_row, _ = candidate.clause.flat.partition(CELL_BREAK)
     return label if is_row else ""
 
 
-def _is_mere_heading(candidate: Candidate) -> bool:
-    """A heading announces a clause. Only a sentence mistaken for a heading can be the clause itself."""
+def _is_mere_heading(candidate: FactCandidate) -> bool:
+    """Whether the candidate is a heading that only names the clause, and not a sentence taken for a heading."""
     clause = candidate.clause
     is_sentence = (
         len(clause.flat.encode(errors="replace")) > _LONGEST_HEADING
@@ -66,7 +68,7 @@ def _is_mere_heading(candidate: Candidate) -> bool:
     return candidate.relation.type in (ValueType.CLAUSE, ValueType.PHRASE) and clause.in_heading and not is_sentence
 
 
-def _without_short_forms(kept: list[Candidate]) -> list[Candidate]:
+def _without_short_forms(kept: list[FactCandidate]) -> list[FactCandidate]:
     """Drops "Acme" beside "Acme Inc.", and "省教育厅" beside "湖北省教育厅"."""
     names = [str(identity(candidate.value or "")) for candidate in kept]
     shortened = {name[:end] for name in names if name.isascii() for end in range(len(name))}
@@ -74,7 +76,9 @@ def _without_short_forms(kept: list[Candidate]) -> list[Candidate]:
     return [candidate for candidate, name in zip(kept, names, strict=True) if name not in shortened]
 
 
-def borrowed(relation: Relation, clauses: Clauses, chosen: Mapping[str, list[Candidate]]) -> Iterator[Candidate]:
+def borrowed(
+    relation: Relation, clauses: Clauses, chosen: Mapping[str, list[FactCandidate]]
+) -> Iterator[FactCandidate]:
     """ "In force from the day of issue" gives the issue date, to each article that states no date of its own."""
     if not (relation.same_as and relation.same_as_pattern):
         return
@@ -88,7 +92,7 @@ def borrowed(relation: Relation, clauses: Clauses, chosen: Mapping[str, list[Can
             yield replace(source, relation=relation, clause=clause, span=span, score=LAST_PATTERN)
 
 
-def conditions(chosen: Sequence[Candidate]) -> list[Span | None]:
+def conditions(chosen: Sequence[FactCandidate]) -> list[Span | None]:
     """The condition on each of one relation's values."""
     spans: dict[int, list[Span]] = {}
     for candidate in chosen:
@@ -96,8 +100,8 @@ def conditions(chosen: Sequence[Candidate]) -> list[Span | None]:
     return [_condition(c, spans[c.clause.index]) if _varies(c.relation) else None for c in chosen]
 
 
-def _condition(candidate: Candidate, values: list[Span]) -> Span | None:
-    """A table row's label that only names the relation is none."""
+def _condition(candidate: FactCandidate, values: list[Span]) -> Span | None:
+    """Find a value's condition. A row's label that only names the relation is not one."""
     span = condition_of(candidate.clause.text, candidate.span, values)
     words = fold_aligned(span.of(candidate.clause.text)) if span else ""
     names = (candidate.relation.label, candidate.relation.label_zh, *candidate.relation.cues)

@@ -6,7 +6,7 @@ from doc2dial.core.document import Span
 from doc2dial.core.numbering import number_of
 from doc2dial.core.schema import Schema
 from doc2dial.core.text import fold_aligned
-from doc2dial.extraction.facts.candidates import Candidate
+from doc2dial.extraction.facts.candidates import FactCandidate
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.names import tidy
 from doc2dial.extraction.facts.patterns import compiled
@@ -20,19 +20,19 @@ class Subjects:
     """`named` are the facts that name the document's articles; `tagged` the tagger's subjects, by clause."""
 
     def __init__(
-        self, clauses: Clauses, schema: Schema, named: Sequence[Candidate], tagged: Mapping[int, list[Span]]
+        self, clauses: Clauses, schema: Schema, named: Sequence[FactCandidate], tagged: Mapping[int, list[Span]]
     ) -> None:
         self._document, self._schema = clauses.document, schema
         self._names = {candidate.clause.article: candidate.value or candidate.words for candidate in named}
         self._tagged = tagged if schema.entity else {}
 
-    def of(self, candidate: Candidate) -> str:
+    def of(self, candidate: FactCandidate) -> str:
         if candidate.relation.name == self._schema.subject or not candidate.relation.repeats:
             return self._article(candidate.clause)
         return self._nearest_entity(candidate) or self._ancestor(candidate.clause) or self._article(candidate.clause)
 
-    def _nearest_entity(self, candidate: Candidate) -> str | None:
-        """One that comes before the object is preferred."""
+    def _nearest_entity(self, candidate: FactCandidate) -> str | None:
+        """Find the entity nearest to the object, preferring one that comes before it."""
         clause, span = candidate.clause, candidate.span
         found = [*entities(self._schema, clause), *self._tagged.get(clause.index, ())]
         nearest = min(found, key=lambda entity: (entity.start >= span.end, abs(entity.end - span.start)), default=None)

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from doc2dial.core.document import Span
 from doc2dial.core.models import session
 from doc2dial.core.schema import ValueType
-from doc2dial.extraction.facts.candidates import Candidate, Search
+from doc2dial.extraction.facts.candidates import FactCandidate, RelationSearch
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.names import tidy
 from doc2dial.extraction.facts.patterns import context
@@ -24,19 +24,20 @@ if TYPE_CHECKING:
 
 SUBJECT = "S"
 _BATCH = 16
-_PROPOSED, _SURE_SUBJECT = -1.0, 3.0  # logits
+_PROPOSED = -1.0  # logits
+_SURE_SUBJECT = 3.0  # logits
 _LONGEST_PROPOSAL = 120
 _BREAK = re.compile("[，；;。\n]")
 
 
 def open_network(path: Path) -> "InferenceSession":
-    """Past the cache of sessions, which goes by path: a model may be trained again into the same folder."""
+    """Open an ONNX file without caching it, since a model may be trained again into the same folder."""
     return session.__wrapped__(path)
 
 
-def readers_of(searches: Sequence[Search]) -> dict[int, dict[int, list[Candidate]]]:
-    """The clauses to read: for each, the positions of the searches that want it, with their candidates there."""
-    wanted: dict[int, dict[int, list[Candidate]]] = {}
+def readers_of(searches: Sequence[RelationSearch]) -> dict[int, dict[int, list[FactCandidate]]]:
+    """Group the candidates by their clause's index, and then by the position of their search."""
+    wanted: dict[int, dict[int, list[FactCandidate]]] = {}
     for position, search in enumerate(searches):
         for clause in search.screened if search.relation.type is ValueType.TEXT else ():
             wanted.setdefault(clause.index, {})[position] = []
@@ -51,7 +52,7 @@ class Tagger:
     tokenizer: Tokenizer
     scheme: Scheme
 
-    def tag(self, clauses: Clauses, searches: Sequence[Search]) -> dict[int, list[Span]]:
+    def tag(self, clauses: Clauses, searches: Sequence[RelationSearch]) -> dict[int, list[Span]]:
         """Give each candidate its `edges`, add free text that only the tagger finds, and return subjects by clause."""
         wanted = readers_of(searches)
         subjects = {}
@@ -62,7 +63,7 @@ class Tagger:
                 label, known = f"O-{relation.name}", {candidate.span for candidate in candidates}
                 spans = self._spans(label, tokens, logits, _PROPOSED) if relation.type is ValueType.TEXT else ()
                 added = [
-                    Candidate(relation, clause, span, tidy(span.of(clause.text)), context(clauses, clause, span))
+                    FactCandidate(relation, clause, span, tidy(span.of(clause.text)), context(clauses, clause, span))
                     for span in spans
                     if span not in known and not _BREAK.search(span.of(clause.text))
                 ]

@@ -6,7 +6,8 @@ from doc2dial.core.document import Span
 from doc2dial.core.text import HAN, fold_aligned
 from doc2dial.extraction.facts.names import Named, tidy
 
-_SHORTEST, _LONGEST_LINE = 3, 120
+_SHORTEST = 3
+_LONGEST_LINE = 120
 _WORD = r"(?!(?:This|THIS|Exhibit|EXHIBIT)\b)(?:[A-Z][\w'’/&-]*|#?\d{1,2}\b)"
 _KIND = r"(?i:agreement|contract|amendment|addendum|licen[cs]e|memorandum|plan|policy|statement|undertaking|insurance)"
 _NAMED_KIND = re.compile(rf"\b(?:{_WORD},?\s+(?:(?:and|of|to|for|the|&|-)\s+){{0,2}}){{1,10}}{_KIND}\b")
@@ -16,9 +17,9 @@ _OPENING = re.compile(
     r"|your|htm|txt)\b[\s.,]*|the\s+|[\d.\s]+)"
 )
 _PACKAGING = re.compile(
-    r"\s*(?:[-–:,(]\s*)?(?:\b(?:policy\s+(?:wordings?|documents?|contract|terms|booklet)|wordings?|terms\s+(?:and|&)"
+    r"\s*(?:[-–:,(]\s*)?(?:\b(?:policy\s+(?:ngram_models?|documents?|contract|terms|booklet)|ngram_models?|terms\s+(?:and|&)"
     r"|product disclosure|prospectus|uin\b|\d{3}[a-z]\d{3}v\d\d|[a-z]{6,8}\d{5}v\d+|an? (?:non|unit|individual)\b)"
-    r"|add.on wordings?|(?:合同)?(?:利益|基本)?条\s*款|保单条款|产品说明书|阅\s*读\s*指\s*引"
+    r"|add.on ngram_models?|(?:合同)?(?:利益|基本)?条\s*款|保单条款|产品说明书|阅\s*读\s*指\s*引"
     r"|(?<=[法例定则])\s*\((?!试行|暂行|草案|征求)).*"
 )
 _QUOTED = re.compile(rf"[《“「【]([^《》“”「」【】]{{0,80}}[{HAN}][^《》“”「」【】]{{0,20}})[》”」】]")

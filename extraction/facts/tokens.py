@@ -16,8 +16,10 @@ from doc2dial.extraction.models.config import GRID
 Array = NDArray[Any]
 LENGTH = 192
 FEATURES = 6
-_HEADING_TOKENS, _HEADING_CHARACTERS = 10, 60
-_LINE_CHARACTERS, _PAGE_LINES = 100, 40  # of the page on which text without boxes is imagined
+_HEADING_TOKENS = 10
+_HEADING_CHARACTERS = 60
+_LINE_CHARACTERS = 100  # of the page on which text without boxes is imagined
+_PAGE_LINES = 40  # of the page on which text without boxes is imagined
 _FRONT_CHARACTERS = 2000
 
 

@@ -19,7 +19,8 @@ _ROWS = (  # of a form, and of a table set with spaces
     re.compile(r"(?:\S+(?: \S+){0,5}(?:\t| {3})\s*){2}\S"),
 )
 _FULL_LINE = 0.7  # of the wrapping width
-_LEAST_WIDTH, _MOST_WIDTH = 40, 260  # in half-width columns; wider text was never wrapped
+_LEAST_WIDTH = 40  # half-width columns
+_MOST_WIDTH = 260  # wider text was never wrapped
 
 
 def read_text(name: str, data: bytes, limits: Limits) -> Reading:

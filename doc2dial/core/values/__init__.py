@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from doc2dial.core.document import Span
 from doc2dial.core.schema import ValueType
-from doc2dial.core.text import fold, fold_aligned
+from doc2dial.core.text import fold, fold_aligned, letters
 from doc2dial.core.values.dates import dates
 from doc2dial.core.values.numerals import (
     CHINESE,
@@ -215,4 +215,4 @@ def quantity(normal: str | None) -> Quantity | None:
 
 def identity(text: str) -> Quantity | str:
     """What is equal for two spellings of one value or name."""
-    return quantity(text) or "".join(filter(str.isalnum, fold(text).replace("&", "and"))).removeprefix("中华人民共和国")
+    return quantity(text) or letters(fold(text).replace("&", "and")).removeprefix("中华人民共和国")

@@ -9,12 +9,13 @@ from rapidfuzz.fuzz import partial_ratio
 from doc2dial.core.document import Document, Span
 from doc2dial.core.errors import InputError
 from doc2dial.core.schema import Schema, ValueType
+from doc2dial.core.text import letters
 from doc2dial.core.values import QUANTITIES
-from doc2dial.evaluation.facts import ALIKE, Found, Label, Labels, bare, likeness
-from doc2dial.extraction.facts.candidates import Candidate, Proposer, Search
-from doc2dial.extraction.facts.catalogue import choose_schema
+from doc2dial.evaluation.facts import ALIKE, Found, Label, Labels, likeness
+from doc2dial.extraction.facts.candidates import FactCandidate, Proposer, RelationSearch
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.model import key_of
+from doc2dial.extraction.facts.schema_files import choose_schema
 from doc2dial.extraction.facts.selection import ACCEPTED
 
 _LEAST_OVERLAP = 40  # letters
@@ -28,12 +29,12 @@ class Example:
     clauses: Clauses
     schema: Schema
     labels: Labels | None
-    searches: dict[str, Search]
+    searches: dict[str, RelationSearch]
 
-    def labelled(self, search: Search) -> list[Label]:
+    def labelled(self, search: RelationSearch) -> list[Label]:
         return self.labels.of(search.relation.name) if self.labels else []
 
-    def objects(self, search: Search) -> list[tuple[int, Span]]:
+    def objects(self, search: RelationSearch) -> list[tuple[int, Span]]:
         """The clause and span of each true object of the relation."""
         if self.labels is None:
             return [(c.clause.index, c.span) for c in search.candidates if c.score >= ACCEPTED]
@@ -48,7 +49,7 @@ class Example:
 
 
 def example_of(document: Document, labels: Labels | None, schemas: Mapping[str, Schema]) -> Example | None:
-    """None for an unlabelled document that no schema fits."""
+    """Make a training example of a document. Return None if it has no labels and no schema fits it."""
     fitting = {name: s for name, s in schemas.items() if not labels or s.by_name.keys() >= set(labels.relations)}
     if not fitting:
         raise InputError(f"No schema has all the relations labelled for {document.source}. Give yours with --schema.")
@@ -62,12 +63,12 @@ def example_of(document: Document, labels: Labels | None, schemas: Mapping[str, 
     return Example(clauses, schema, labels, searches)
 
 
-def as_found(candidate: Candidate) -> Found:
+def as_found(candidate: FactCandidate) -> Found:
     return Found(candidate.words, candidate.clause.text, candidate.value)
 
 
-def is_right(candidate: Candidate, labels: list[Label]) -> bool:
-    """Whether it would match a label, not for the sake of its sentence nor as part of a longer label's words."""
+def is_right(candidate: FactCandidate, labels: list[Label]) -> bool:
+    """Whether the candidate's own words match a whole label. A match of its sentence does not count."""
     found, (start, end) = as_found(candidate), candidate.span
     if candidate.relation.type is ValueType.TEXT:
         around = [
@@ -87,12 +88,12 @@ def _quoted(clause: Clause, labels: list[Label]) -> Iterator[tuple[Label, Span]]
             yield label, Span(*match.span())
 
 
-def is_relevant(candidate: Candidate, labels: list[Label]) -> bool:
-    """Right, or a sentence of which a label quotes a part, or more."""
+def is_relevant(candidate: FactCandidate, labels: list[Label]) -> bool:
+    """Whether the candidate is right, or its sentence overlaps the words that a label quotes."""
     if candidate.relation.type is not ValueType.CLAUSE or not labels:
         return is_right(candidate, labels)
-    words = bare(candidate.clause.flat)
-    quotes = [bare(label.span) for label in labels if label.span]
+    words = letters(candidate.clause.flat)
+    quotes = [letters(label.span) for label in labels if label.span]
     overlaps = (
         partial_ratio(words, quote, score_cutoff=_CONTAINED)
         for quote in quotes

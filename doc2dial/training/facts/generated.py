@@ -14,7 +14,8 @@ from doc2dial.core.values import QUANTITIES
 from doc2dial.extraction.facts.tagger import SUBJECT
 
 _EACH_EXAMPLE = 60
-_WITH_ANOTHER, _WITH_SUBJECT = 0.5, 0.25
+_WITH_ANOTHER = 0.5
+_WITH_SUBJECT = 0.25
 _NUMBERS = {"digit": (2, 9), "small": (10, 28), "year": (1995, 2030)}
 _SLOT = re.compile(r"\{(\w+)\}")
 _MARKED = re.compile(r"⟦([^|]+)\|([^⟧]*)⟧")
@@ -29,7 +30,7 @@ class Sentence(NamedTuple):
 
 
 def templates(relation: Relation, language: str) -> list[str]:
-    """The relation's examples; or, if its cues are all that it has, plain statements made of those."""
+    """Return the relation's example sentences. If it has only cues, make plain statements from those."""
     if relation.type not in QUANTITIES:
         return []
     written = [example for example in relation.examples if "{value}" in example]

@@ -1,4 +1,4 @@
-"""Training the wordings, the trees and the thresholds, each on scores that were made without the document scored."""
+"""Training the n-gram models, the trees and the thresholds, each on cross-validated scores of the one before."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,18 +9,19 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
 from doc2dial.evaluation.facts import Label
-from doc2dial.extraction.facts.candidates import Candidate
+from doc2dial.extraction.facts.candidates import FactCandidate
 from doc2dial.extraction.facts.evidence import evidence
 from doc2dial.extraction.facts.model import confidence
+from doc2dial.extraction.facts.ngrams import Bag, NgramModel, bag_of
 from doc2dial.extraction.facts.selection import select
 from doc2dial.extraction.facts.tokens import Array
-from doc2dial.extraction.facts.wording import Bag, Wording, bag_of
 from doc2dial.training.facts.examples import Example, is_relevant, is_right
 
-_LEAST_USES, _MOST_FEATURES = 2, 10_000
+_LEAST_USES = 2
+_MOST_FEATURES = 10_000
 _LOOSENESS = 6.0  # scikit-learn's C
-_WORDING_FOLDS = 8
-_NOTHING_LEARNED = Wording(np.zeros(1, np.uint32), np.full(1, -1, np.float16))
+_NGRAM_FOLDS = 8
+_NOTHING_LEARNED = NgramModel(np.zeros(1, np.uint32), np.full(1, -1, np.float16))
 _TREES = {
     "objective": "binary",
     "learning_rate": 0.04,
@@ -40,8 +41,8 @@ _USUAL_THRESHOLD = -0.5
 _PULL_TO_USUAL = 3.0  # right facts that a threshold one logit from the usual must gain
 
 
-def train_wording(examples: Sequence[Example], key: str) -> tuple[Wording, dict[int, Array]]:
-    """A relation's wording, and held-out logits for its candidates, by the example's position."""
+def train_ngram_model(examples: Sequence[Example], key: str) -> tuple[NgramModel, dict[int, Array]]:
+    """Fit a relation's n-gram model. Also return held-out logits for its candidates, by the example's position."""
     having = {n: example for n, example in enumerate(examples) if key in example.searches}
     bags, truths, owners = [], [], []
     for n, example in having.items():
@@ -53,12 +54,12 @@ def train_wording(examples: Sequence[Example], key: str) -> tuple[Wording, dict[
     truth, owner = np.array(truths), np.array(owners)
     keys, rows = _matrix(bags)
     logits = np.zeros(len(bags))
-    for fold in range(_WORDING_FOLDS):
-        if (held := owner % _WORDING_FOLDS == fold).any():
+    for fold in range(_NGRAM_FOLDS):
+        if (held := owner % _NGRAM_FOLDS == fold).any():
             logits[held] = rows[held] @ _weights(rows[~held], truth[~held])
     weights = _weights(rows, truth)
-    wording = Wording(keys[weights != 0], weights[weights != 0].astype(np.float16))
-    return wording if weights.any() else _NOTHING_LEARNED, {n: logits[owner == n] for n in having}
+    model = NgramModel(keys[weights != 0], weights[weights != 0].astype(np.float16))
+    return model if weights.any() else _NOTHING_LEARNED, {n: logits[owner == n] for n in having}
 
 
 def _matrix(bags: Sequence[Bag]) -> tuple[Array, csr_matrix]:
@@ -82,8 +83,8 @@ def _weights(rows: csr_matrix, truth: Array) -> Array:
 
 def train_forest(
     examples: Sequence[Example], logits: Mapping[str, Mapping[int, Array]], folds: int, seed: int
-) -> tuple[lightgbm.Booster, list[list[tuple[Candidate, float]]]]:
-    """The trees, and for each example its candidates with held-out logits. `logits` are the wordings', by key."""
+) -> tuple[lightgbm.Booster, list[list[tuple[FactCandidate, float]]]]:
+    """Fit the trees on the n-gram models' `logits`. Also return each example's candidates with held-out logits."""
     numbers = {key: number for number, key in enumerate(logits)}
     kept, tables, truths = [], [], []
     for n, example in enumerate(examples):
@@ -109,7 +110,7 @@ def train_forest(
     return boost(owner >= 0), by_example
 
 
-def outcomes(weighed: Sequence[tuple[Candidate, float]], labels: Sequence[Label]) -> list[tuple[float, bool]]:
+def outcomes(weighed: Sequence[tuple[FactCandidate, float]], labels: Sequence[Label]) -> list[tuple[float, bool]]:
     """For one relation in one document: the logit of each fact that the lowest threshold gives, and if it is right."""
     logit_of = {replace(c, score=float(confidence(logit - _THRESHOLDS[0]))): logit for c, logit in weighed}
     unmatched, results = list(labels), []
@@ -122,7 +123,7 @@ def outcomes(weighed: Sequence[tuple[Candidate, float]], labels: Sequence[Label]
 
 
 def best_threshold(results: Sequence[tuple[float, bool]]) -> float:
-    """A fact is worth stating when its chance of being right is that of the usual threshold, about half of F1."""
+    """Choose the logit that a fact must reach. F1 is highest where a fact's chance of being right is half of F1."""
     cost = float(confidence(np.array(_USUAL_THRESHOLD)))
     gains = [
         sum(right - cost for logit, right in results if logit >= threshold)

@@ -21,8 +21,11 @@ from doc2dial.training.facts.samples import Batches, Sample
 from doc2dial.training.loop import Schedule, fit
 
 _UNKNOWN = "[UNK]"
-_VOCABULARY, _LEAST_DOCUMENTS = 6000, 2
-_WIDTH, _LAYERS, _HEADS = 64, 2, 4
+_VOCABULARY = 6000
+_LEAST_DOCUMENTS = 2
+_WIDTH = 64
+_LAYERS = 2
+_HEADS = 4
 _EMBEDDING_SCALE = 0.05
 _INPUTS = ("ids", "mask", "boxes", "features")
 
@@ -47,7 +50,7 @@ class Plan:
 
 
 def tokenizer_for(plan: Plan, documents: Iterable[str], needed: str) -> Tokenizer:
-    """The backbone's; or whole words and Chinese characters: those of `needed`, then those most documents use."""
+    """Use the backbone's tokenizer, or else build one from the words in `needed` and the commonest words."""
     if plan.backbone:
         pretrained: Tokenizer = AutoTokenizer.from_pretrained(fetch(plan.backbone)).backend_tokenizer
         pretrained.no_padding()
@@ -93,7 +96,7 @@ def export_tagger(model: RelationTagger, samples: Sequence[Sample], path: Path) 
 
 
 def _compact(tokenizer: Tokenizer) -> PreTrainedModel:
-    """Its words start from the main axes of the search vectors, so that related words start close."""
+    """Word embeddings start as the search vectors' principal components, so related words start close."""
     rows = tokenizer.get_vocab()
     words = sorted(rows, key=rows.__getitem__)
     backbone = new_backbone(compact_backbone(len(words), _WIDTH, _LAYERS, _HEADS, LENGTH) | {"pad_token_id": None})

@@ -1,6 +1,5 @@
 """From documents, with labels or without, to a model's folder."""
 
-import hashlib
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -15,12 +14,13 @@ import safetensors.torch
 from tokenizers import Tokenizer
 
 from doc2dial.core.errors import InputError
+from doc2dial.core.models import digest
 from doc2dial.core.schema import Schema
 from doc2dial.core.text import fold
 from doc2dial.evaluation.facts import documents_in, extracted, f1, labels_of
-from doc2dial.extraction.facts.catalogue import load_schemas, named_schema
-from doc2dial.extraction.facts.model import CONFIG, FOREST, NETWORK, TOKENIZER, WORDING, Config, key_of
+from doc2dial.extraction.facts.model import CONFIG, FOREST, NETWORK, NGRAMS, TOKENIZER, Config, key_of
 from doc2dial.extraction.facts.network import RelationTagger
+from doc2dial.extraction.facts.schema_files import load_schemas, named_schema
 from doc2dial.extraction.facts.tagger import Tagger, open_network
 from doc2dial.extraction.models.forest import export_forest
 from doc2dial.extraction.models.tagging import relation_scheme
@@ -28,7 +28,7 @@ from doc2dial.extraction.recipe import Recipe
 from doc2dial.training.facts.examples import Example, example_of, is_right
 from doc2dial.training.facts.generated import generate, templates
 from doc2dial.training.facts.samples import Sample, Sampler
-from doc2dial.training.facts.scorers import best_threshold, outcomes, train_forest, train_wording
+from doc2dial.training.facts.scorers import best_threshold, outcomes, train_forest, train_ngram_model
 from doc2dial.training.facts.tagger import Plan, export_tagger, tokenizer_for, train_tagger
 
 LEAST_LABELS = 20  # facts of a relation, below which its cues are more to be trusted
@@ -72,7 +72,7 @@ def train_on(examples: Sequence[Example], out: Path, plan: Plan) -> dict[str, An
 
 
 def _keep_well_labelled(examples: Sequence[Example]) -> list[str]:
-    """The keys with enough labels. Labelled examples lose their searches for all others."""
+    """Return the keys of the relations that have enough labels, and drop the others from labelled examples."""
     counts: Counter[str] = Counter()
     for example in examples:
         for key, search in example.searches.items():
@@ -127,9 +127,9 @@ def _train_taggers(
 def _train_scorers(
     labelled: Sequence[Example], learned: Sequence[str], plan: Plan, work: Path
 ) -> tuple[dict[str, float], dict[str, Any]]:
-    trained = {key: train_wording(labelled, key) for key in learned}
+    trained = {key: train_ngram_model(labelled, key) for key in learned}
     arrays = {f"{key}/{name}": array for key in learned for name, array in trained[key][0]._asdict().items()}
-    (work / WORDING).write_bytes(safetensors.numpy.save(arrays))
+    (work / NGRAMS).write_bytes(safetensors.numpy.save(arrays))
     if not learned:
         return {}, {}
     forest, weighed = train_forest(labelled, {key: trained[key][1] for key in learned}, plan.folds, plan.seed)
@@ -157,15 +157,13 @@ def _report(
 
 
 def _save(network: RelationTagger, tokenizer: Tokenizer, config: Config, work: Path, out: Path) -> None:
-    """The configuration comes last: a folder that has it is whole."""
+    """Write the model's files. The configuration is written last, so a folder that has it is complete."""
     (out / CONFIG).unlink(missing_ok=True)
     halved = {name: tensor.half().contiguous() for name, tensor in network.state_dict().items()}
     (out / "tagger.safetensors").write_bytes(safetensors.torch.save(halved))
     tokenizer.save(str(out / TOKENIZER), pretty=False)
-    digest = hashlib.sha256()
-    for name in (NETWORK, WORDING, FOREST) if config.thresholds else (NETWORK, WORDING):
-        digest.update((work / name).replace(out / name).read_bytes())
+    names = (NETWORK, NGRAMS, FOREST) if config.thresholds else (NETWORK, NGRAMS)
+    config.digest = digest([(work / name).replace(out / name) for name in names])
     config.backbone = network.encoder.backbone.config.to_diff_dict()
-    config.digest = digest.hexdigest()
     (out / CONFIG).write_bytes(msgspec.json.format(msgspec.json.encode(config)) + b"\n")
     shutil.rmtree(work)

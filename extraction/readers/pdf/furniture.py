@@ -10,13 +10,15 @@ from doc2dial.extraction.readers.pdf.lines import Line, line_of, rows_of
 from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet
 
 _EDGE = 0.2  # of the page's height
-_MOST_ROWS, _MOST_FULL_SIZED = 7, 4
+_MOST_ROWS = 7
+_MOST_FULL_SIZED = 4
 _SLOT = 4  # points: how far a repeat may wander
 _CLEAR = 1.7  # ems between baselines that set a row off from the body
 _USUAL = 0.4  # of the pages
 _LARGE = 1.2  # times the body's size
 _WIDEST_CELL = 10  # ems
-_WATERMARK_SIZE, _WATERMARK_PALENESS = 2.5, 0xA0
+_WATERMARK_SIZE = 2.5
+_WATERMARK_PALENESS = 0xA0
 _DIGITS = re.compile(r"(?<![A-Za-z\d])\d{1,4}(?![A-Za-z\d])")
 _FOLIO = r"(?:\d{1,4}|[ivx]{1,5}|[IVX]{1,5})"
 # Forms that are a page number wherever they stand, and forms that are one at the head or foot of a page.

@@ -13,15 +13,22 @@ from doc2dial.extraction.readers.pdf.sheet import em_width, is_wide
 
 Pixels = NDArray[np.uint8]
 
-_SHORTEST_FLOOR, _SHORTEST_WALL = 1 / 22, 1 / 30  # of the page's width
+_SHORTEST_FLOOR = 1 / 22  # of the page's width
+_SHORTEST_WALL = 1 / 30  # of the page's width
 _THICKEST_RULE = 1 / 200
 _CONTRAST = 25  # grey levels below the surroundings
 # Heights and gaps in ems.
-_HAN_HEIGHT, _HAN_DEPTH = 0.92, 0.1
-_ASCENDER, _X_HEIGHT = 0.7, 0.48
-_WIDE_GAP, _WIDE_GAP_IN_CHINESE, _GAP_AT_PUNCTUATION = 0.85, 0.6, 1.7
-_STRAY_GAP, _LEAST_GAP = 0.4, 0.12
-_OPEN_MARKS, _CLOSE_MARKS = "（“《【", "，。、；：）”》】！？"
+_HAN_HEIGHT = 0.92
+_HAN_DEPTH = 0.1
+_ASCENDER = 0.7
+_X_HEIGHT = 0.48
+_WIDE_GAP = 0.85
+_WIDE_GAP_IN_CHINESE = 0.6
+_GAP_AT_PUNCTUATION = 1.7
+_STRAY_GAP = 0.4
+_LEAST_GAP = 0.12
+_OPEN_MARKS = "（“《【"
+_CLOSE_MARKS = "，。、；：）”》】！？"
 _TALL = frozenset("bdfhijklt([/")
 
 

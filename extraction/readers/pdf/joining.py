@@ -16,7 +16,8 @@ from doc2dial.extraction.readers.pdf.sheet import Print, Sheet, is_wide
 _BROKEN = re.compile(r"([^\W\d_]+)[-\xad‐]$")
 _WORD = re.compile(r"[^\W\d_]+")
 _KEEP_HYPHEN_AFTER = frozenset({"non", "self", "well", "third", "cross", "half", "long", "short", "twenty", "thirty"})
-_SUPERSCRIPT_SIZE, _SUPERSCRIPT_RISE = 0.85, 0.25  # ems of the text before it
+_SUPERSCRIPT_SIZE = 0.85  # ems of the text before it
+_SUPERSCRIPT_RISE = 0.25  # ems of the text before it
 
 
 def _is_raised(style: Style, bottom: float, before: Run) -> bool:

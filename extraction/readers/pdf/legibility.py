@@ -16,7 +16,8 @@ from doc2dial.extraction.readers.pdf.native import Flags, Integers
 from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet, has_wide
 
 _PROBE = 4  # one character in so many is tried first
-_SHORTEST_GARBAGE, _LEAST_GARBAGE = 4, 20  # characters in a piece and bytes on a page; fewer are symbols in a formula
+_SHORTEST_GARBAGE = 4  # characters in a piece; fewer are symbols in a formula
+_LEAST_GARBAGE = 20  # bytes on a page
 _WELL_FORMED = re.compile(
     r"""[("']*(?:(?:[A-Z]?[a-z]+|[A-Z]+|[\d$]+)[-.,/'%]?)(?:(?<=\W)\w+[-.,/']?)*[)"'.,;:?!]*""", re.ASCII
 )
@@ -26,10 +27,12 @@ _SUSPECT_SHARE = 0.4  # of a piece's glyphs
 _DRAWING_SHAPES = 10
 _SMALL = 0.95
 _LONGEST_LABEL = 12  # ems
-_PICTURE_SHARE, _SCAN_SHARE = 0.1, 0.6  # of the page
+_PICTURE_SHARE = 0.1  # of the page
+_SCAN_SHARE = 0.6  # of the page
 _OUTLINED_SHAPES = 200  # so many shapes on a page without text are its letters, drawn as outlines
 _STAMP_EDGE = 0.12
-_EDGE_CONTRAST, _EDGES_IN_A_WORD = 24, 6
+_EDGE_CONTRAST = 24
+_EDGES_IN_A_WORD = 6
 
 
 def is_scan(sheet: Sheet, graphics: Graphics) -> bool:

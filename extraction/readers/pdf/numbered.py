@@ -9,7 +9,8 @@ _CHINESE_DIVISIONS = frozenset({"章", "节", "部分", "条"})
 _DIVISIONS = frozenset({"appendix", "part", "chapter", "article", "section", "章", "节", "部分", "附录"})
 _DASHES = "-–—*o"  # bullets that are also ordinary text
 _CITES = re.compile(r"(?i)\b(?:sections?|clauses?|articles?|paragraphs?|rs\.?|no\.|of|in|to|under|see|the)$")
-_NEXT_LINE, _FURTHEST_TITLE = 2.0, 4.5  # ems between baselines
+_NEXT_LINE = 2.0  # ems between baselines
+_FURTHEST_TITLE = 4.5  # ems between baselines
 _SHORT = 0.6  # of the column's width
 
 

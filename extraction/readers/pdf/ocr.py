@@ -22,11 +22,15 @@ from doc2dial.extraction.readers.pdf.native import Floats
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, SCAN_SIDE, Piece, Print, Sheet, has_wide, piece_of
 
 _DETECTION_SIDE = 1280  # lines are found on a smaller copy
-_INK, _BORDER = 40, 32  # grey levels from the paper; pixels
-_SURE, _GUESS = 0.85, 0.5  # the recogniser's confidence
-_SKEW, _SLANT = 0.1, 8  # degrees
+_INK = 40  # grey levels from the paper
+_BORDER = 32  # pixels
+_SURE = 0.85  # the recogniser's confidence
+_GUESS = 0.5  # the recogniser's confidence
+_SKEW = 0.1  # degrees
+_SLANT = 8  # degrees
 _PADDING = 0.1  # ems
-_WOBBLE, _SPECK = 12, 3  # pixels
+_WOBBLE = 12  # pixels
+_SPECK = 3  # pixels
 _WATERMARK = 3  # times the usual height of a line
 _BOLD = 1.24  # times the usual stroke
 _SHORT_WORD = 3  # characters: too few to weigh

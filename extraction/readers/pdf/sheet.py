@@ -17,7 +17,8 @@ is_wide = re.compile(f"[{WIDE}]").match
 has_wide = re.compile(f"[{WIDE}]").search
 
 # A line's box in ems about its baseline. Fonts' own metrics are too often wrong to use.
-ASCENT, DESCENT = 0.85, 0.2
+ASCENT = 0.85
+DESCENT = 0.2
 SCAN_SIDE = 2340  # pixels along the longer side of a page that is read by OCR: A4 at 200 dpi
 
 

@@ -9,7 +9,8 @@ from doc2dial.extraction.readers.pdf import native
 from doc2dial.extraction.readers.pdf.glyphs import LETTER, SPACE, Glyphs
 from doc2dial.extraction.readers.pdf.native import Flags, Integers
 
-_NARROW, _SAME = 0.16, 0.05  # ems: less than any word space; as good as nothing
+_NARROW = 0.16  # ems: less than any word space
+_SAME = 0.05  # ems: as good as no gap
 _LONE_LETTERS = re.compile(b"\x01{4,}")  # in flags as bytes: a space after every letter
 
 

@@ -17,7 +17,8 @@ from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, Piece, Print,
 from doc2dial.extraction.readers.pdf.spaces import invented_spaces
 
 # Distances in ems.
-_WIDE_GAP, _WIDE_GAP_IN_CHINESE = 0.7, 0.42
+_WIDE_GAP = 0.7
+_WIDE_GAP_IN_CHINESE = 0.42
 _STEP_BACK = 0.9
 _OTHER_LINE = 0.55
 _RAISED = 0.15
@@ -26,7 +27,8 @@ _UNDERLINE_DROP = 0.3
 _LINE_END_HYPHENS = (0x2, 0xFFFE)  # how PDFium reports them
 _KINDS = {UPRIGHT: Kind.TEXT, SIDEWAYS: Kind.SIDEBAR, SLANTED: Kind.WATERMARK}
 _SPACES = re.compile("  +")
-_MOST_UNDERLINES, _MOST_PAIRS = 300, 20_000_000  # beyond these the page is a map or a plan
+_MOST_UNDERLINES = 300  # with more, the page is a map or a plan
+_MOST_PAIRS = 20_000_000  # of a rule and a glyph
 _LARGEST_FIGURE = 0.6  # of the page: a larger form is the page itself
 
 

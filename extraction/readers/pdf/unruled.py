@@ -12,7 +12,8 @@ from doc2dial.extraction.readers.pdf.sheet import Piece, has_wide
 
 # Distances in ems.
 _CELL_GAP = 1.3
-_WRAP_PITCH, _CHINESE_WRAP_PITCH = 1.5, 1.9
+_WRAP_PITCH = 1.5
+_CHINESE_WRAP_PITCH = 1.9
 _ROW_PITCH = 3.2  # rows further apart belong to different tables
 _LEAST_ROWS = 3
 _FILLED = 0.6  # of the cells

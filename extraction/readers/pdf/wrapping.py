@@ -12,12 +12,20 @@ from doc2dial.extraction.readers.pdf.numbered import starts_item, takes_number
 from doc2dial.extraction.readers.pdf.sheet import has_wide, is_wide
 
 # Distances in ems.
-_INDENT, _DEEP_INDENT = 0.7, 3
-_SLACK, _AT_EDGE, _NEAR_EDGE = 1.2, 1.5, 4
-_PARAGRAPH_GAP, _GAP_IN_A_SENTENCE = 0.28, 0.7
-_USUAL_PITCH, _CHINESE_PITCH, _LOOSE_PITCH, _WIDEST_PITCH = 1.5, 2.0, 2.2, 3.2
+_INDENT = 0.7
+_DEEP_INDENT = 3
+_SLACK = 1.2
+_AT_EDGE = 1.5
+_NEAR_EDGE = 4
+_PARAGRAPH_GAP = 0.28
+_GAP_IN_A_SENTENCE = 0.7
+_USUAL_PITCH = 1.5
+_CHINESE_PITCH = 2.0
+_LOOSE_PITCH = 2.2
+_WIDEST_PITCH = 3.2
 # Shares of the column's width.
-_NEARLY_FULL, _WIDE_TITLE = 0.8, 0.6
+_NEARLY_FULL = 0.8
+_WIDE_TITLE = 0.6
 _OTHER_SIZE = 0.06  # as a share of the size
 _PROSE_LINE = 45  # characters
 _TITLE_LINES = 3

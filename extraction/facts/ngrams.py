@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from doc2dial.core.schema import ValueType
-from doc2dial.extraction.facts.candidates import DENIED, Candidate
+from doc2dial.extraction.facts.candidates import DENIED, FactCandidate
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.tokens import Array
 
@@ -26,7 +26,7 @@ class Bag(NamedTuple):
     weights: Array
 
 
-class Wording(NamedTuple):
+class NgramModel(NamedTuple):
     """The weights of the hashed features in `keys`, which is sorted. Key 0 is the bias."""
 
     keys: Array
@@ -39,7 +39,7 @@ class Wording(NamedTuple):
         return np.add.reduceat(terms, np.cumsum([0, *(len(bag.keys) for bag in bags[:-1])]))
 
 
-def bag_of(clauses: Clauses, candidate: Candidate) -> Bag:
+def bag_of(clauses: Clauses, candidate: FactCandidate) -> Bag:
     clause, kind = candidate.clause, candidate.relation.type
     before, after = (near.flat if (near := clauses.near(clause, step)) else "" for step in (-1, 1))
     marks = [

@@ -3,7 +3,7 @@ import pytest
 from doc2dial.core.errors import InputError
 from doc2dial.core.text import is_chinese
 from doc2dial.extraction.facts import facts_version, load_schemas, named_schema
-from doc2dial.extraction.facts.catalogue import SHIPPED
+from doc2dial.extraction.facts.schema_files import SHIPPED
 from tests.support.facts import facts_in, stated
 
 POLICY = """# Acorn Health Plan
