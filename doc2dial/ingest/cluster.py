@@ -2,10 +2,11 @@
 
 import hashlib
 import io
+import json
 import os
 import time
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -14,9 +15,9 @@ from typing import Any
 from doc2dial import __version__
 from doc2dial.core.errors import Doc2DialError, LibraryError, LimitError, UnreadableFileError
 from doc2dial.core.models import generated
-from doc2dial.extraction.recipe import Recipe
 from doc2dial.extraction.workers import attempt
 from doc2dial.ingest.jobs import Job, Result
+from doc2dial.retrieval.embedding import Embedder
 
 _RETRIES = 3
 _POLL_SECONDS = 1
@@ -40,15 +41,15 @@ def run_on_cluster(
     except (ConnectionError, ValueError, RuntimeError) as error:
         raise LibraryError(f"The Ray cluster at {address} cannot be joined: {error} Check the address.") from error
     remote = ray.remote(num_cpus=1, max_retries=_RETRIES)(_work_remotely)
-    baggage: dict[Recipe, Any] = {}
+    archives: dict[tuple[Path, ...], Any] = {}
     running: dict[Any, tuple[Job, float]] = {}
     try:
         while True:
             # No more than there are cores, so that a job's time limit is not spent in a queue.
             for job in islice(waiting, max(0, max(int(ray.cluster_resources().get("CPU", 0)), 1) - len(running))):
-                if job.recipe not in baggage:
-                    baggage[job.recipe] = ray.put(_packed(job.recipe))
-                running[remote.remote(work, job, baggage[job.recipe], __version__)] = job, time.monotonic() + seconds
+                if (places := _places(job)) not in archives:
+                    archives[places] = ray.put(_packed(places))
+                running[remote.remote(work, job, archives[places], __version__)] = job, time.monotonic() + seconds
             if not running:
                 return
             finished, _ = ray.wait(list(running), timeout=_POLL_SECONDS)
@@ -83,37 +84,45 @@ def _result(ray: Any, reference: Any) -> Result | Doc2DialError:
     return result
 
 
-def _places(recipe: Recipe) -> list[Path]:
+def _places(job: Job) -> tuple[Path, ...]:
+    """The files and folders of the user's own schemas and models."""
+    recipe = job.recipe
     schema = Path(recipe.schema) if recipe.schema and recipe.schema.endswith(".toml") else None
-    return [path for path in (schema, recipe.structure_model, recipe.facts_model, *recipe.schema_folders) if path]
+    embedding = Path(job.encoder.name) if isinstance(job.encoder, Embedder) and job.encoder.name else None
+    places = (schema, recipe.structure_model, recipe.facts_model, *recipe.schema_folders)
+    return tuple(filter(None, (*places, embedding if embedding and embedding.is_dir() else None)))
 
 
-def _packed(recipe: Recipe) -> bytes:
-    """The user's own schemas and models, each under its number."""
+def _packed(places: Sequence[Path]) -> bytes:
+    """A zip archive with each place in a numbered folder, and the list of places as its comment."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
-        for number, place in enumerate(_places(recipe)):
+        archive.comment = json.dumps([str(place) for place in places]).encode()
+        for number, place in enumerate(places):
             for path in (place, *sorted(place.rglob("*"))):
                 archive.write(path, Path(str(number), path.relative_to(place.parent)))
     return packed.getvalue()
 
 
-def _unpacked(recipe: Recipe, baggage: bytes) -> Recipe:
-    if not _places(recipe):
-        return recipe
-    name = f"cluster-{hashlib.sha256(baggage).hexdigest()[:16]}"
-    folder = generated(name, zipfile.ZipFile(io.BytesIO(baggage)).extractall)
-    here = {place: folder / str(number) / place.name for number, place in enumerate(_places(recipe))}
-    return replace(
-        recipe,
-        schema=recipe.schema and str(here.get(Path(recipe.schema), recipe.schema)),
-        schema_folders=tuple(here[place] for place in recipe.schema_folders),
-        structure_model=recipe.structure_model and here[recipe.structure_model],
-        facts_model=recipe.facts_model and here[recipe.facts_model],
+def _unpacked(job: Job, packed: bytes) -> Job:
+    """The job, with this machine's copies of its schemas and models."""
+    archive = zipfile.ZipFile(io.BytesIO(packed))
+    if not (places := [Path(place) for place in json.loads(archive.comment)]):
+        return job
+    folder = generated(f"cluster-{hashlib.sha256(packed).hexdigest()[:16]}", archive.extractall)
+    here = {place: folder / str(number) / place.name for number, place in enumerate(places)}
+    recipe = replace(
+        job.recipe,
+        schema=job.recipe.schema and str(here.get(Path(job.recipe.schema), job.recipe.schema)),
+        schema_folders=tuple(here[place] for place in job.recipe.schema_folders),
+        structure_model=job.recipe.structure_model and here[job.recipe.structure_model],
+        facts_model=job.recipe.facts_model and here[job.recipe.facts_model],
     )
+    embedding = here.get(Path(job.encoder.name)) if job.encoder.name else None
+    return replace(job, recipe=recipe, encoder=Embedder(str(embedding)) if embedding else job.encoder)
 
 
-def _work_remotely(work: Callable[[Job], Result], job: Job, baggage: bytes, version: str) -> Result | Doc2DialError:
+def _work_remotely(work: Callable[[Job], Result], job: Job, archive: bytes, version: str) -> Result | Doc2DialError:
     if version != __version__:
         raise RuntimeError(f"it has {__version__}")
-    return attempt(work, replace(job, recipe=_unpacked(job.recipe, baggage)))
+    return attempt(work, _unpacked(job, archive))

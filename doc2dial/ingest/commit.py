@@ -21,7 +21,7 @@ def commit(storage: Storage, prepared: Prepared, result: Result | Doc2DialError)
     if isinstance(result, Doc2DialError):
         return failed(storage, prepared.task, result)
     task, old, new, file = prepared.task, prepared.old, prepared.new, prepared.file
-    document, embedder = result.document, prepared.job.embedder
+    document, encoder = result.document, prepared.job.encoder
     kept = old.key if old.file == file and task.redo is not Stage.VECTORS and not task.damaged else None
     kept = kept if kept and storage.load(kept) == document else None
     if prepared.data:
@@ -30,8 +30,8 @@ def commit(storage: Storage, prepared: Prepared, result: Result | Doc2DialError)
         now, record = state.get(connection), documents.get(connection, old.id)
         if (
             record.revision != old.revision
-            or now.space != prepared.space
-            or now.embedding_id not in (None, embedder.id)
+            or now.space != prepared.state.space
+            or now.embedding_id not in (prepared.state.embedding_id, encoder.id)
         ):
             if not extractions.needs(connection, file):
                 storage.originals.drop(file)
@@ -45,8 +45,8 @@ def commit(storage: Storage, prepared: Prepared, result: Result | Doc2DialError)
         key = kept or extractions.add(connection, old.id, file, document, result.found_facts, prepared.stamps)
         if not kept:
             extractions.keep_vectors(connection, key, now.space, result.vectors)
-            if now.embedding_id is None:
-                state.update(connection, embedding_model=embedder.name, embedding_id=embedder.id)
+            if now.embedding_id != encoder.id:
+                state.update(connection, embedding_model=encoder.name, embedding_id=encoder.id)
             state.note_change(connection, publish=False)
         else:
             extractions.restamp(connection, key, result.found_facts, prepared.stamps)

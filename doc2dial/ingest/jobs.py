@@ -13,26 +13,25 @@ from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.readers import read
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.ingest.corrections import facts_among, headings_among, with_corrected_facts
-from doc2dial.retrieval.embedding import Embedder
 from doc2dial.store.codec import pack, unpack
-from doc2dial.store.embeddings import embed
+from doc2dial.store.embeddings import Encoder, embed
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """The stages from `first` on, for the document with the id `document`.
+    """The stages from `first` on, for one document. `id` tells the caller which.
 
     `material` is what `first` starts from: the file's bytes, its packed reading, or the document as extracted before.
     `known_vectors` are those of the document's last version, by their passages' text.
     """
 
-    document: int
+    id: int
     name: str
     first: Stage
     material: bytes | Document
     recipe: Recipe
     corrections: tuple[Correction, ...]
-    embedder: Embedder
+    encoder: Encoder
     known_vectors: Mapping[str, bytes]
 
 
@@ -49,7 +48,7 @@ class Result:
 def extract_and_embed(job: Job) -> Result:
     extracted, reading = _extracted(job)
     document = with_corrected_facts(extracted, facts_among(job.corrections))
-    vectors = embed(document, job.embedder, job.known_vectors)
+    vectors = embed(document, job.encoder, job.known_vectors)
     return Result(document, extracted.facts, reading, vectors)
 
 

@@ -18,7 +18,7 @@ from doc2dial.store import corrections, documents, extractions, state
 from doc2dial.store.database import Connection
 from doc2dial.store.embeddings import vectors_by_text
 from doc2dial.store.originals import name_of
-from doc2dial.store.records import Record, Stamps, Standing
+from doc2dial.store.records import Record, Stamps, Standing, State
 from doc2dial.store.storage import Storage
 
 
@@ -27,7 +27,7 @@ class Prepared:
     """A job, and what `commit` needs to store its result.
 
     `old` is the record as it was read, and `new` as it will be. `data` is the content, if it came with the task.
-    `space` is the library's vector space when the job was made.
+    `state` is the library's when the job was made.
     """
 
     task: Task
@@ -37,7 +37,7 @@ class Prepared:
     file: str
     data: bytes | None
     stamps: Stamps
-    space: str
+    state: State
 
 
 class JobQueue:
@@ -59,11 +59,11 @@ class JobQueue:
             if isinstance(prepared, Outcome):
                 self._skipped.append(prepared)
             else:
-                self._running[prepared.job.document] = prepared
+                self._running[prepared.job.id] = prepared
                 yield prepared.job
 
     def finish(self, job: Job) -> Prepared:
-        return self._running.pop(job.document)
+        return self._running.pop(job.id)
 
     def take_skipped(self) -> list[Outcome]:
         """The outcomes, since the last call, of tasks that needed no job or could not be given one."""
@@ -100,10 +100,10 @@ def prepare(storage: Storage, task: Task, stamper: Stamper) -> Prepared | Outcom
             first, material = Stage.READING, data or _original(storage, file)
         current = state.get(connection)
         known = _known_vectors(connection, task, old, current.space)
-    embedder = storage.embeddings.embedder(current)
+    encoder = storage.embeddings.encoder(current)
     recipe = stamper.recipe(new.schema_choice)
-    job = Job(old.id, new.name, first or Stage.VECTORS, material, recipe, applied, embedder, known)
-    return Prepared(task, job, old, new, file, data, stamps, current.space)
+    job = Job(old.id, new.name, first or Stage.VECTORS, material, recipe, applied, encoder, known)
+    return Prepared(task, job, old, new, file, data, stamps, current)
 
 
 def _known_vectors(connection: Connection, task: Task, record: Record, space: str) -> dict[str, bytes]:

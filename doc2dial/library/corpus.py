@@ -35,7 +35,7 @@ class StoredCorpus:
     _narrowed: dict[frozenset[str], "StoredCorpus"] = field(default_factory=dict)
 
     @property
-    def embedder(self) -> "Embedder":
+    def embedder(self) -> "Embedder | None":
         return self.storage.embeddings.embedder(self.state)
 
     @cached_property

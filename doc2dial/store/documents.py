@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from sqlalchemy import ColumnElement, Connection, and_, select
 
 from doc2dial.core.records import Failure
-from doc2dial.store import extractions
 from doc2dial.store.records import Record, Standing
 from doc2dial.store.tables.documents import documents
 
@@ -59,15 +58,13 @@ def add(connection: Connection, records: Sequence[Record]) -> None:
 
 
 def change(connection: Connection, old: Record, new: Record) -> None:
-    """Store a record, drop the vectors of a key that it leaves, and settle which of its old and new copies answer."""
+    """Store a record and settle which of its old and new copies answer."""
     values = asdict(replace(new, revision=old.revision + 1))
     for kept in ("id", "duplicate", "failure", "failed_at", "failed_signature"):
         del values[kept]
     connection.execute(documents.update().where(documents.c.id == old.id), values)
     if (old.key, old.file, old.collection) == (new.key, new.file, new.collection):
         return
-    if old.key and old.key != new.key:
-        extractions.drop_vectors(connection, old.key)
     for record in (old, new) if old.key else (new,):
         later = documents.c.key != (answering_key(connection, record) or 0)
         connection.execute(

@@ -1,16 +1,16 @@
 """Each document's vectors, and the model that the library's vectors come from."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from threading import Lock
 
 import numpy as np
 from cachetools import LRUCache, cached
 
 from doc2dial.core.document import Document
-from doc2dial.core.errors import LibraryError
 from doc2dial.retrieval.embedding import Embedder
-from doc2dial.retrieval.passages import Passage, Passages, searchable, split
+from doc2dial.retrieval.passages import Passage, Passages, Vectors, searchable, split
 from doc2dial.store import extractions
 from doc2dial.store.codec import pack, unpack
 from doc2dial.store.database import Database
@@ -21,7 +21,22 @@ _CACHE_BYTES = 150_000_000
 _log = logging.getLogger("doc2dial")
 
 
-def embed(document: Document, embedder: Embedder, known: Mapping[str, bytes] | None = None) -> tuple[bytes, bytes]:
+@dataclass(frozen=True, slots=True)
+class Placeholder:
+    """Stands in for a model that is gone. Its zeros let new documents into the library until `reindex` embeds all."""
+
+    name: str | None
+    dimensions: int
+    id = "placeholder"
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        return np.zeros((len(texts), self.dimensions), np.float32)
+
+
+Encoder = Embedder | Placeholder
+
+
+def embed(document: Document, embedder: Encoder, known: Mapping[str, bytes] | None = None) -> tuple[bytes, bytes]:
     """A document's passages and their vectors, as they are stored. Texts that are `known` keep their vectors."""
     spans = split(document)
     texts = [searchable(document, span) for span in spans]
@@ -55,7 +70,7 @@ class Embeddings:
         self._database = database
         self._setting = setting
         self._first_space = first_state.space
-        self._embedders: dict[tuple[str, str | None], Embedder] = {}
+        self._embedders: dict[tuple[str, bool], Embedder | None] = {}
         recent = LRUCache[object, Passages](_CACHE_BYTES, lambda passages: passages.vectors.nbytes)
         self.passages = cached(recent, lambda key, state: (key, state.space), Lock())(self.load)
 
@@ -64,28 +79,39 @@ class Embeddings:
         switched = state.space != self._first_space
         return Embedder(state.embedding_model if switched else self._setting)
 
-    def embedder(self, state: State) -> Embedder:
-        which = state.space, state.embedding_id
+    def embedder(self, state: State) -> Embedder | None:
+        """The model that made the stored vectors. None if it has changed or no longer ships."""
+        which = state.space, state.embedding_id is None
         if which not in self._embedders:
             self._embedders[which] = self._verified(state)
         return self._embedders[which]
 
+    def encoder(self, state: State) -> Encoder:
+        """What makes the vectors of a new document."""
+        if (embedder := self.embedder(state)) and state.embedding_id != Placeholder.id:
+            return embedder
+        with self._database.read() as connection:
+            stored = extractions.any_vectors(connection, state.space)
+        return Placeholder(state.embedding_model, unpacked(*stored).vectors.shape[1] if stored else 1)
+
     def load(self, key: int, state: State) -> Passages:
-        """Only current keys keep their vectors, so those of one that was just replaced are made again."""
+        """A key loses its vectors when it leaves the indexes. For a turn that began before, they are made again."""
         with self._database.read() as connection:
             stored = extractions.vectors_of(connection, key, state.space)
-        return unpacked(*(stored or embed(extractions.read(self._database, key), self.embedder(state))))
+        return unpacked(*(stored or embed(extractions.read(self._database, key), self.encoder(state))))
 
-    def _verified(self, state: State) -> Embedder:
+    def _verified(self, state: State) -> Embedder | None:
         wanted = self.wanted(state)
         if state.embedding_id is None:
             return wanted
         embedder = Embedder(state.embedding_model)
         if embedder.id != state.embedding_id:
-            raise LibraryError(
-                f"The embedding model ({_shown(embedder.name)}) has changed since this library's vectors were made. "
-                "Run `doc2dial reindex`."
+            _log.warning(
+                "The embedding model (%s) has changed since this library's vectors were made, so questions are "
+                "answered without them, and less well. Run `doc2dial reindex`.",
+                _shown(embedder.name),
             )
+            return None
         if wanted.name != embedder.name:
             _log.warning(
                 "The settings ask for %s, but this library's vectors come from %s, which stays in use. "

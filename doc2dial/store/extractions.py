@@ -143,8 +143,15 @@ def keep_vectors(connection: Connection, key: int, space: str, packed: tuple[byt
     connection.execute(vectors.insert(), {"key": key, "space": space, "spans": packed[0], "vectors": packed[1]})
 
 
-def drop_vectors(connection: Connection, key: int) -> None:
-    connection.execute(vectors.delete().where(vectors.c.key == key))
+def any_vectors(connection: Connection, space: str) -> tuple[bytes, bytes] | None:
+    row = connection.execute(vectors.select().where(vectors.c.space == space).limit(1)).first()
+    return (row.spans, row.vectors) if row else None
+
+
+def drop_unused_vectors(connection: Connection, indexed: Collection[int]) -> None:
+    """Delete the vectors of keys that are neither current nor `indexed`."""
+    replaced = connection.scalars(select(vectors.c.key).where(~exists().where(documents.c.key == vectors.c.key)))
+    connection.execute(vectors.delete().where(among(vectors.c.key, set(replaced).difference(indexed))))
 
 
 def drop_other_spaces(connection: Connection, space: str) -> None:

@@ -63,8 +63,9 @@ class Indexes:
 
     def publish(self) -> None:
         """Index what has been stored, and tell every process."""
-        self.retried(self.synced)
+        _, keys = self.retried(self.synced)
         with self._database.write() as connection:
+            extractions.drop_unused_vectors(connection, keys)
             state.note_change(connection, publish=True)
 
     def catch_up(self) -> None:

@@ -10,7 +10,9 @@ import pytest
 
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.ingest import cluster
-from doc2dial.library import Library
+from doc2dial.ingest.jobs import Job
+from doc2dial.library import Library, Stage
+from doc2dial.retrieval.embedding import Embedder
 from tests.support.library import changes, policy, write
 
 SCHEMA = 'extends = "insurance"\n[relations.refund_method]\ndescription = "How."\ncues = ["refunds are sent"]\n'
@@ -74,10 +76,14 @@ def test_schemas_and_models_travel_with_the_job(tmp_path, monkeypatch):
     write(home / "model/config.json", "{}")
     (home / "schemas").mkdir()
     recipe = Recipe(str(write(home / "mine.toml", SCHEMA)), (home / "schemas",), home / "model")
-    baggage = cluster._packed(recipe)
+    encoder = Embedder(str(write(home / "embedding/config.json", "[]").parent))
+    job = Job(1, "a.md", Stage.READING, b"", recipe, (), encoder, {})
+    archive = cluster._packed(cluster._places(job))
     shutil.rmtree(home)
 
-    remote = cluster._unpacked(recipe, baggage)
+    arrived = cluster._unpacked(job, archive)
+    remote = arrived.recipe
+    assert Path(arrived.encoder.name, "config.json").read_text() == "[]"
     assert remote.schema.endswith("mine.toml") and Path(remote.schema).read_text() == SCHEMA
     assert (remote.structure_model / "config.json").read_text() == "{}"
     assert remote.schema_folders[0].is_dir() and remote.facts_model is None

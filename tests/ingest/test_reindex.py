@@ -4,8 +4,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from doc2dial.core.errors import InputError, LibraryError
-from doc2dial.ingest import jobs, reindex, stamps
+from doc2dial.core.errors import InputError
+from doc2dial.ingest import jobs, stamps
 from doc2dial.library import Library, Stage
 from doc2dial.retrieval.embedding import Embedder, static_model
 from tests.support.library import grace, on_both, policy, write
@@ -139,16 +139,35 @@ def test_an_interrupted_switch_leaves_the_old_vectors_and_goes_on(library, small
             admin.reindex(progress=interrupt)
         assert dimensions(library) != {48}
         assert not library.check().problems
-        embedded, embed = [], reindex.embed
-        monkeypatch.setattr(reindex, "embed", lambda *arguments: embedded.append(1) or embed(*arguments))
+        embedded, embed = [], jobs.embed
+        monkeypatch.setattr(jobs, "embed", lambda *arguments: embedded.append(1) or embed(*arguments))
         admin.reindex()
     assert (len(embedded), dimensions(library)) == (1, {48})
 
 
-def test_a_model_that_changed_under_its_name_is_refused_until_reindex(library, monkeypatch):
+def test_without_its_model_a_library_takes_files_and_warns_once_until_reindex(library, monkeypatch, caplog):
     monkeypatch.setattr(Embedder, "id", "retrained")
     with reopened(library) as upgraded:
-        with pytest.raises(LibraryError, match="doc2dial reindex"):
-            upgraded.search("grace period")
+        assert upgraded._access.corpus().embedder is None
+        key = upgraded.upload("cedar.md", policy("Cedar").encode()).key
+        corpus = upgraded._access.corpus()
+        assert corpus.embedder is None and not corpus.passages(key).vectors.any()
+        assert {hit.key for hit in corpus.index.by_words({"cedar": 1}, 5, corpus.listings)} == {key}
+        assert caplog.text.count("doc2dial reindex") == 1
+        assert not upgraded.check().problems
+
         upgraded.reindex()
-        assert upgraded.search("grace period")
+        corpus = upgraded._access.corpus()
+        assert corpus.embedder.id == "retrained" and corpus.passages(key).vectors.any(axis=1).all()
+
+
+def test_only_the_passages_that_changed_are_embedded_again(library, folder, monkeypatch):
+    encoded, encode = [], Embedder.encode
+    monkeypatch.setattr(Embedder, "encode", lambda self, texts: encoded.extend(texts) or encode(self, texts))
+    library.ingest(write(folder / "alder.md", policy("Alder", 60)))
+    assert ["60 days" in text for text in encoded] == [True]
+
+    reused = library._access.corpus().passages(library.find("alder.md").key).vectors
+    library.reindex("alder.md", stage=Stage.VECTORS)
+    assert len(encoded) == 1 + len(reused)
+    assert np.allclose(library._access.corpus().passages(library.find("alder.md").key).vectors, reused, atol=0.02)

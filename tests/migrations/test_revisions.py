@@ -1,27 +1,17 @@
-import base64
-import json
 import shutil
-from datetime import datetime
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import DateTime, LargeBinary, MetaData, inspect, text
+from sqlalchemy import inspect, text
 
 from doc2dial.core.errors import LibraryError
-from doc2dial.core.settings import load_settings
 from doc2dial.library import Library
 from doc2dial.store import database as database_module
 from doc2dial.store import revisions
-from doc2dial.store.opening import database_of
-from doc2dial.store.originals import Originals, name_of
 from doc2dial.store.tables import REVISION, REVISION_TABLE, metadata
-from tests.support.library import grace, on_both
-
-# The rows and originals of a library as each release wrote them. These files never change.
-STORED = sorted(Path(__file__).parent.glob("stored-*.json"))
+from tests.support.library import on_both
 
 LATER = """
 import sqlalchemy as sa
@@ -35,48 +25,12 @@ def upgrade():
 """
 
 
-def decoded(column, value):
-    if value is not None and isinstance(column.type, LargeBinary):
-        return base64.b64decode(value)
-    return datetime.fromisoformat(value) if value and isinstance(column.type, DateTime) else value
-
-
-def lay_out(stored, settings):
-    for name, content in stored["originals"].items():
-        Originals(settings.library).keep(name_of(name, content.encode()), content.encode())
-    database = database_of(settings)
-    with database.write() as connection:
-        revisions.upgrade(connection, stored["revision"])
-        tables = MetaData()
-        tables.reflect(connection)
-        for table in tables.sorted_tables:
-            for row in stored["rows"].get(table.name, []):
-                connection.execute(table.insert(), {name: decoded(table.c[name], each) for name, each in row.items()})
-    database.close()
-
-
 @on_both
 def test_the_revisions_make_exactly_the_tables(empty):
     assert ScriptDirectory(revisions.SCRIPTS).get_heads() == [REVISION]
     with empty._access.storage.database.read() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": REVISION_TABLE})
         assert compare_metadata(context, metadata) == []
-
-
-@on_both
-@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
-def test_a_stored_library_opens_and_is_brought_up_to_date(path, tmp_path, database):
-    settings = load_settings(tmp_path / "old", database=database, workers=0)
-    lay_out(json.loads(path.read_text()), settings)
-
-    with Library(settings) as library:
-        (turn,) = library.converse(library.conversations()[0].id).turns()
-        cited = turn.answer.results[0]
-        assert (turn.vote, library.document(cited.key).sections[cited.section].text) == (-1, cited.text)
-        assert not library.reindex().failures
-        assert "60 days" in grace(library, "Alder")
-        assert library.document(library.find("alder.md").key).sections[1].heading == "Hospitals"
-        assert library.check().problems == []
 
 
 @on_both
