@@ -24,6 +24,7 @@ class Section:
     `index` is its position in `Document.sections`, and `parent` another's. Text before the first heading is a
     section with an empty path. Level 0 heads one of several articles bundled in a file.
     `runs` and `tables` index `text`; `heading_runs` index `heading`.
+    `printed` is the heading as the file has it, where a person has retitled the section.
     """
 
     index: int
@@ -35,6 +36,7 @@ class Section:
     runs: tuple[Run, ...] = ()
     heading_runs: tuple[Run, ...] = ()
     tables: tuple[tuple[Cell, ...], ...] = ()
+    printed: str | None = None
 
     @property
     def heading(self) -> str:
@@ -51,6 +53,7 @@ class Fact:
 
     `object` is the shortest span worth marking, `clause` the sentence around it, `value` the normal form.
     The spans index the section's text, or its heading if `in_heading`.
+    `corrected` means that a person entered it, so its value may differ from its words.
     """
 
     subject: str
@@ -62,6 +65,7 @@ class Fact:
     confidence: float = 1.0
     condition: Span | None = None
     in_heading: bool = False
+    corrected: bool = False
 
     def words(self, section: Section, span: Span) -> str:
         """The text of one of this fact's spans."""
@@ -84,6 +88,7 @@ class Identity:
     that issued it, and `kind` its own word for what it is, such as "policy", "manual" or "条例". `edition` is a version
     as printed, such as "v2.1" or "第三版". `date` is when it was issued: "2024", "2024-05" or "2024-05-20".
     `aliases` are its other names: short forms, brands, parties, model numbers and the name in another language.
+    `parties` are the first two that a contract names.
     """
 
     name: str = ""
@@ -92,6 +97,7 @@ class Identity:
     edition: str = ""
     date: str = ""
     aliases: tuple[str, ...] = ()
+    parties: tuple[str, ...] = ()
 
     @property
     def year(self) -> int | None:

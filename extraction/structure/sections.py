@@ -44,6 +44,7 @@ def sections_of(outline: Outline) -> tuple[Section, ...]:
                 runs=body.runs,
                 heading_runs=() if heading.shown else lead.runs,
                 tables=body.tables,
+                printed=lead.text.replace("\n", " ") if heading.shown else None,
             )
         )
     return tuple(sections)
