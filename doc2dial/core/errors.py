@@ -31,3 +31,7 @@ class NotFoundError(Doc2DialError):
 
 class AccessError(Doc2DialError):
     """The viewer may not do this."""
+
+
+class ConflictError(Doc2DialError):
+    """Someone else changed the same thing after it was read."""
