@@ -8,6 +8,7 @@ from functools import cache
 
 from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
+from doc2dial.core.tables import cell_at, column_headers
 from doc2dial.core.text import fold_aligned
 from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
 
@@ -49,11 +50,15 @@ def context(clauses: Clauses, clause: Clause, span: Span | None = None) -> str:
 
 
 def column_header(clause: Clause, span: Span) -> str:
-    """The folded top cell of the table column in which the span stands."""
+    """Return the folded headers of the table column in which the span stands, or "-" if the column has none."""
     if CELL_BREAK not in clause.text or CELL_BREAK not in clause.lead:
         return ""
+    text = clause.section.text
+    if not clause.in_heading and (found := cell_at(clause.section.tables, clause.span.start + span.start)):
+        names = " ".join(text[cell.start : cell.end] for cell in column_headers(*found))
+        return squeezed(fold_aligned(names)) or "-"
     headers, column = clause.lead.split(CELL_BREAK), clause.text.count(CELL_BREAK, 0, span.start)
-    # The first row of a two-column table of labels and values is no header.
+    # Plain text has no cells. There, the first row of a table of labels and values is no header.
     if len(headers) != clause.text.count(CELL_BREAK) + 1 or any(c.isdigit() for c in headers[column]):
         return "-"
     return headers[column]

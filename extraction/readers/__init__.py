@@ -9,7 +9,7 @@ from doc2dial.core.blocks import FURNITURE, Kind, Reading
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import MEGABYTE, Limits
 
-READER_VERSION = "2"  # raise it when blocks change, so that `reindex` reads files again
+READER_VERSION = "3"  # raise it when blocks change, so that `reindex` reads files again
 
 # Suffix to module and function; a reader is imported when a file needs it.
 _READERS = {

@@ -1,12 +1,11 @@
 """What the readers of formats without pages share: decoding, joining wrapped lines, and building blocks."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import chardet
 
-from doc2dial.core.blocks import CELL_BREAK, Block, Cell, Kind, Run, Style
+from doc2dial.core.blocks import Block, Kind, Run, Style
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import Limits
 from doc2dial.core.text import HAN
@@ -18,13 +17,6 @@ _STRAY_SHARE = 0.1
 _OTHER_ALPHABET = re.compile(rb"[\xe0-\xf6]{5}")  # no Western word has so many accents in a row
 _CHARACTERS_A_PAGE = 5000
 _UNSPACED = re.compile(rf"[{HAN}\u3000-\u303f\uff00-\uffef]")
-
-
-class GridCell(NamedTuple):
-    text: str
-    rows: int = 1
-    columns: int = 1
-    header: bool = False
 
 
 def decode(data: bytes, limits: Limits, declared: str | None = None) -> str:
@@ -76,23 +68,3 @@ def paragraph(pieces: Iterable[tuple[str, Style]], kind: Kind = Kind.TEXT, level
         if start < end:
             runs.append(Run(start, end, style))
     return Block(kept, Kind.SECTION_TITLE if level else kind, runs=tuple(runs), level=level)
-
-
-def table(rows: Iterable[Sequence[GridCell]]) -> Block:
-    """A table from rows as HTML gives them: a merged cell is listed once, in the row where it starts."""
-    lines: list[str] = []
-    cells: list[Cell] = []
-    position, busy_until = 0, dict[int, int]()
-    for number, row in enumerate(rows):
-        texts = [" ".join(cell.text.split()) for cell in row]
-        column, start = 0, position
-        for text, cell in zip(texts, row, strict=True):
-            while busy_until.get(column, 0) > number:
-                column += 1
-            cells.append(Cell(start, start + len(text), number, column, cell.rows, cell.columns, cell.header))
-            busy_until.update(dict.fromkeys(range(column, column + cell.columns), number + cell.rows))
-            column, start = column + cell.columns, start + len(text) + len(CELL_BREAK)
-        lines.append(CELL_BREAK.join(texts))
-        position += len(lines[-1]) + 1
-    text = "\n".join(lines)
-    return Block(text, Kind.TABLE, runs=(Run(0, len(text), Style()),), cells=tuple(cells))

@@ -10,8 +10,9 @@ from markdown_it.tree import SyntaxTreeNode
 
 from doc2dial.core.blocks import Block, Kind, Reading, Style
 from doc2dial.core.limits import Limits
-from doc2dial.extraction.readers.flow import GridCell, decode, joint, paragraph, table
+from doc2dial.extraction.readers.flow import decode, joint, paragraph
 from doc2dial.extraction.readers.markup import Piece, blocks_of, with_title
+from doc2dial.extraction.readers.tables import GridCell, table
 from doc2dial.extraction.readers.text import Wrapping
 
 _DEEPEST = 100  # levels of the syntax tree; the parser drops all that follows a deeper block

@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from doc2dial.core.blocks import Block, Kind, Run, Style
-from doc2dial.extraction.readers.flow import RAISED, GridCell, joint, paragraph, table
+from doc2dial.extraction.readers.flow import RAISED, joint, paragraph
+from doc2dial.extraction.readers.tables import GridCell, is_bilingual, table
 
 LINE_BREAK = "\n"
 LONGEST_HEADING = 200
@@ -20,6 +21,7 @@ _MARKER = re.compile(
     r"[•·▪●◦o§*-]|[(（]?(?:\d{1,3}|[A-Za-z]|[ivxIVX]{1,5}|[一二三四五六七八九十]+)[.)）、．]|\d+(?:\.\d+)+\.?"
     r"|第.{1,6}[条條章节節]|(?i:section|article) [\d.IVX]+"
 )
+_CLAUSE_NUMBER = re.compile(r"\d{1,2}\.\d{1,2}\.? |第.{1,6}[条條]|(?i:section|article|clause) [\dIVX]")
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 
 
@@ -109,15 +111,25 @@ def blocks_of(pieces: Sequence[Piece], kind: Kind = Kind.TEXT, level: int | None
 
 
 def _is_layout(rows: Sequence[Sequence[Compartment]]) -> bool:
+    """Whether a table only arranges headings or numbered clauses on the page."""
     filled = [cells for row in rows if (cells := [cell for cell in row if cell.blocks])]
     inner = (block for cells in filled[1:] or filled for cell in cells if not cell.header for block in cell.blocks)
-    if len(filled) < 2 or max(map(len, filled)) < 2 or any(block.level or block.cells for block in inner):
+    if not filled or max(map(len, filled)) < 2 or any(block.level or block.cells for block in inner):
         return True
-    clauses = [cells for cells in filled if len(cells) <= 3 and _MARKER.fullmatch(cells[0].text)]
+    numbered = [cells for cells in filled if len(cells) <= 3 and _MARKER.fullmatch(cells[0].text)]
+    clauses = [cells for cells in filled if cells in numbered or _is_titled_clause(cells)]
     is_prose = sum(len(cells[-1].text.encode()) for cells in clauses) > PROSE_BYTES * len(clauses)
+    is_prose |= all(map(_is_titled_clause, clauses))
     has_header = filled[0] not in clauses and len(filled[0]) > 1 and all(cell.header for cell in filled[0])
-    is_list = len(clauses) == len(filled) and max(map(len, filled)) == 2
+    is_list = len(numbered) == len(filled) and max(map(len, filled)) == 2
     return is_list or (2 * len(clauses) >= len(filled) and is_prose and not has_header)
+
+
+def _is_titled_clause(cells: Sequence[Compartment]) -> bool:
+    """Whether a row starts with a clause's number and ends with a sentence."""
+    last = cells[-1].text
+    is_sentence = len(last.encode()) > SENTENCE_BYTES and last.endswith((".", "。"))
+    return len(cells) <= 3 and is_sentence and _CLAUSE_NUMBER.match(f"{cells[0].text} ") is not None
 
 
 def _numbered(number: Block, block: Block) -> Block:
@@ -127,19 +139,31 @@ def _numbered(number: Block, block: Block) -> Block:
 
 
 def blocks_of_table(rows: Sequence[Sequence[Compartment]]) -> list[Block]:
-    """One table block; or, where the table only places clauses beside their numbers, the cells' own blocks."""
-    if not _is_layout(rows):
-        grid = (
-            [GridCell(cell.text, min(cell.rows, len(rows) - at), cell.columns, cell.header) for cell in row]
-            for at, row in enumerate(rows)
-        )
-        return [table(grid)]
+    """Read a table as one block or, where it only lays out text, as the blocks in its cells.
+
+    A row that holds another table is read cell by cell, between the rows above it and the rows below.
+    """
+    pairs = [row for row in rows if len(row) == 2]
+    if len(pairs) == len(rows) and is_bilingual([(left.text, right.text) for left, right in pairs]):
+        return [block for column in zip(*pairs, strict=True) for cell in column for block in cell.blocks]
     blocks: list[Block] = []
-    for row in rows:
-        inner = [block for cell in row for block in cell.blocks]
-        if len(inner) > 1 and _MARKER.fullmatch(inner[0].text) and not inner[1].cells:
-            inner[:2] = [_numbered(*inner[:2])]
-        blocks += inner
+    has_headings = any(block.level for row in rows for cell in row for block in cell.blocks)
+    for is_nest, group in groupby(rows, lambda row: any(block.cells for cell in row for block in cell.blocks)):
+        part = list(group)
+        filled = [row for row in part if any(cell.blocks for cell in row)]
+        is_short = all(len(cell.text.encode()) <= SENTENCE_BYTES for row in filled for cell in row)
+        is_banner = len(filled) < 2 and (has_headings or not is_short or len(part) == len(rows))
+        if is_nest or is_banner or _is_layout(part):
+            blocks += [block for row in part for block in _blocks_of_row(row)]
+        else:
+            blocks.append(table([GridCell(cell.text, *cell[1:], is_bold(cell.blocks)) for cell in row] for row in part))
+    return blocks
+
+
+def _blocks_of_row(row: Sequence[Compartment]) -> list[Block]:
+    blocks = [block for cell in row for block in cell.blocks]
+    if len(blocks) > 1 and _MARKER.fullmatch(blocks[0].text) and not blocks[1].cells:
+        blocks[:2] = [_numbered(*blocks[:2])]
     return blocks
 
 

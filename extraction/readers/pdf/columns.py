@@ -13,8 +13,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from doc2dial.extraction.readers.pdf.geometry import Rect, around
-from doc2dial.extraction.readers.pdf.lines import Inset, rows_of
-from doc2dial.extraction.readers.pdf.sheet import Piece
+from doc2dial.extraction.readers.pdf.lines import Inset, ends_sentence, rows_of
+from doc2dial.extraction.readers.pdf.sheet import Piece, has_wide
+from doc2dial.extraction.readers.tables import is_bilingual
 
 _GUTTER = 0.6  # ems
 _LARGEST_TEXT = 16  # points: a gutter does not widen for display type
@@ -109,10 +110,12 @@ def _splits(bands: list[list[Piece]], x: float, frame: Rect) -> Iterator[_Split]
             start += 1
         clear = bands[start:end]
         left, right = _sides(clear, x)
-        if len(left) < 2 or len(right) < 2 or min(piece.left for piece in left) > x - _NARROWEST_LEFT * frame.width:
+        if not all(len(side) > 1 or any(isinstance(piece, Inset) for piece in side) for side in (left, right)):
+            continue
+        if min(piece.left for piece in left) > x - _NARROWEST_LEFT * frame.width:
             continue
         rows = rows_of(left), rows_of(right)
-        listed, prose = all(map(is_list, rows)), all(map(_is_prose, rows))
+        listed, prose = all(map(is_list, rows)) or _is_translation(*rows), all(map(_is_prose, rows))
         parts = [] if listed else _drawn_in_turn(clear, x, only_at_gaps=prose)
         found = [
             _Split(lines, start + first, start + last, x)
@@ -153,6 +156,16 @@ def _is_prose(rows: list[list[Piece]]) -> bool:
         right - row[-1].right < _RAG * width and sum(piece.width for piece in row) > _INKED * width for row in rows
     )
     return full >= max(_LEAST_LINES, _FULL * len(rows)) and width > _NARROWEST_PROSE * rows[len(rows) // 2][0].size
+
+
+def _is_translation(left: list[list[Piece]], right: list[list[Piece]]) -> bool:
+    """Whether one side is a text in English and the other the same in Chinese."""
+    if min(len(left), len(right)) < _LEAST_LINES or bool(has_wide(left[-1][-1].text)) == bool(
+        has_wide(right[-1][-1].text)
+    ):
+        return False
+    texts = [[" ".join(piece.text for piece in row) for row in side] for side in (left, right)]
+    return all(any(map(ends_sentence, side)) for side in texts) and is_bilingual(list(zip(*texts, strict=False)))
 
 
 def is_list(rows: list[list[Piece]]) -> bool:

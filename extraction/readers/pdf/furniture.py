@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from doc2dial.core.blocks import Kind
+from doc2dial.extraction.readers.pdf.grids import Grid
 from doc2dial.extraction.readers.pdf.lines import Line, line_of, rows_of
 from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet
 
@@ -16,6 +18,8 @@ _SLOT = 4  # points: how far a repeat may wander
 _CLEAR = 1.7  # ems between baselines that set a row off from the body
 _USUAL = 0.4  # of the pages
 _LARGE = 1.2  # times the body's size
+_LEAST_TABLE_ROWS = 5
+_TALLEST_ROW = 0.3  # of the page's height
 _WIDEST_CELL = 10  # ems
 _WATERMARK_SIZE = 2.5
 _WATERMARK_PALENESS = 0xA0
@@ -77,6 +81,7 @@ def _edges(sheet: Sheet, body_size: float) -> Iterator[list[_Row]]:
     """The rows at the head and those at the foot, each from the outside in."""
     _move(sheet, [piece for piece in sheet.pieces if _is_watermark(piece, body_size)], Kind.WATERMARK)
     rows = rows_of(sheet.pieces)
+    tables = [grid for grid in (*sheet.grids, *sheet.shaded_grids) if _is_table(grid, sheet)]
     for ordered, origin in ((rows, 0.0), (rows[::-1], sheet.height)):
         found = []
         for place, row in enumerate(ordered[:_MOST_ROWS]):
@@ -84,7 +89,7 @@ def _edges(sheet: Sheet, body_size: float) -> Iterator[list[_Row]]:
             if abs(distance) > _EDGE * sheet.height:
                 break
             line = line_of(row, sheet.number)
-            if not origin and _heads_table(ordered[place : place + 3]):
+            if any(grid.holds(row[0]) for grid in tables) or (not origin and _heads_table(ordered[place : place + 3])):
                 break
             inner = ordered[place + 1][0] if place + 1 < len(ordered) else None
             clearance = abs(inner.baseline - line.baseline) / min(line.size, inner.size) if inner else sheet.height
@@ -92,6 +97,13 @@ def _edges(sheet: Sheet, body_size: float) -> Iterator[list[_Row]]:
             if sum(each.line.size >= body_size for each in found) >= _MOST_FULL_SIZED:
                 break
         yield found
+
+
+def _is_table(grid: Grid, sheet: Sheet) -> bool:
+    """Whether a grid is a table in the body, and not a boxed running header or the page's frame."""
+    divided = sum(len(set(row)) > 1 for row in grid.slots)
+    is_even = max(below - above for above, below in pairwise(grid.ys)) < _TALLEST_ROW * sheet.height
+    return divided >= _LEAST_TABLE_ROWS and is_even and grid.height > _EDGE * sheet.height
 
 
 def _heads_table(rows: Sequence[Sequence[Piece]]) -> bool:

@@ -36,7 +36,10 @@ _STROKED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
 @dataclass(slots=True)
 class Glyphs:
-    """`codes` and `classes` cover every character; the other arrays, those at `places`. `style` indexes `styles`."""
+    """`codes` and `classes` cover every character; the other arrays, those at `places`. `style` indexes `styles`.
+
+    `turn` counts the clockwise quarter turns that would make a glyph upright. `owners` are their text objects.
+    """
 
     handle: int
     codes: Integers
@@ -46,6 +49,8 @@ class Glyphs:
     baseline: Floats
     size: Floats
     posture: Integers
+    turn: Integers
+    owners: Integers
     style: Integers
     styles: list[Style]
     graphics: Graphics
@@ -107,7 +112,7 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | N
         Style(faces[font].name, points, bold or faces[font].bold, italic or faces[font].italic, rgb)
         for font, points, bold, italic, rgb in numbers
     ]
-    by_glyph = baseline[owner], size[owner], posture[owner], style[owner]
+    by_glyph = baseline[owner], size[owner], posture[owner], ((quarter - quarters) % 4)[owner], owners, style[owner]
     return Glyphs(handle, codes, classes, places, boxes, *by_glyph, styles, graphics, quarters)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -16,17 +17,43 @@ THIN = 3.5  # points: a thicker line is a shape
 _SHORTEST_RULE = 4
 _MOST_OUTLINES = 1500  # more shapes than this are a drawing, whose strokes are not worth tracing
 _MOST_SEGMENTS = 600
+_CORNERS = 5  # segments in the path of a rectangle
+_SMALLEST_TABLE = 80  # points
 _DEEPEST_FORM = 8
+_RANK_STEP = 1e-4  # between the objects of a form, as a share of the step between its container's
 _OVERPRINT_SHIFT = 0.12  # of the text's height
 _OVERPRINT_REACH = 5  # how many objects back PDFium looks for the same text, which it then leaves out
-_WHITE = 250
+WHITE = 250
+COLOUR = slice(4, 7)  # the columns of `Graphics.fills`, after the box
+ALPHA, RANK, SEGMENTS = range(7, 10)
+
+
+class Container(NamedTuple):
+    """The objects that a page, or a form on it, draws. `ranks` give the drawing order over the whole page.
+
+    `transform` leads from the container's space to the sheet's. `forms` are the enclosing forms, outermost first,
+    each with the transform of its own container.
+    """
+
+    handles: Integers
+    types: Integers
+    boxes: Floats
+    ranks: Floats
+    transform: Transform
+    forms: tuple[tuple[int, Transform], ...]
 
 
 @dataclass(slots=True)
 class Graphics:
-    """`overprinted` holds the handles of text objects."""
+    """`overprinted` holds the handles of text objects.
 
+    `fills` has a row for each filled shape: its box, red, green, blue, alpha, rank, and number of path segments.
+    """
+
+    containers: list[Container] = field(default_factory=list)
     rules: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
+    white_rules: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
+    fills: Floats = field(default_factory=lambda: np.zeros((0, 10)))
     pictures: list[Rect] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     overprinted: set[int] = field(default_factory=set)
@@ -37,26 +64,31 @@ class Graphics:
 def graphics_of(page: pdfium.PdfPage, transform: Transform) -> Graphics:
     found = Graphics()
     handles = map(native.page_object, repeat(native.address(page.raw)), range(raw.FPDFPage_CountObjects(page)))
-    _collect(list(handles), transform, found, 0)
+    _collect(list(handles), transform, found, (), 0)
     return found
 
 
-def _collect(objects: list[int], transform: Transform, found: Graphics, depth: int) -> None:
+def _collect(
+    objects: list[int], transform: Transform, found: Graphics, forms: tuple[tuple[int, Transform], ...], rank: float
+) -> None:
+    """Add a container's objects, ranked just after `rank`, and those of the forms among them."""
     handles, types = np.array(objects, np.int64), native.each(native.object_type, objects)
     boxes = transform.boxes(native.outputs(native.object_bounds, 4, np.float32, objects).astype(np.float64))
+    ranks = rank + np.arange(1, len(objects) + 1) * _RANK_STEP ** len(forms)
+    found.containers.append(Container(handles, types, boxes, ranks, transform, forms))
     texts, paths = types == raw.FPDF_PAGEOBJ_TEXT, types == raw.FPDF_PAGEOBJ_PATH
     found.texts += int(texts.sum())
     found.overprinted.update(_overprinted(handles[texts], boxes[texts]))
     found.pictures += [Rect(*box) for box in boxes[types == raw.FPDF_PAGEOBJ_IMAGE].tolist()]
     if paths.any():
         found.shapes += int(paths.sum())
-        found.rules += _rules(handles[paths], boxes[paths], transform)
-    forms = (types == raw.FPDF_PAGEOBJ_FORM) & (depth < _DEEPEST_FORM)
-    for form, box in zip(handles[forms].tolist(), boxes[forms].tolist(), strict=True):
+        _add_paths(found, handles[paths], boxes[paths], ranks[paths], transform)
+    nested = (types == raw.FPDF_PAGEOBJ_FORM) & (len(forms) < _DEEPEST_FORM)
+    for form, box, own in zip(handles[nested].tolist(), boxes[nested].tolist(), ranks[nested].tolist(), strict=True):
         drawn, written = found.shapes + len(found.pictures), found.texts
         inner = list(map(native.form_object, repeat(form), range(native.form_count(form))))
-        _collect(inner, _matrix(form).then(transform), found, depth + 1)
-        if depth == 0 and found.shapes + len(found.pictures) > drawn:
+        _collect(inner, _matrix(form).then(transform), found, (*forms, (form, transform)), own)
+        if not forms and found.shapes + len(found.pictures) > drawn:
             found.figures.append(Figure(box[0], box[1], box[2], box[3], found.texts - written))
 
 
@@ -76,19 +108,53 @@ def _overprinted(handles: Integers, boxes: Floats) -> list[int]:
     return twins
 
 
-def _rules(handles: Integers, boxes: Floats, transform: Transform) -> list[Floats]:
-    """Thin shapes, and the straight strokes of larger ones."""
+def _add_paths(found: Graphics, handles: Integers, boxes: Floats, ranks: Floats, transform: Transform) -> None:
+    """Thin shapes and the straight strokes of larger ones are rules. Larger shapes may also be filled."""
     sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1)
     thin, long = sides[:, 0] <= THIN, sides[:, 1] >= _SHORTEST_RULE
-    rules = [boxes[thin & long]]
-    outlines = handles[~thin].tolist()
-    if 0 < len(outlines) <= _MOST_OUTLINES:
-        stroked = native.outputs(native.path_mode, 2, np.int32, outlines)[:, 1] != 0
-        visible = native.outputs(native.object_stroke, 4, np.uint32, outlines)[:, :3].min(axis=1) < _WHITE
-        strokes = [stroke for path in handles[~thin][stroked & visible].tolist() for stroke in _strokes(path)]
-        if strokes:
-            rules.append(transform.boxes(np.array(strokes)))
-    return rules
+    found.rules.append(boxes[thin & long])
+    if thin.all():
+        return
+    handles, boxes, ranks = handles[~thin], boxes[~thin], ranks[~thin]
+    filled, stroked = native.outputs(native.path_mode, 2, np.int32, handles.tolist()).T != 0
+    if shapes := handles[filled].tolist():
+        colours, counts = (
+            native.outputs(native.object_fill, 4, np.uint32, shapes),
+            native.each(native.path_count, shapes),
+        )
+        rows = np.column_stack((boxes[filled], colours, ranks[filled], counts))
+        several = (counts > _CORNERS) & (counts % _CORNERS == 0) & (sides[~thin][filled, 1] > _SMALLEST_TABLE)
+        parts = [_rectangles(shapes[place], rows[place], transform) for place in np.flatnonzero(several).tolist()]
+        rows = np.concatenate((rows[~several], *parts))
+        is_rule = (rows[:, 2:4] - rows[:, :2]).min(axis=1) <= THIN
+        found.rules.append(rows[is_rule & ((rows[:, 2:4] - rows[:, :2]).max(axis=1) >= _SHORTEST_RULE), :4])
+        found.fills = np.concatenate((found.fills, rows[~is_rule]))
+    if len(handles) <= _MOST_OUTLINES and stroked.any():
+        white = (
+            native.outputs(native.object_stroke, 4, np.uint32, handles[stroked].tolist())[:, :3].min(axis=1) >= WHITE
+        )
+        for rules, chosen in ((found.rules, ~white), (found.white_rules, white)):
+            if strokes := [stroke for path in handles[stroked][chosen].tolist() for stroke in _strokes(path)]:
+                rules.append(transform.boxes(np.array(strokes)))
+
+
+def _rectangles(path: int, fill: Floats, transform: Transform) -> Floats:
+    """Split a fill into a row for each of its rectangles, if its path draws nothing else."""
+    if fill[SEGMENTS] > _MOST_SEGMENTS * _CORNERS:
+        return fill[None]
+    corners = points_of(path, _matrix(path).then(transform)).reshape(-1, _CORNERS, 2)
+    if np.abs(np.diff(corners, axis=1)).min(axis=2).max() > 1 or np.abs(corners[:, 0] - corners[:, -1]).max() > 1:
+        return fill[None]
+    rows = np.tile(fill, (len(corners), 1))
+    rows[:, :2], rows[:, 2:4], rows[:, SEGMENTS] = corners.min(axis=1), corners.max(axis=1), _CORNERS
+    return rows
+
+
+def points_of(path: int, transform: Transform) -> Floats:
+    """Return a row of x and y for each segment of a path."""
+    segments = list(map(native.path_segment, repeat(path), range(native.path_count(path))))
+    stored = native.outputs(native.segment_point, 2, np.float32, segments).astype(np.float64)
+    return np.column_stack(transform.points(stored[:, 0], stored[:, 1]))
 
 
 def _strokes(path: int) -> list[tuple[float, float, float, float]]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from doc2dial.extraction.readers.pdf.geometry import Rect
 from doc2dial.extraction.readers.pdf.native import Flags, Floats
 
-_SNAP = 3.0  # points: lines nearer than this are one, and shorter breaks in them are none
+SNAP = 3.0  # points: lines nearer than this are one, and shorter breaks in them are none
 _MOST_LINES = 1000
 
 
@@ -37,13 +37,34 @@ class Grid(Rect):
         )
         return self.slots[row - 1][column - 1]
 
+    def with_row(self, edge: float) -> "Grid":
+        """Return the grid with one more row, which reaches up or down to `edge`."""
+        width = len(self.xs) - 1
+        if edge > self.bottom:
+            slots = [*self.slots, [Slot(len(self.slots), 0, 1, width)] * width]
+            return replace(self, bottom=edge, ys=[*self.ys, edge], slots=slots)
+        lower = [[slot._replace(row=slot.row + 1) for slot in row] for row in self.slots]
+        return replace(self, top=edge, ys=[edge, *self.ys], slots=[[Slot(0, 0, 1, width)] * width, *lower])
+
+
+def floors_of(rules: Floats) -> Floats:
+    """Return a row of y, left and right for each horizontal line, from the top down."""
+    level = rules[rules[:, 3] - rules[:, 1] <= rules[:, 2] - rules[:, 0]]
+    return _merged(level[:, [1, 3, 0, 2]]) if len(level) else np.zeros((0, 3))
+
+
+def open_grid(xs: list[float], ys: list[float]) -> Grid:
+    """Make a grid in which each row is one cell, to be split at the walls where its text allows."""
+    slots = [[Slot(row, 0, 1, len(xs) - 1)] * (len(xs) - 1) for row in range(len(ys) - 1)]
+    return Grid(xs[0], ys[0], xs[-1], ys[-1], xs, ys, slots)
+
 
 def grids_of(rules: Floats) -> list[Grid]:
     """Smallest first, so that a table inside another's cell comes before it."""
     upright = rules[:, 3] - rules[:, 1] > rules[:, 2] - rules[:, 0]
     if not upright.any() or len(rules) - upright.sum() < 2:
         return []
-    floors, walls = _merged(rules[~upright][:, [1, 3, 0, 2]]), _merged(rules[upright][:, [0, 2, 1, 3]])
+    floors, walls = floors_of(rules), _merged(rules[upright][:, [0, 2, 1, 3]])
     if len(floors) + len(walls) > _MOST_LINES:
         return []
     meets = _reaches(floors, walls) & _reaches(walls, floors).T
@@ -58,14 +79,14 @@ def _merged(lines: Floats) -> Floats:
     places = distinct[np.searchsorted(distinct, places, "right") - 1]
     merged: list[list[float]] = []
     for place, start, end in sorted(zip(places.tolist(), lines[:, 2].tolist(), lines[:, 3].tolist(), strict=True)):
-        if merged and merged[-1][0] == place and start <= merged[-1][2] + _SNAP:
+        if merged and merged[-1][0] == place and start <= merged[-1][2] + SNAP:
             merged[-1][2] = max(merged[-1][2], end)
         else:
             merged.append([place, start, end])
     return np.array(merged)
 
 
-def _distinct(values: list[float], apart: float = _SNAP) -> list[float]:
+def _distinct(values: list[float], apart: float = SNAP) -> list[float]:
     kept: list[float] = []
     for value in sorted(set(values)):
         if not kept or value - kept[-1] > apart:
@@ -74,7 +95,7 @@ def _distinct(values: list[float], apart: float = _SNAP) -> list[float]:
 
 
 def _reaches(lines: Floats, others: Floats) -> Flags:
-    return (lines[:, 1, None] - _SNAP <= others[:, 0]) & (others[:, 0] <= lines[:, 2, None] + _SNAP)
+    return (lines[:, 1, None] - SNAP <= others[:, 0]) & (others[:, 0] <= lines[:, 2, None] + SNAP)
 
 
 def _connected(meets: Flags) -> Iterator[tuple[Flags, Flags]]:
@@ -89,8 +110,8 @@ def _connected(meets: Flags) -> Iterator[tuple[Flags, Flags]]:
 
 def _grid(floors: Floats, walls: Floats) -> Grid | None:
     """A table's outer lines may be missing: at its sides by design, at its head or foot where a page cut it."""
-    xs = _distinct([*walls[:, 0].tolist(), floors[:, 1].min(), floors[:, 2].max()], 2 * _SNAP)
-    ys = _distinct([*floors[:, 0].tolist(), walls[:, 1].min(), walls[:, 2].max()], 2 * _SNAP)
+    xs = _distinct([*walls[:, 0].tolist(), floors[:, 1].min(), floors[:, 2].max()], 2 * SNAP)
+    ys = _distinct([*floors[:, 0].tolist(), walls[:, 1].min(), walls[:, 2].max()], 2 * SNAP)
     if len(xs) < 2 or len(ys) < 2:
         return None
     walled, floored = _drawn(walls, xs, ys).T.tolist(), _drawn(floors, ys, xs).tolist()

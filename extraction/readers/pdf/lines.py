@@ -75,11 +75,15 @@ class TableCell(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Table(Rect):
-    """A merged cell is listed once, in the row where it starts. `walls` are the x of the columns' edges."""
+    """A merged cell is listed once, in the row where it starts. `walls` are the x of the columns' edges.
+
+    `is_part` is set on the rows of a table that stand above or below a table nested in it.
+    """
 
     rows: list[list[TableCell]]
     walls: list[float]
     page: int
+    is_part: bool = False
 
 
 Flow = list[Line | Table]

@@ -17,6 +17,7 @@ from rapidocr import RapidOCR
 from doc2dial.core.blocks import Style
 from doc2dial.core.models import threads
 from doc2dial.extraction.readers.pdf.geometry import Transform, turned
+from doc2dial.extraction.readers.pdf.grids import grids_of
 from doc2dial.extraction.readers.pdf.ink import Inked, Pixels, Word, measure, rules_of, without_rules
 from doc2dial.extraction.readers.pdf.native import Floats
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, SCAN_SIDE, Piece, Print, Sheet, has_wide, piece_of
@@ -55,7 +56,8 @@ def read_scan(picture: Image.Image, sheet: Sheet) -> Sheet:
         pieces = _read(grey, outlines, rules, scale)
     height, width = grey.shape
     turn = None if back == Transform() else back._replace(e=back.e * scale, f=back.f * scale)
-    return Sheet(sheet.number, sheet.page, width * scale, height * scale, pieces, rules=rules * scale, back=turn)
+    size, rules = (width * scale, height * scale), rules * scale
+    return Sheet(sheet.number, sheet.page, *size, pieces, rules=rules, back=turn, grids=grids_of(rules))
 
 
 def mended(picture: Image.Image, sheet: Sheet) -> Sheet:

@@ -8,6 +8,7 @@ import numpy as np
 
 from doc2dial.core.blocks import Kind, Page, Style
 from doc2dial.extraction.readers.pdf.geometry import Rect, Transform
+from doc2dial.extraction.readers.pdf.grids import Grid
 from doc2dial.extraction.readers.pdf.native import Floats
 
 # Scripts written without spaces, with their punctuation, as inclusive ranges of code points.
@@ -57,7 +58,8 @@ class Sheet:
     """Everything is placed as if the page were turned to make its text upright; `back` undoes that turn.
 
     `apart` is text outside the flow, such as furniture. `rules` has a row of left, top, right and bottom for each
-    horizontal or vertical line.
+    horizontal or vertical line, and `shaded` for each edge of a shaded area. `grids` are made of the rules alone,
+    and `shaded_grids` of both. `sideways` has the pieces that read up or down, by the quarter turns that right them.
     """
 
     number: int
@@ -70,6 +72,10 @@ class Sheet:
     rules: Floats = field(default_factory=lambda: np.zeros((0, 4)))
     figures: list[Figure] = field(default_factory=list)
     back: Transform | None = None
+    shaded: Floats = field(default_factory=lambda: np.zeros((0, 4)))
+    grids: list[Grid] = field(default_factory=list)
+    shaded_grids: list[Grid] = field(default_factory=list)
+    sideways: dict[int, list[Piece]] = field(default_factory=dict)
 
 
 def piece_of(prints: list[Print], order: int, kind: Kind = Kind.TEXT) -> Piece:

@@ -1,19 +1,16 @@
-"""A table's block: its parts on successive pages joined, its header found, its cells placed in the text."""
+"""A table's block: its parts on successive pages are joined, and its cells keep their places on the page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from doc2dial.core.blocks import FURNITURE, Block, Kind
-from doc2dial.extraction.readers.flow import GridCell, table
 from doc2dial.extraction.readers.pdf.joining import Joiner
-from doc2dial.extraction.readers.pdf.lines import Line, Paragraph, Table, TableCell
+from doc2dial.extraction.readers.pdf.lines import Paragraph, Table, TableCell
+from doc2dial.extraction.readers.tables import GridCell, table
 
 _WALL_SHIFT = 0.04  # of the table's width
 _DEEPEST_HEADER = 3
-_LONGEST_NAME = 80  # characters
 _WRAPPING_LINE = 12  # characters
-_VALUE = re.compile(r"(?:[$£€¥₹]|Rs\.?|INR|USD)? ?[\d,.]+ ?[%元]?")
 
 
 def with_tables_continued(items: Sequence[Paragraph | Table]) -> list[Paragraph | Table]:
@@ -36,7 +33,7 @@ def with_tables_continued(items: Sequence[Paragraph | Table]) -> list[Paragraph 
 
 def _unless_one_row(found: Table) -> Sequence[Paragraph | Table]:
     """A single row is a banner, or a heading and its text in a box."""
-    if len(found.rows) > 1:
+    if len(found.rows) > 1 or found.is_part:
         return [found]
     cells = [cell.lines for cell in found.rows[0] if cell.lines]
     if len(cells) > 1 and cells[0][-1].is_number:
@@ -63,8 +60,20 @@ def _extend(first: Table, rest: Table) -> list[Paragraph]:
     if rows and _is_rest_of(first.rows[-1], rows[0]):
         for cell, more in zip(first.rows[-1], rows.pop(0), strict=True):
             cell.lines.extend(more.lines)
+    if rows:
+        _carry_label(first.rows, rows[0])
     first.rows += rows
     return [lines for lines in repeated if lines]
+
+
+def _carry_label(above: list[list[TableCell]], row: list[TableCell]) -> None:
+    """Where the page's end cut a merged cell in the first column, give its rows on the new page the same label."""
+    number = 0
+    while number + above[number][0].rows < len(above) and above[number + above[number][0].rows]:
+        number += above[number][0].rows
+    label = above[number][0]
+    if not row[0].lines and max(label.rows, row[0].rows) > 1 and label.columns == row[0].columns:
+        row[0] = row[0]._replace(lines=label.lines)
 
 
 def _is_rest_of(row: list[TableCell], other: list[TableCell]) -> bool:
@@ -81,38 +90,9 @@ def _words(row: list[TableCell]) -> list[str]:
 
 
 def table_block(found: Table, joiner: Joiner) -> Block:
-    depth = _header_depth(found.rows)
-    joined = [[joiner.join(cell.lines) for cell in row] for row in found.rows]
-    block = table(
-        [GridCell(text, cell.rows, cell.columns, number < depth) for cell, (text, _) in zip(row, texts, strict=True)]
-        for number, (row, texts) in enumerate(zip(found.rows, joined, strict=True))
-    )
-    runs = [
-        run._replace(start=run.start + cell.start, end=run.end + cell.start)
-        for cell, (_, own) in zip(block.cells, (each for row in joined for each in row), strict=True)
-        for run in own
-    ]
-    return replace(block, page=found.page, runs=tuple(runs))
+    return replace(table([_joined(cell, joiner) for cell in row] for row in found.rows), page=found.page)
 
 
-def _header_depth(rows: list[list[TableCell]]) -> int:
-    """How many rows name the columns."""
-    names = _words(rows[0])
-    first, later = _lines(rows[:1]), _lines(rows[1:])
-    stands_out = all(line.style.bold for line in first) and not all(line.style.bold for line in later)
-    if any(len(name) > _LONGEST_NAME for name in names) or not (stands_out or _are_names(names, later)):
-        return 0
-    spans_columns = any(cell.columns > 1 for cell in rows[0])
-    depth = max(*(cell.rows for cell in rows[0]), 2 if spans_columns and len(rows) > 2 else 1)
-    return depth if depth <= _DEEPEST_HEADER and depth < len(rows) else 1
-
-
-def _are_names(first: list[str], later: list[Line]) -> bool:
-    """As against a first row of data, such as a list of labels and their values starts with."""
-    if len(first) == 2:
-        return not any(map(str.isdigit, first[1])) and any(char.isdigit() for line in later for char in line.text)
-    return not (_VALUE.fullmatch(first[-1]) and first[0][:1].isdigit())
-
-
-def _lines(rows: list[list[TableCell]]) -> list[Line]:
-    return [line for row in rows for cell in row for line in cell.lines]
+def _joined(cell: TableCell, joiner: Joiner) -> GridCell:
+    text, runs = joiner.join(cell.lines)
+    return GridCell(text, cell.rows, cell.columns, bold=all(line.style.bold for line in cell.lines), runs=runs)

@@ -11,8 +11,10 @@ from doc2dial.extraction.readers.pdf.fonts import symbols_of
 from doc2dial.extraction.readers.pdf.geometry import displayed, turned
 from doc2dial.extraction.readers.pdf.glyphs import SIDEWAYS, SLANTED, SPACE, UPRIGHT, WIDE, Glyphs, glyphs_of
 from doc2dial.extraction.readers.pdf.graphics import THIN, graphics_of
+from doc2dial.extraction.readers.pdf.grids import grids_of
 from doc2dial.extraction.readers.pdf.legibility import are_labels, garbled, is_scan, readable
 from doc2dial.extraction.readers.pdf.native import Flags, Floats, Integers
+from doc2dial.extraction.readers.pdf.shading import shaded_edges
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, Piece, Print, Sheet, piece_of
 from doc2dial.extraction.readers.pdf.spaces import invented_spaces
 
@@ -52,20 +54,22 @@ def _fill(sheet: Sheet, glyphs: Glyphs) -> None:
     sheet.rules = np.concatenate(glyphs.graphics.rules)
     area = sheet.width * sheet.height
     sheet.figures = [each for each in glyphs.graphics.figures if each.width * each.height < _LARGEST_FIGURE * area]
+    sheet.grids = grids_of(sheet.rules)
+    sheet.shaded = shaded_edges(glyphs.graphics, sheet.grids, area)
+    edges = np.concatenate((sheet.rules, sheet.shaded))
+    sheet.shaded_grids = grids_of(edges) if len(sheet.shaded) else []
     firsts, pieces = _pieces(glyphs, sheet.rules)
     garbage = set(garbled(glyphs, firsts, pieces))
-    for piece in pieces:
-        if (
-            piece.text
-            and piece.right > 0
-            and piece.bottom > 0
-            and piece.left < sheet.width
-            and piece.top < sheet.height
-        ):
-            if piece not in garbage:
-                (sheet.pieces if piece.kind is Kind.TEXT else sheet.apart).append(piece)
-            elif piece.kind is Kind.TEXT:
-                sheet.garbled.append(piece)
+    for piece, turn in zip(pieces, glyphs.turn[firsts].tolist(), strict=True):
+        on_page = piece.right > 0 and piece.bottom > 0 and piece.left < sheet.width and piece.top < sheet.height
+        if not (piece.text and on_page):
+            continue
+        if piece not in garbage:
+            (sheet.pieces if piece.kind is Kind.TEXT else sheet.apart).append(piece)
+            if piece.kind is Kind.SIDEBAR:
+                sheet.sideways.setdefault(turn, []).append(piece)
+        elif piece.kind is Kind.TEXT:
+            sheet.garbled.append(piece)
     if are_labels(sheet.garbled, sheet, glyphs.graphics):
         sheet.pieces = sorted([*sheet.pieces, *readable(sheet.garbled)], key=lambda piece: piece.order)
         sheet.garbled = []
@@ -100,7 +104,7 @@ def _pieces(glyphs: Glyphs, rules: Floats) -> tuple[Integers, list[Piece]]:
 
 def _breaks(glyphs: Glyphs, rules: Floats, chinese: Flags, in_word: Flags) -> tuple[Flags, Flags]:
     """For each glyph but the last, whether its piece ends there, and whether the next is raised or lowered."""
-    left, top, right, _ = glyphs.boxes.T
+    left, top, right, bottom = glyphs.boxes.T
     em, posture = np.maximum(glyphs.size[1:], glyphs.size[:-1]), glyphs.posture
     rise, upright = np.abs(np.diff(glyphs.baseline)) / em, posture[1:] == UPRIGHT
     gap = left[1:] - right[:-1] > em * np.where(chinese, _WIDE_GAP_IN_CHINESE, _WIDE_GAP)
@@ -108,6 +112,9 @@ def _breaks(glyphs: Glyphs, rules: Floats, chinese: Flags, in_word: Flags) -> tu
     parted |= (left[1:] < left[:-1] - _STEP_BACK * em) | (rise > _OTHER_LINE)
     if not upright.all():
         far = np.hypot(np.diff(left), np.diff(top)) > em * (np.diff(glyphs.places) + 1)
+        spaced = np.maximum(top[1:] - bottom[:-1], top[:-1] - bottom[1:]) > _WIDE_GAP * em
+        beside = np.abs(np.diff(left)) > _OTHER_LINE * em
+        far = np.where(posture[1:] == SIDEWAYS, (spaced & ~in_word) | beside, far)
         parted = np.where(upright, parted, far)
     return parted | (posture[1:] != posture[:-1]), (rise > _RAISED) & upright
 

@@ -19,12 +19,14 @@ _LEAST_ROWS = 3
 _FILLED = 0.6  # of the cells
 _LARGER = 1.1
 _LONGEST_TABLE = 150  # lines, on one page
-_CODE_FONT = re.compile(r"(?i)mono|consol|cmtt|sftt|code")
+CODE_FONT = re.compile(r"(?i)mono|consol|cmtt|sftt|code")
 
 Row = list[list[Piece]]
 
 
-class _Stretch(NamedTuple):
+class Stretch(NamedTuple):
+    """A horizontal extent that holds text."""
+
     left: float
     right: float
 
@@ -40,7 +42,7 @@ def with_unruled_tables(lines: list[Line]) -> Flow:
     return flow
 
 
-def _extent(lines: list[Line], start: int) -> tuple[list[_Stretch], int]:
+def _extent(lines: list[Line], start: int) -> tuple[list[Stretch], int]:
     """The columns of a table whose first row is this line, and the line after its last."""
     first, end = lines[start], start + 1
     columns = _cells(first)
@@ -49,7 +51,7 @@ def _extent(lines: list[Line], start: int) -> tuple[list[_Stretch], int]:
     for place in range(end, min(len(lines), start + _LONGEST_TABLE)):
         line, above = lines[place], lines[place - 1]
         own = _cells(line)
-        joined = _union([*columns, *own], line.size)
+        joined = union([*columns, *own], line.size)
         too_far = line.baseline - above.baseline > _ROW_PITCH * line.size
         if line.kind is not Kind.TEXT or too_far or len(joined) < len(columns):
             break
@@ -60,28 +62,29 @@ def _extent(lines: list[Line], start: int) -> tuple[list[_Stretch], int]:
     return columns, end
 
 
-def _cells(line: Line) -> list[_Stretch]:
+def _cells(line: Line) -> list[Stretch]:
     """The stretches of a line that could be cells. A bullet or an item's number is none by itself."""
-    cells = _union([_Stretch(piece.left, piece.right) for piece in line.pieces], 2 * line.size)
+    cells = union([Stretch(piece.left, piece.right) for piece in line.pieces], 2 * line.size)
     if len(cells) > 1 and line.number and (len(cells) == 2 or not line.number.values):
         lead = sum(len(piece.text) for piece in line.pieces if piece.left < cells[0].right)
         counts = line.number.family == "1" and not any(map(str.isalpha, line.text[line.number.end :][:3]))
         if lead <= line.number.end + 1 and not counts:
-            cells[:2] = [_Stretch(cells[0].left, cells[1].right)]
+            cells[:2] = [Stretch(cells[0].left, cells[1].right)]
     return cells
 
 
-def _union(stretches: list[_Stretch], size: float) -> list[_Stretch]:
-    joined: list[_Stretch] = []
+def union(stretches: list[Stretch], size: float) -> list[Stretch]:
+    """Join the stretches that overlap or nearly touch, in text of this size."""
+    joined: list[Stretch] = []
     for stretch in sorted(stretches):
         if joined and stretch.left - joined[-1].right < _CELL_GAP * size / 2:
-            joined[-1] = _Stretch(joined[-1].left, max(stretch.right, joined[-1].right))
+            joined[-1] = Stretch(joined[-1].left, max(stretch.right, joined[-1].right))
         else:
             joined.append(stretch)
     return joined
 
 
-def _is_wrapped(line: Line, above: Line, columns: list[_Stretch]) -> bool:
+def _is_wrapped(line: Line, above: Line, columns: list[Stretch]) -> bool:
     """Whether the line only finishes cells of the row above."""
     pitch = _CHINESE_WRAP_PITCH if has_wide(line.text) else _WRAP_PITCH
     if line.baseline - above.baseline > pitch * line.size:
@@ -94,7 +97,7 @@ def _is_wrapped(line: Line, above: Line, columns: list[_Stretch]) -> bool:
     )
 
 
-def _rows(lines: list[Line], columns: list[_Stretch]) -> Iterator[Row]:
+def _rows(lines: list[Line], columns: list[Stretch]) -> Iterator[Row]:
     row: Row = []
     for above, line in zip([None, *lines], lines, strict=False):
         if above is None or not _is_wrapped(line, above, columns) or _has_own_values(line, columns):
@@ -105,13 +108,13 @@ def _rows(lines: list[Line], columns: list[_Stretch]) -> Iterator[Row]:
     yield row
 
 
-def _has_own_values(line: Line, columns: list[_Stretch]) -> bool:
+def _has_own_values(line: Line, columns: list[Stretch]) -> bool:
     return (
         len(line.pieces) > 1 and len(_cells(line)) >= len(columns) - 1 and any(map(str.isdigit, line.pieces[-1].text))
     )
 
 
-def _table(lines: list[Line], columns: list[_Stretch]) -> Table | None:
+def _table(lines: list[Line], columns: list[Stretch]) -> Table | None:
     """Contents, code, and prose that flows round a picture line up too."""
     rows = list(_rows(lines, columns))
     filled = [row for row in rows if sum(map(bool, row)) > 1]
@@ -119,7 +122,7 @@ def _table(lines: list[Line], columns: list[_Stretch]) -> Table | None:
         columns
     ):
         return None
-    if any(LEADER.search(line.text) for line in lines) or all(_CODE_FONT.search(line.style.font) for line in lines):
+    if any(LEADER.search(line.text) for line in lines) or all(CODE_FONT.search(line.style.font) for line in lines):
         return None
     if _is_contents(filled) or _is_prose(filled):
         return None

@@ -107,7 +107,7 @@ def test_a_document_from_words_own_template():
     assert found[1].runs[0].style.size == 14
 
 
-def test_merged_cells_are_listed_once():
+def test_a_cell_merged_downwards_stands_in_each_of_its_rows():
     document = docx.Document()
     grid = document.add_table(3, 3, "Light List")
     grid.cell(0, 1).merge(grid.cell(0, 2)).text = "Limit"
@@ -116,8 +116,8 @@ def test_merged_cells_are_listed_once():
         grid.cell(row, column).text = text
     [block] = saved(document)
     cells = {block.text[cell.start : cell.end]: cell[2:] for cell in block.cells}
-    assert block.text == "Benefit | Limit\nDental | Adult | $50\nChild | $90"
-    assert (cells["Limit"], cells["Dental"]) == ((0, 1, 1, 2, True), (1, 0, 2, 1, False))
+    assert block.text == "Benefit | Limit\nDental | Adult | $50\nDental | Child | $90"
+    assert (cells["Limit"], cells["Dental"]) == ((0, 1, 1, 2, True), (2, 0, 1, 1, False))
     assert cells["Child"] == (2, 1, 1, 1, False)
 
 

@@ -58,8 +58,8 @@ def test_tables_keep_headers_and_merged_cells():
     )
     cells = {table.text[cell.start : cell.end]: cell[2:] for cell in table.cells}
     assert (caption.text, caption.kind) == ("Limits", Kind.CAPTION)
-    assert table.text == "Benefit | Limit\nDental | Adult | $50 a year\nChild | $90"
-    assert (cells["Limit"], cells["Dental"]) == ((0, 1, 1, 2, True), (1, 0, 2, 1, False))
+    assert table.text == "Benefit | Limit\nDental | Adult | $50 a year\nDental | Child | $90"
+    assert (cells["Limit"], cells["Dental"]) == ((0, 1, 1, 2, True), (2, 0, 1, 1, False))
     assert cells["Child"][:2] == (2, 1)
 
 
@@ -143,3 +143,28 @@ def test_a_page_that_is_all_navigation_keeps_its_text():
 def test_the_pages_title_and_site_are_kept():
     html = '<title>Mooring Rules</title><meta property="og:site_name" content="Harbour Works"><p>Boats moor here.'
     assert read("a.html", html.encode()).metadata == Metadata("Mooring Rules", "", "Harbour Works")
+
+
+def test_a_cell_across_middle_columns_does_not_shift_the_rest():
+    rows = "<tr><th>Benefit<th>A<th>B<th>C<tr><td>Towing<td colspan=2>$5<td>$9"
+    assert texts(f"<table>{rows}</table>") == ["Benefit | A | B | C\nTowing | $5 | $5 | $9"]
+
+
+def test_rows_around_a_nested_table_stay_rows():
+    inner = "<table><tr><td>a<td>b<tr><td>c<td>d</table>"
+    assert texts(f"<table><tr><td>Term<td>1 year<tr><td>Limits<td>{inner}</table>") == [
+        "Term | 1 year",
+        "Limits",
+        "a | b\nc | d",
+    ]
+
+
+def test_titled_clauses_and_translations_in_a_table_are_paragraphs():
+    rule = "We pay for towing to the nearest safe harbour, once a year."
+    chinese = "我们每年支付一次拖至最近安全港口的费用。"
+    assert texts(f"<table><tr><td>2.1 Towing<td>{rule}<tr><td>2.2 Salvage<td>{rule}</table>")[:2] == [
+        "2.1 Towing",
+        rule,
+    ]
+    both = f"<table><tr><td>Towing<td>拖带<tr><td>{rule}<td>{chinese}</table>"
+    assert texts(both) == ["Towing", rule, "拖带", chinese]

@@ -1,3 +1,5 @@
+from itertools import pairwise, zip_longest
+
 import pytest
 
 from doc2dial.core.blocks import Kind
@@ -117,3 +119,103 @@ def test_a_header_at_the_top_of_every_page_stays_with_its_table():
         pdf.table([70, 240, 380], 40, [["Age", "Premium"], *rows[start : start + 38]], ruled=False)
         pdf.page()
     assert texts(pdf.read()) == ["\n".join(map(" | ".join, [["Age", "Premium"], *rows]))]
+
+
+def shade(pdf, left, top, right, bottom, grey=0.85):
+    pdf.canvas.setFillGray(grey)
+    pdf.canvas.rect(left, HEIGHT - bottom, right - left, bottom - top, stroke=0, fill=1)
+    pdf.canvas.setFillGray(0)
+
+
+def box(pdf, left, top, right, bottom, words=""):
+    pdf.canvas.rect(left, HEIGHT - bottom, right - left, bottom - top)
+    pdf.lines(left + 5, top + 13, words.split("\n"))
+
+
+def test_a_cell_merged_downwards_stands_in_each_of_its_rows():
+    pdf = Pdf()
+    pdf.table(XS, 100, ROWS[:1])
+    box(pdf, 240, 120, 380, 160, "$2,000")
+    for top, benefit, excess in [(120, "Towing", "Nil"), (140, "Salvage", "$90")]:
+        box(pdf, 70, top, 240, top + 20, benefit)
+        box(pdf, 380, top, 520, top + 20, excess)
+    assert only_table(pdf.read()).text == "Benefit | Limit | Excess\nTowing | $2,000 | Nil\nSalvage | $2,000 | $90"
+
+
+def test_rows_of_words_are_found_where_only_columns_are_ruled():
+    rows = [["Benefit", "Coastal", "Ocean"], ["Racing", "Not covered", "Covered"], ["Theft", "Covered", "Covered"]]
+    pdf = Pdf()
+    pdf.table(XS, 100, rows[:1])
+    pdf.table(XS, 120, [["\n".join(column) for column in zip(*rows[1:], strict=True)]], 40, header=False)
+    assert only_table(pdf.read()).text == "\n".join(map(" | ".join, rows))
+
+
+@pytest.mark.parametrize("band", [False, True])
+def test_a_header_above_the_top_line_belongs_to_the_table(band):
+    pdf = Pdf()
+    pdf.text(70, 92, "Limits of cover", BOLD)
+    if band:
+        shade(pdf, 70, 100, 520, 120)
+    pdf.table(XS, 100, ROWS[:1], ruled=False)
+    pdf.table(XS, 120, ROWS[1:], header=False)
+    reading = pdf.read()
+    assert texts(reading) == ["Limits of cover", TEXT]
+    assert header_of(only_table(reading)) == ROWS[0]
+
+
+@pytest.mark.parametrize("parting", ["lines", "bands", "cells"])
+def test_lines_or_shading_between_rows_keep_centred_cells_together(parting):
+    pdf = Pdf()
+    for number, (benefit, *values) in enumerate(ROWS):
+        top = 100 + 40 * number
+        if parting == "lines":
+            pdf.rule(70, top, 520, top)
+            pdf.rule(70, top + 40, 520, top + 40)
+        elif parting == "cells":
+            for left, right in pairwise(XS):
+                shade(pdf, left + 1, top + 1, right - 1, top + 39)
+        elif number % 2 == 0:
+            shade(pdf, 70, top, 520, top + 40)
+        pdf.lines(75, top + 17, benefit.title().split())
+        pdf.text(245, top + 24, values[0]).text(385, top + 24, values[1])
+    assert only_table(pdf.read()).text == TEXT.title()
+
+
+@pytest.mark.parametrize("angle", [90, -90])
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_table_on_its_side_is_read_in_its_place(angle, ruled):
+    pdf = Pdf()
+    pdf.paragraph(70, 80, COVER)
+    pdf.paragraph(70, 720, CLAIMS)
+    pdf.canvas.translate(300, HEIGHT / 2)
+    pdf.canvas.rotate(angle)
+    pdf.canvas.translate(-300, -HEIGHT / 2)
+    pdf.table(XS, 380, ROWS, ruled=ruled)
+    reading = pdf.read()
+    assert texts(reading) == [COVER, TEXT, CLAIMS]
+    assert all(run.box.right - run.box.left < 12 for run in only_table(reading).runs)
+
+
+def test_a_nested_table_keeps_its_rows_and_those_around_it():
+    pdf = Pdf()
+    pdf.table([20, 60, 560], 100, [["Term", "1 year"]], header=False)
+    box(pdf, 20, 120, 60, 260, "Limits")
+    box(pdf, 60, 120, 560, 260)
+    pdf.table(XS, 135, ROWS)
+    assert texts(pdf.read()) == ["Term | 1 year", "Limits", TEXT]
+
+
+def test_clauses_between_walls_without_floors_are_not_one_row():
+    pdf = Pdf()
+    pdf.table([50, 150, 520], 100, [["", ""]], 160)
+    for top, lead, body in [(115, "2.1 Cover", COVER), (190, "2.2 Claims", CLAIMS)]:
+        pdf.text(55, top, lead, BOLD).paragraph(155, top, body, 350)
+    assert texts(pdf.read()) == ["2.1 Cover", COVER, "2.2 Claims", CLAIMS]
+
+
+def test_a_translation_beside_its_original_is_read_one_language_at_a_time():
+    pdf = Pdf()
+    for top, english, chinese in [(100, COVER, GRACE), (200, CLAIMS, COOLING)]:
+        for step, pair in enumerate(zip_longest(wrapped(english, 220), wrapped(chinese, 200), fillvalue="")):
+            pdf.text(60, top + 14 * step, pair[0]).text(320, top + 14 * step, pair[1])
+    assert texts(pdf.read()) == [COVER, CLAIMS, GRACE, COOLING]
