@@ -45,9 +45,7 @@ def layout(answer: Answer) -> Layout:
 def _becomes_button(answer: Answer, line: str) -> bool:
     if (choice := said("choice", line)) and choice["title"] in answer.choices:
         return True
-    if answer.status is Status.NOT_FOUND:
-        return line.startswith("- ") or said("nearest", line) is not None
-    return bool(answer.results and said("source", line))
+    return bool(answer.status is Status.ANSWERED and answer.results and said("source", line))
 
 
 def _typed(lines: list[str]) -> list[Line]:

@@ -1,6 +1,7 @@
 """Commands that ask."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +11,7 @@ import typer
 from doc2dial.cli.common import JsonOption, LibraryOption, complain, print_json, printable
 from doc2dial.cli.progress import say
 from doc2dial.core.errors import Doc2DialError, InputError, LimitError, NotFoundError
+from doc2dial.core.text import encodable
 
 if TYPE_CHECKING:
     from doc2dial.core.answer import Answer
@@ -21,7 +23,7 @@ DocumentsOption = Annotated[
     list[str] | None, typer.Option("--document", "-d", help="Only this document, by name or key. May be repeated.")
 ]
 
-_CONTEXT_CHARACTERS = 300
+_LONGEST_MARK = 300
 _CHAT_HELP = "A number picks a choice. /more: the whole section. /pin NAME: keep to a document. /new. /quit."
 
 
@@ -44,7 +46,7 @@ def ask(
             raise typer.Exit(_answer_batch(opened, batch, documents))
         answer = opened.ask(question or "", documents)
     if as_json:
-        print_json({"id": None} | answer_json(answer))
+        print_json({"id": None} | dict(answer_json(answer)))
     else:
         _show(answer, numbered=False)
 
@@ -97,22 +99,22 @@ def _obey(library: "Library", conversation: "Conversation", line: str) -> None:
 
 
 def _show(answer: "Answer", numbered: bool) -> dict[str, str]:
-    """The reply, and the words around what it quotes. Returns what each number stands for."""
+    """Print the reply, with the words that answer underlined. Returns what each number stands for."""
+    reply = encodable(printable(answer.reply))
+    first = answer.results[0] if answer.status == "answered" and answer.quotations else None
+    words = printable(first.highlight.of(first.text)) if first and first.highlight else ""
+    start = reply.find(words, reply.find("“")) if words and len(words) < _LONGEST_MARK else -1
+    if start >= 0:
+        reply = f"{reply[:start]}{typer.style(words, bold=True, underline=True)}{reply[start + len(words) :]}"
+    typer.echo(reply)
+    choices = dict(enumerate(answer.choices, 1))  # the reply has listed them already
+    return {str(number): choice for number, choice in choices.items()} | _offer(
+        answer.suggestions, numbered, len(choices)
+    )
 
-    say(answer.reply)
-    if answer.status == "answered" and not answer.table and answer.results and (span := answer.results[0].highlight):
-        text = answer.results[0].text
-        start, end = max(span.start - _CONTEXT_CHARACTERS, 0), span.end + _CONTEXT_CHARACTERS
-        before = "…" * (start > 0) + printable(text[start : span.start])
-        after = printable(text[span.end : end]) + "…" * (end < len(text))
-        marked = typer.style(printable(span.of(text)), bold=True, underline=True)
-        say()
-        typer.echo("  │ " + f"{before}{marked}{after}".replace("\n", "\n  │ "))
-    return _offer([*answer.choices, *answer.suggestions], numbered)
 
-
-def _offer(turns: list[str], numbered: bool) -> dict[str, str]:
-    offered = {str(number): turn for number, turn in enumerate(turns, 1)} if numbered else {}
+def _offer(turns: Sequence[str], numbered: bool, after: int = 0) -> dict[str, str]:
+    offered = {str(number): turn for number, turn in enumerate(turns, after + 1)} if numbered else {}
     if offered:
         say("\n" + "\n".join(f"  {number}. {turn}" for number, turn in offered.items()))
     return offered
@@ -133,7 +135,7 @@ def _answer_batch(library: "Library", path: Path, within: list[str] | None) -> b
         if line.strip():
             try:
                 name, messages, documents = request_of(line)
-                print_json({"id": name} | answer_json(library.ask(messages, documents or within)))
+                print_json({"id": name} | dict(answer_json(library.ask(messages, documents or within))))
             except (InputError, LimitError, NotFoundError) as error:
                 complain(f"{path}, line {number}: {error}")
                 failed = True

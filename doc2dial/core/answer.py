@@ -165,6 +165,7 @@ class Answer:
     `choices` and `suggestions` can be sent back as the next turn.
 
     `confidence` is the probability that the quotations hold the answer; answers stored by release 0.1 have none.
+    `checked` means that an admin chose this clause for the question.
     `focus` is the key of the document under discussion, and `keys` are all the documents that are quoted or named.
     """
 
@@ -181,5 +182,6 @@ class Answer:
     rows: tuple[Row, ...] = ()
     notes: tuple[Note, ...] = ()
     confidence: float | None = None
+    checked: bool = False
     keys: tuple[int, ...] = ()
     state: State = State()

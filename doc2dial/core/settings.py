@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     ranker_model: Folder | None = None
     fact_schema: str | None = None
     schema_folders: tuple[Folder, ...] = ()
+    synonyms: dict[str, tuple[str, ...]] = {}
     limits: Limits = Limits()
     workers: NonNegativeInt | None = None
     phrasing_url: str | None = None

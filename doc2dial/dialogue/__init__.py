@@ -1,7 +1,6 @@
-"""Conversation state, and the choice to answer, ask back or decline."""
+"""The conversation: which documents a turn means, what it asks, and the reply."""
 
-from doc2dial.dialogue.shelf import Models
+from doc2dial.dialogue.respond import query_for, respond
 from doc2dial.dialogue.suggestions import starters
-from doc2dial.dialogue.turn import respond
 
-__all__ = ["Models", "respond", "starters"]
+__all__ = ["query_for", "respond", "starters"]

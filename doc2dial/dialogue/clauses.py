@@ -9,6 +9,8 @@ from typing import NamedTuple
 from doc2dial.core.document import Document, Section, Span
 from doc2dial.core.numbering import Number, number_of, numbers_of
 from doc2dial.core.text import fold_aligned, trimmed
+from doc2dial.core.values import find_values
+from doc2dial.dialogue.language import cue
 from doc2dial.retrieval.recent import by_identity
 
 _COUNTER = r"(?:\d{1,3}|[ivx]{1,5}|[a-z])"
@@ -24,11 +26,14 @@ _REFERENCE = re.compile(
     rf"(?![a-z\d]|{_UNIT})条?"
 )
 _ITEM_START = re.compile(r"^|(?<=[.;:；。：] )|(?<=[；。：])", re.MULTILINE)
-_COUNTERS, _MEASURES = re.compile(r"\d+|[a-z]+"), r"[第\s部分章节条款项]"
+_COUNTERS = re.compile(r"\d+|[a-z]+")
+_MEASURES = r"[第\s部分章节条款项]"
+_PARAGRAPH = "款"  # an unnumbered paragraph of a Chinese article
+_DECIMAL = re.compile(r"\d+\.\d+")
 _OPENING = 80  # characters
 _NOUN_BEFORE = re.compile(r"\b(?:the|an?|any|this|that|my|which|what|every|medical|health|existing)\s+$")
 _CONTENTS_LINE = re.compile(r"[.…·]{4}")
-_OUTER_FIRST = ("appendix", "part", "部分", "chapter", "章", "节", "article", "section", "条")
+_OUTER_FIRST = ("appendix", "part", "部分", "chapter", "章", "节", "article", "section", "条", _PARAGRAPH)
 _PRINTED_AS = {"schedule": "appendix", "annex": "appendix", "exhibit": "appendix"}
 _NOT_CLAUSES = ("bullet", "figure")
 _DIVISIONS = {"部分", "章", "节", "part", "chapter", "appendix", "附录"}
@@ -48,9 +53,16 @@ class Reference:
     labels: tuple[Label, ...]
     spans: tuple[Span, ...]
 
+    @property
+    def is_paragraph_alone(self) -> bool:
+        """Whether it counts paragraphs without saying of which article."""
+        return self.labels[0].kind == _PARAGRAPH
+
 
 @dataclass(frozen=True, slots=True)
-class Clause:
+class Provision:
+    """The text that a number stands for: a section, or an item in it."""
+
     section: Section
     span: Span
 
@@ -68,12 +80,56 @@ def _is_a_word(folded: str, match: re.Match[str]) -> bool:
 
 def reference_in(question: str) -> Reference | None:
     """All the numbers of a question as one address, as in "condition J in Section I"."""
-    found = sorted(references_in(question), key=lambda one: _depth(one.labels[0]))
+    cited = (one for one in references_in(question) if _is_cited(question, one))
+    found = sorted(cited, key=lambda one: _depth(one.labels[0]))
     return Reference(tuple(one.labels[0] for one in found), tuple(one.spans[0] for one in found)) if found else None
 
 
-def find_clause(document: Document, reference: Reference) -> Clause | None:
+def _is_cited(question: str, reference: Reference) -> bool:
+    """A bare number is a clause's only if it is no quantity, and the words around it treat it as a clause."""
+    folded, (start, end) = fold_aligned(question), reference.spans[0]
+    if reference.labels[0].kind or not _DECIMAL.fullmatch(folded, start, end):
+        return True
+    if any(value.span.start < end and start < value.span.end for value in find_values(question)):
+        return False
+    announced = not any(map(str.isalnum, folded[:start])) or cue("cites_before").search(folded, 0, start)
+    return bool(announced and cue("cites_after").match(folded, end)) or bool(cue("cites_surely").match(folded, end))
+
+
+def title_of(heading: str) -> str:
+    """A heading without its number."""
+    number = number_of(heading)
+    return " ".join(heading[number.end if number else 0 :].split()).strip(" .:：、–—-")
+
+
+def find_paragraph(section: Section, reference: Reference) -> Provision | None:
+    """The paragraph that the reference counts to, with the items under it; or the item that it names there."""
+    position = [label.kind for label in reference.labels].index(_PARAGRAPH)
+    paragraphs: list[Span] = []
+    for line in re.finditer(r".+", section.text):
+        if paragraphs and _printed(line[0][:_OPENING]):
+            paragraphs[-1] = Span(paragraphs[-1].start, line.end())
+        else:
+            paragraphs.append(Span(*line.span()))
+    (number,) = reference.labels[position].values or (0,)
+    if not 0 < number <= len(paragraphs):
+        return None
+    span = paragraphs[number - 1]
+    wanted = [label.values for label in reference.labels[position + 1 :]]
+    items = (
+        one for chain, one in _items(section, ()) if chain[-1].values in wanted and span.start <= one.start < span.end
+    )
+    item = next(items, None)
+    return Provision(section, Span(item.start, min(item.end, span.end)) if item else span)
+
+
+def find_clause(document: Document, reference: Reference) -> Provision | None:
     """The heading with this number, or else the numbered paragraph."""
+    kinds = [label.kind for label in reference.labels]
+    if _PARAGRAPH in kinds:
+        article = Reference(reference.labels[: kinds.index(_PARAGRAPH)], ())
+        found = find_clause(document, article) if article.labels else None
+        return found and (find_paragraph(found.section, reference) if found.span.start == 0 else found)
     *outer, wanted = reference.labels
     fits = [
         ((-fit, is_item, len(chain), not clause.section.text), clause)
@@ -84,7 +140,7 @@ def find_clause(document: Document, reference: Reference) -> Clause | None:
 
 
 @by_identity(128)
-def _places(document: Document) -> dict[tuple[int, ...], list[tuple[tuple[Label, ...], bool, Clause]]]:
+def _places(document: Document) -> dict[tuple[int, ...], list[tuple[tuple[Label, ...], bool, Provision]]]:
     """Every numbered heading and paragraph with the numbers that lead to it, under the last value of its own."""
     chains: list[tuple[Label, ...]] = []
     places = defaultdict(list)
@@ -93,9 +149,9 @@ def _places(document: Document) -> dict[tuple[int, ...], list[tuple[tuple[Label,
         own = _printed(section.heading)
         chains.append((*above, own) if own else above)
         if own:
-            places[own.values[-1:]].append((chains[-1], False, Clause(section, Span(0, len(section.text)))))
+            places[own.values[-1:]].append((chains[-1], False, Provision(section, Span(0, len(section.text)))))
         for chain, span in _items(section, chains[-1]):
-            places[chain[-1].values[-1:]].append((chain, True, Clause(section, span)))
+            places[chain[-1].values[-1:]].append((chain, True, Provision(section, span)))
     return dict(places)
 
 

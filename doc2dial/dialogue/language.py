@@ -1,15 +1,19 @@
-"""The two tables that the dialogue speaks and listens by: strings.toml and cues.toml."""
+"""The dialogue's two tables of wording: strings.toml for what it says, and cues.toml for what it listens for."""
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Any
 
+from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
-from doc2dial.retrieval.terms import phrase
+from doc2dial.retrieval.terms import content_terms, phrase
+
+_LOOSE_PUNCTUATION = re.compile(r"\s+(?=[,.?!;:])")
 
 
 @cache
@@ -19,7 +23,7 @@ def _table(name: str) -> dict[str, Any]:
 
 @dataclass(frozen=True, slots=True)
 class Speech:
-    """`say("row", title=...)` fills in a string of the user's language."""
+    """`say("chosen", title=...)` fills in a string of the user's language."""
 
     chinese: bool
 
@@ -34,16 +38,22 @@ def said(string: str, line: str) -> dict[str, str] | None:
 
 @cache
 def _forms(string: str) -> list[re.Pattern[str]]:
-    def pattern(template: str) -> str:
+    def as_pattern(template: str) -> str:
         parts = Formatter().parse(template)
-        return "".join(re.escape(text) + (f"(?P<{name}>.+?)" if name else "") for text, name, _, _ in parts)
+        return "".join(re.escape(text) + (f"(?P<{name}>.+)" if name else "") for text, name, _, _ in parts)
 
-    return [re.compile(pattern(strings[string])) for strings in _table("strings").values()]
+    return [re.compile(as_pattern(strings[string])) for strings in _table("strings").values()]
+
+
+def pattern(name: str) -> str:
+    """A cue's regular expression, with each <part> filled in from the table's parts."""
+    parts = _table("cues")["parts"]
+    return re.sub(r"(?<!\?P)<(\w+)>", lambda part: f"(?:{parts[part[1]]})", _table("cues")["patterns"][name])
 
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    return re.compile(_table("cues")["patterns"][name], re.VERBOSE)
+    return re.compile(pattern(name), re.VERBOSE)
 
 
 def heard(name: str, text: str) -> re.Match[str] | None:
@@ -52,8 +62,25 @@ def heard(name: str, text: str) -> re.Match[str] | None:
 
 
 def without(name: str, text: str) -> str:
-    match = heard(name, text)
-    return f"{text[: match.start()]} {text[match.end() :]}" if match else text
+    """The text without any occurrence of this cue."""
+    return without_spans(text, (Span(*match.span()) for match in cue(name).finditer(fold_aligned(text))))
+
+
+def without_spans(text: str, spans: Iterable[Span]) -> str:
+    """The text without these parts, which may overlap, and without the punctuation that they leave dangling."""
+    kept, position = [], 0
+    for start, end in sorted(spans):
+        kept.append(text[position:start])
+        position = max(position, end)
+    if not kept:
+        return text
+    joined = " ".join(" ".join([*kept, text[position:]]).split())
+    return _LOOSE_PUNCTUATION.sub("", joined).lstrip(",，.。:：、-–— ")
+
+
+def content_words(text: str) -> frozenset[str]:
+    """The English stems and Chinese characters of a text, without its stop words."""
+    return frozenset(term for term in content_terms(text) if term.isascii() or len(term) == 1)
 
 
 @cache
@@ -62,17 +89,12 @@ def word_set(name: str) -> frozenset[str]:
 
 
 def is_product(schema: str | None) -> bool:
+    """Whether documents of this schema are rivals, so that one's terms must never be given for another's."""
     return schema is not None and schema not in _table("cues")["not_products"]
 
 
-def comparison_in(text: str) -> str:
-    """The name in `operator` of the comparison that the text asks for."""
-    patterns: dict[str, str] = _table("cues")["comparisons"]
-    return next((name for name, one in patterns.items() if re.search(one, fold_aligned(text), re.VERBOSE)), "eq")
-
-
 def ordinal_in(text: str) -> int | None:
-    """Which of several choices the text picks by its place, from 0."""
+    """Which of several choices the text picks by its place, counting from 0."""
     ordinals = _table("cues")["ordinals"]
     for position, word in enumerate(ordinals["words"]):
         if re.match(ordinals["pattern"].format(word=word, number=position + 1), fold_aligned(text.strip())):

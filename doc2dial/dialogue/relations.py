@@ -1,53 +1,76 @@
-"""Which kinds of fact a question asks for, going by the schemas' labels and ways of asking."""
+"""Which kinds of fact a question asks for, going by the schemas' labels and `asks`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 
+from doc2dial.core.document import Listing
 from doc2dial.core.schema import Relation
-from doc2dial.dialogue.shelf import Shelf
+from doc2dial.core.values import QUANTITIES
+from doc2dial.dialogue.language import content_words, heard
+from doc2dial.retrieval.corpus import Corpus
+from doc2dial.retrieval.recent import by_identity
 from doc2dial.retrieval.terms import phrase
-from doc2dial.retrieval.wording import Topic, content, topics_of
 
-EXACT = 1.0  # the question has no other words than one way of asking
-MENTIONED = 0.6  # and above: it has all the words of one, and others too
-SAME_TOPIC = 0.4
-_HINTED = 0.05  # a word of one, as "signed" is of "when was it signed?"
+# So many words of a way of asking still mean the same when others come between them.
+_ENGLISH_WORDS_APART = 2
+_CHINESE_CHARACTERS_APART = 4
 
 
-def relations_of(shelf: Shelf) -> Iterator[tuple[str, Relation]]:
-    """Every relation of the schemas in use, with its schema's name."""
-    for name, schema in shelf.corpus.schemas.items():
-        if name in shelf.catalogue.by_schema:
-            yield from ((name, relation) for relation in schema.relations)
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A relation that a question mentions. `qualifier` holds the question's other words, as in "for dental care"."""
+
+    relation: Relation
+    qualifier: frozenset[str]
+    share: float  # of the question's words that ask for the relation
+    by_label: bool
+    verbatim: bool
+
+    @property
+    def exactly(self) -> bool:
+        return not self.qualifier
 
 
-def relations_asked(shelf: Shelf, question: str) -> dict[str, float]:
-    """By name, from the likeliest down."""
-    spelled, words, topics = phrase(question), _telling(question), topics_of(question)
-    scores: dict[str, float] = {}
-    for _, relation in relations_of(shelf):
-        ways, own_topics = _ways(relation)
-        held = [(exact in spelled or _apart(way), way) for exact, way in ways if way <= words]
-        shares = [len(way) / len(words) for sure, way in held if sure]
-        hint = SAME_TOPIC if any(topic in topics for topic in own_topics) else _HINTED * bool(held)
-        score = MENTIONED + (EXACT - MENTIONED) * max(shares) if shares else hint
-        if score > scores.get(relation.name, 0):
-            scores[relation.name] = score
-    return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
+def relations_of(corpus: Corpus, keys: Collection[int] | None = None) -> list[Relation]:
+    """The relations of these documents' schemas, or of every schema in use."""
+    used = _schemas_in_use(corpus.listings) if keys is None else {corpus.listings[key].schema for key in keys}
+    return [relation for name, schema in corpus.schemas.items() if name in used for relation in schema.relations]
+
+
+def relation_asked(
+    corpus: Corpus, question: str, keys: Collection[int] | None = None, of_value: bool = False
+) -> Asked | None:
+    """The relation with the label or way of asking that makes up most of the question.
+
+    With `of_value` it is known to be a quantity, and one word is enough, as "signed" is for "when was it signed?".
+    """
+    spelled, words, negated = phrase(question), content_words(question), bool(heard("negation", question))
+    found = [
+        Asked(relation, words - way_words, len(way_words) / len(words), is_label, way in spelled)
+        for relation in relations_of(corpus, keys)
+        if not of_value or relation.type in QUANTITIES
+        for way, way_words, way_negated, is_label in _ways(relation)
+        if way_words <= words
+        and (is_label or way_negated == negated)
+        and (way in spelled or of_value or _hold_apart(way_words))
+    ]
+    return max(found, key=lambda asked: (asked.share, asked.by_label), default=None)
+
+
+@by_identity(16)
+def _schemas_in_use(listings: Mapping[int, Listing]) -> set[str | None]:
+    return {listing.schema for listing in listings.values()}
 
 
 @lru_cache(maxsize=2048)
-def _ways(relation: Relation) -> tuple[list[tuple[str, frozenset[str]]], tuple[Topic, ...]]:
+def _ways(relation: Relation) -> list[tuple[str, frozenset[str], bool, bool]]:
+    """Each way to ask for it: as a phrase, as words, whether it is negated, and whether it is a label."""
     short = relation.label.removesuffix(" period")  # "free look"
-    labels = relation.label, relation.label_zh, short if len(_telling(short)) > 1 else ""
-    ways = [(phrase(way), _telling(way)) for way in (*labels, *relation.asks)]
-    return [way for way in ways if way[1]], topics_of(relation.label) + topics_of(relation.label_zh)
+    labels = relation.label, relation.label_zh, short if len(content_words(short)) > 1 else ""
+    ways = [way for way in (*labels, *relation.asks) if content_words(way)]
+    return [(phrase(way), content_words(way), bool(heard("negation", way)), way in labels) for way in ways]
 
 
-def _telling(text: str) -> frozenset[str]:
-    return frozenset(phrase(content(text)).split())
-
-
-def _apart(words: frozenset[str]) -> bool:
-    """Whether these words still mean the same when others come between them."""
-    return len(words) >= (2 if all(map(str.isascii, words)) else 4)
+def _hold_apart(words: frozenset[str]) -> bool:
+    return len(words) >= (_ENGLISH_WORDS_APART if all(map(str.isascii, words)) else _CHINESE_CHARACTERS_APART)

@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from doc2dial import dialogue
-from doc2dial.core.answer import Answer, Citation, Message
+from doc2dial.core.answer import Answer, Citation, Message, State
 from doc2dial.core.document import Span
 from doc2dial.core.errors import InputError, LimitError
 from doc2dial.core.limits import Limits
 from doc2dial.core.text import encodable
+from doc2dial.dialogue.state import following, keys_in
 from doc2dial.library.access import Access, Within
 from doc2dial.retrieval import reader
 from doc2dial.retrieval.hits import Hit
+from doc2dial.retrieval.options import Options
 from doc2dial.retrieval.terms import terms
 
 HISTORY_MESSAGES = 80
@@ -27,8 +29,10 @@ def checked(question: str, limits: Limits) -> str:
     return encodable(question)
 
 
-def answers(access: Access, messages: Sequence[Message], within: Within) -> Iterator[Answer]:
-    """The answer, or with phrasing its growing drafts. The last is final."""
+def answers(
+    access: Access, messages: Sequence[Message], within: Within, state: State | None = None
+) -> Iterator[Answer]:
+    """The answer, or with phrasing its growing drafts. The last is final. `state` is that of the answer before."""
     settings = access.storage.settings
     if not messages or messages[-1].role != "user":
         raise InputError("The last message must be the user's question.")
@@ -36,27 +40,26 @@ def answers(access: Access, messages: Sequence[Message], within: Within) -> Iter
     longest = settings.limits.question_characters
     earlier = [Message("user", each.content[:longest]) if each.role == "user" else each for each in earlier]
     messages = [*earlier, Message("user", checked(messages[-1].content, settings.limits))]
-    answer = _respond(access, messages, within)
+    answer = _respond(access, messages, within, state)
     if not settings.phrasing_url:
         yield answer
         return
-    from doc2dial.dialogue.phrasing import Endpoint, phrase
+    from doc2dial.dialogue.llm.phrasing import Endpoint, phrase
 
     key = settings.phrasing_key.get_secret_value() if settings.phrasing_key else None
     yield from phrase(Endpoint(settings.phrasing_url, settings.phrasing_model or "", key), messages, answer)
 
 
 def warm_up(access: Access) -> None:
-    """Without phrasing, since nothing may be sent that nobody asked."""
+    """Load the models by finding the starters. Nothing is sent to the phrasing endpoint."""
     if access.corpus().listings:
         reader.prepare(access.storage.settings.reader_model)
-        for question in starters(access, None)[:1]:
-            _respond(access, [Message("user", question)], None)
+        starters(access, None)
 
 
 def starters(access: Access, within: Within) -> list[str]:
     corpus = access.corpus()
-    return dialogue.starters(corpus, _keys(access, corpus.listings, within))
+    return dialogue.starters(corpus, _keys(access, corpus.listings, within), _options(access))
 
 
 def search(access: Access, query: str, limit: int, within: Within) -> list[Citation]:
@@ -89,10 +92,26 @@ def search(access: Access, query: str, limit: int, within: Within) -> list[Citat
     return list(found.values())
 
 
-def _respond(access: Access, messages: Sequence[Message], within: Within) -> Answer:
-    corpus, settings = access.corpus(), access.storage.settings
-    models = dialogue.Models(settings.ranker_model, settings.reader_model)
-    return dialogue.respond(corpus, messages, within=_keys(access, corpus.listings, within), models=models)
+def _respond(access: Access, messages: Sequence[Message], within: Within, state: State | None) -> Answer:
+    corpus = access.corpus()
+    return dialogue.respond(
+        corpus,
+        messages,
+        within=_keys(access, corpus.listings, within),
+        options=_options(access),
+        synonyms=access.storage.settings.synonyms,
+        state=state and _brought_up_to_date(access, corpus.listings, state),
+    )
+
+
+def _options(access: Access) -> Options:
+    return Options(access.storage.settings.ranker_model, access.storage.settings.reader_model)
+
+
+def _brought_up_to_date(access: Access, listed: Collection[int], state: State) -> State:
+    """The state with each document in the version that answers now."""
+    current = {key: key if key in listed else next(iter(access.answering([key])), None) for key in keys_in(state)}
+    return following(state, {key: now for key, now in current.items() if now})
 
 
 def _keys(access: Access, listed: Collection[int], within: Within) -> set[int] | None:

@@ -3,20 +3,22 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 from uuid import uuid4
 
-from doc2dial.core.answer import Answer, Message
+from doc2dial.core.answer import Answer, Message, State
 from doc2dial.core.answer_json import answer_json
 from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.core.text import encodable, fold
 from doc2dial.library.access import Access
-from doc2dial.library.redaction import keys_of, limited_to, place_of
+from doc2dial.library.redaction import limited_to, place_of
 from doc2dial.store import conversations, lookup
 from doc2dial.store.conversations import StoredConversation, StoredTurn
 from doc2dial.store.database import Connection
 
-_TITLE_CHARACTERS, _STEERING_TURNS = 80, 40
+_TITLE_CHARACTERS = 80
+_TURNS_FOR_PHRASING = 2
 
 
 @dataclass(slots=True)
@@ -64,16 +66,16 @@ class Conversation:
         """The turn with its growing reply, where phrasing is on. The last one is final, and has been stored."""
         from doc2dial.library.asking import answers
 
-        earlier, pinned = self._turns(self._read().start, _STEERING_TURNS), self.pinned
+        earlier, pinned = self._turns(self._read().start, _TURNS_FOR_PHRASING), self.pinned
         messages = [*_messages(earlier), Message("user", question)]
-        listings = self._access.corpus().listings
+        state = earlier[-1].answer.state if earlier else State()
         turn, drafts = None, self._access.storage.settings.phrasing_url
-        for answer in answers(self._access, messages, [pinned] if pinned else None):
+        for answer in answers(self._access, messages, [pinned] if pinned else None, state):
             turn = replace(turn, answer=answer) if turn else self._new_turn(question, answer)
             if drafts:
                 yield turn
         if turn:
-            yield self._keep(replace(turn, keys=keys_of(turn.answer, listings.values())))
+            yield self._keep(turn)
 
     def pin(self, key: int | None) -> None:
         """Answer from this document alone, in its current version. None lets go of it."""
@@ -90,6 +92,14 @@ class Conversation:
             conversations.keep(connection, replace(self._thread(connection), pinned=None, start=start))
         self._stored = True
 
+    def rename(self, title: str) -> None:
+        title = " ".join(encodable(title).split())
+        if not 0 < len(title) <= _TITLE_CHARACTERS:
+            raise InputError(f"A conversation's title has 1 to {_TITLE_CHARACTERS} characters.")
+        with self._access.storage.database.write() as connection:
+            conversations.keep(connection, replace(self._thread(connection), title=title))
+        self._stored = True
+
     def delete(self) -> None:
         with self._access.storage.database.write() as connection:
             conversations.delete(connection, self._thread(connection).id)
@@ -97,16 +107,16 @@ class Conversation:
     def as_json(self) -> dict[str, Any]:
         turns = [
             {"id": turn.id, "asked_at": turn.asked_at.isoformat(), "question": turn.question, "vote": turn.vote}
-            | answer_json(turn.answer)
+            | dict(answer_json(turn.answer))
             for turn in self.turns()
         ]
         return {"id": self.id, "title": self.title, "turns": turns}
 
-    def as_text(self) -> str:
-        """A transcript in plain text, with the whole section behind each answer."""
+    def as_text(self, zone: tzinfo = UTC) -> str:
+        """A transcript in plain text, with the whole section behind each answer and the times in this zone."""
         parts = []
         for turn in self.turns():
-            parts += [f"[{turn.asked_at:%Y-%m-%d %H:%M} UTC] > {turn.question}", turn.answer.reply]
+            parts += [f"[{turn.asked_at.astimezone(zone):%Y-%m-%d %H:%M %Z}] > {turn.question}", turn.answer.reply]
             if turn.answer.status == "answered":
                 cited = turn.answer.results if turn.answer.table else turn.answer.results[:1]
                 parts += ["\n    ".join([f"    {place_of(each)}", *each.text.split("\n")]) for each in cited]
@@ -126,8 +136,8 @@ class Conversation:
     def _turns(self, start: int, last: int | None) -> list[StoredTurn]:
         with self._access.storage.database.read() as connection:
             turns = conversations.turns_of(connection, self._thread(connection).id, start, last)
-        seen = self._access.editions({key for turn in turns for key in turn.keys})
-        return [replace(turn, answer=limited_to(turn.answer, turn.keys, seen, turn.question)) for turn in turns]
+        seen = self._access.editions({key for turn in turns for key in turn.answer.keys})
+        return [replace(turn, answer=limited_to(turn.answer, seen, turn.question)) for turn in turns]
 
     def _new_turn(self, question: str, answer: Answer) -> StoredTurn:
         with self._access.storage.database.read() as connection:
@@ -139,17 +149,22 @@ class Conversation:
             thread = self._thread(connection)
             title = thread.title or " ".join(turn.question.split())[:_TITLE_CHARACTERS]
             conversations.keep(connection, replace(thread, title=title, updated_at=turn.asked_at))
-            unpurged = lookup.editions(connection, turn.keys)
-            answer = limited_to(turn.answer, turn.keys, unpurged, turn.question)
+            unpurged = lookup.editions(connection, turn.answer.keys)
+            answer = limited_to(turn.answer, unpurged, turn.question)
             turn = replace(turn, answer=answer, number=conversations.length(connection, self.id))
             conversations.add_turn(connection, turn)
         self._stored = True
         return turn
 
 
-def owned(access: Access, limit: int | None) -> list[StoredConversation]:
+def owned(access: Access, limit: int | None, search: str = "") -> list[StoredConversation]:
+    """The latest first. With `search`, those that have each of its words in their title or their questions."""
+    words = fold(search).split()
     with access.storage.database.read() as connection:
-        return conversations.owned_by(connection, access.viewer.name, limit)
+        found = conversations.owned_by(connection, access.viewer.name, None if words else limit)
+        questions = conversations.questions_of(connection, access.viewer.name) if words else {}
+    texts = ((each, fold("\n".join([each.title, *questions.get(each.id, ())]))) for each in found)
+    return [each for each, text in texts if all(word in text for word in words)][:limit]
 
 
 def gaps(access: Access, offset: int, limit: int | None) -> list[StoredTurn]:

@@ -125,9 +125,9 @@ class Library:
         """Begin a stored conversation, or take up one of the viewer's own."""
         return Conversation.of(self._access, conversation_id)
 
-    def conversations(self, limit: int | None = None) -> list[StoredConversation]:
-        """The viewer's own, latest first."""
-        return conversations.owned(self._access, limit)
+    def conversations(self, limit: int | None = None, search: str = "") -> list[StoredConversation]:
+        """The viewer's own, latest first. With `search`, those with each of its words in their title or questions."""
+        return conversations.owned(self._access, limit, search)
 
     def vote(self, turn_id: str, value: int) -> None:
         """1 for thumbs up, -1 for down, 0 to take it back."""

@@ -1,49 +1,58 @@
-"""Where an answer comes from, and what is left of it without the documents that may no longer be seen."""
+"""What is left of a stored answer without the documents that may no longer be seen. Keys decide, never text."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from dataclasses import replace
 
-from doc2dial.core.answer import Answer, Citation, Status
-from doc2dial.core.document import Listing
+from doc2dial.core.answer import Answer, Citation, Note
 from doc2dial.core.text import is_chinese
 from doc2dial.store import conversations
 from doc2dial.store.database import Connection
-
-_TITLE_CHARACTERS = 30  # a reply may shorten a long title
-_WITHHELD = {
-    False: "This answer came from a document that is no longer available.",
-    True: "这条回答所依据的文档已无法查看。",
-}
 
 
 def place_of(citation: Citation) -> str:
     return f"{' › '.join((citation.document, *citation.path))}, p. {citation.page}"
 
 
-def keys_of(answer: Answer, listings: Iterable[Listing]) -> frozenset[int]:
-    """The documents that it cites, and those that it only names, as a list of titles or a suggestion does."""
-    words = "\n".join([answer.reply, *answer.choices, *answer.suggestions])
-    cited = {part for each in answer.results for part in (each.title[:_TITLE_CHARACTERS], each.document)}
-    marks = ((each.key, part) for each in listings for part in (each.title[:_TITLE_CHARACTERS], each.name))
-    named = {key for key, part in marks if part in words and part not in cited}
-    return frozenset(
-        named | {citation.key for citation in answer.results} | ({answer.focus} if answer.focus else set())
-    )
+def limited_to(answer: Answer, keys: Collection[int], question: str) -> Answer:
+    """If the answer shows any but these documents, only its quotations and rows from these are left.
 
-
-def limited_to(answer: Answer, used: Collection[int], keys: Collection[int], question: str) -> Answer:
-    """If it `used` any but these documents, only what is verbatim from these is left: the reply may quote others."""
-    if all(key in keys for key in used):
+    Everything in our own words goes, since it may name the others.
+    """
+    if all(key in keys for key in answer.keys):
         return answer
-    results = tuple(citation for citation in answer.results if citation.key in keys)
-    if answer.status is Status.ANSWERED and not answer.table and results[:1] == answer.results[:1] != ():
-        first = results[0]
-        words = first.highlight.of(first.text) if first.highlight else first.text
-        return Answer(answer.status, f"{words}\n{place_of(first)}", results, focus=first.key)
-    return Answer(answer.status, _WITHHELD[is_chinese(question)], results if answer.table else ())
+    from doc2dial.dialogue.language import Speech
+    from doc2dial.dialogue.reply import rendered
+
+    say = Speech(is_chinese(question))
+    quotations = tuple(quotation for quotation in answer.quotations if quotation.key in keys)
+    kept = [position for position, citation in enumerate(answer.results) if citation.key in keys]
+    rows = tuple(
+        replace(row, result=kept.index(row.result) if row.result in kept else None)
+        for row in answer.rows
+        if row.key in keys
+    )
+    whole = len(quotations) == len(answer.quotations) and len(rows) == len(answer.rows)
+    redacted = Answer(
+        answer.status,
+        results=tuple(answer.results[position] for position in kept) if quotations or rows else (),
+        focus=answer.focus if answer.focus in keys else None,
+        message="" if quotations or rows else say("withheld"),
+        lead=answer.lead if quotations and whole else "",
+        quotations=quotations,
+        rows=rows,
+        notes=() if whole or not (quotations or rows) else (Note(say("partly_withheld")),),
+        confidence=answer.confidence,
+        checked=answer.checked and whole,
+        keys=tuple(key for key in answer.keys if key in keys),
+        state=answer.state,
+    )
+    if quotations and answer.status == "not_found":
+        redacted = replace(redacted, message=say("unsure"))
+    return rendered(redacted, say)
 
 
 def redact_stored(connection: Connection, keys: set[int]) -> None:
-    """Take what stored answers quote of these documents out of them, for good."""
+    """Take what stored answers show of these documents out of them, for good."""
     for turn in conversations.citing(connection, keys):
-        answer = limited_to(turn.answer, turn.keys, turn.keys - keys, turn.question)
+        answer = limited_to(turn.answer, set(turn.answer.keys) - keys, turn.question)
         conversations.replace_answer(connection, turn.id, answer)

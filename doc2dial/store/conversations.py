@@ -31,7 +31,7 @@ class StoredConversation:
 
 @dataclass(frozen=True, slots=True)
 class StoredTurn:
-    """`vote` is 1 for thumbs up, -1 for down, and otherwise 0. `keys` are the documents that it cites or names."""
+    """`vote` is 1 for thumbs up, -1 for down, and otherwise 0."""
 
     id: str
     conversation: str
@@ -40,19 +40,11 @@ class StoredTurn:
     answer: Answer
     vote: int
     asked_at: datetime
-    keys: frozenset[int] = frozenset()
 
 
 def _turns(connection: Connection, query: Select[Any]) -> list[StoredTurn]:
-    keys = defaultdict(set)
-    for turn, key in connection.execute(
-        citations.select().where(citations.c.turn.in_(query.with_only_columns(turns.c.id)))
-    ):
-        keys[turn].add(key)
-    return [
-        StoredTurn(**{**row, "answer": msgspec.convert(row["answer"], Answer), "keys": frozenset(keys[row["id"]])})
-        for row in connection.execute(query).mappings()
-    ]
+    rows = connection.execute(query).mappings()
+    return [StoredTurn(**{**row, "answer": msgspec.convert(row["answer"], Answer)}) for row in rows]
 
 
 def get(connection: Connection, conversation: str, owner: str) -> StoredConversation | None:
@@ -68,6 +60,15 @@ def owned_by(connection: Connection, owner: str, limit: int | None) -> list[Stor
         StoredConversation(*row)
         for row in connection.execute(query.order_by(conversations.c.updated_at.desc()).limit(limit))
     ]
+
+
+def questions_of(connection: Connection, owner: str) -> dict[str, list[str]]:
+    """The questions of each of this owner's conversations, by its id."""
+    query = select(turns.c.conversation, turns.c.question).select_from(turns.join(conversations))
+    questions = defaultdict(list)
+    for conversation, question in connection.execute(query.where(conversations.c.owner == owner)):
+        questions[conversation].append(question)
+    return questions
 
 
 def keep(connection: Connection, thread: StoredConversation) -> None:
@@ -90,9 +91,8 @@ def turns_of(connection: Connection, conversation: str, start: int = 0, last: in
 
 def add_turn(connection: Connection, turn: StoredTurn) -> None:
     row = asdict(turn) | {"answer": as_builtins(turn.answer), "status": turn.answer.status}
-    keys = row.pop("keys")
     connection.execute(turns.insert(), row)
-    if keys:
+    if keys := turn.answer.keys:
         connection.execute(citations.insert(), [{"turn": turn.id, "key": key} for key in keys])
 
 

@@ -1,9 +1,18 @@
 import pytest
 
+from doc2dial.dialogue import searching
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.samples import write_samples
-from tests.support.corpus import Talk, corpus_of
+from tests.support.corpus import Talk, corpus_of, evidence_by_words
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _retrieval_by_words():
+    """These tests are of the dialogue's logic, which must not depend on how well the models rank."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(searching, "find_evidence", evidence_by_words)
+        yield
 
 
 @pytest.fixture(scope="session")

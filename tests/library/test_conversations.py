@@ -4,7 +4,7 @@ import pytest
 
 from doc2dial.core.answer import Message
 from doc2dial.core.errors import InputError, LimitError, NotFoundError
-from doc2dial.dialogue import phrasing
+from doc2dial.dialogue.llm import phrasing
 from doc2dial.library import Library
 from doc2dial.samples import write_samples
 from tests.support.library import on_both, policy, write
@@ -97,3 +97,22 @@ def test_an_answer_from_a_pdf_has_its_page_and_boxes(empty, tmp_path):
     assert empty.page_image(cited.key, cited.page, 1).width >= boxes[0].right
     with pytest.raises(NotFoundError):
         empty.page_image(cited.key, 99)
+
+
+def test_the_talk_stays_in_its_document_when_a_new_version_arrives(library, folder):
+    chat = library.converse()
+    chat.ask("How are refunds sent under the Alder Health Policy?")
+    library.ingest(write(folder / "alder.md", policy("Alder", 60)))
+    assert "60 days" in chat.ask("What is the grace period?").reply
+
+
+def test_conversations_are_renamed_and_found_by_their_titles_and_questions(library):
+    first, second = library.converse(), library.converse()
+    for chat, topic in ((first, "refunds"), (second, "surgery")):
+        chat.ask("hello")
+        chat.ask(f"Alder Health Policy: {topic}?")
+    first.rename("  My   claim ")
+    assert [each.title for each in library.conversations(search="CLAIM refunds")] == ["My claim"]
+    assert [each.id for each in library.conversations(search="surgery")] == [second.id]
+    with pytest.raises(InputError, match="title"):
+        first.rename(" ")

@@ -1,0 +1,94 @@
+"""The bound that a list's question sets on a value: "over 30 days", "between 20 and 45", "the longest"."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from doc2dial.core.document import Span
+from doc2dial.core.text import fold_aligned
+from doc2dial.core.values import Quantity, find_values, quantity
+from doc2dial.dialogue.language import cue, heard, without, without_spans
+
+_BARE_NUMBER = re.compile(r"(?<![\w.,])\d+(?:\.\d+)?(?![\d,]\d|[a-z])年?", re.ASCII)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_AMOUNT = re.compile(r"^(?:[\d.]+(?: [a-z]+)?-)?[\d.]+")
+_EXTREMES = ("greatest", "least")
+# A value may be a range, such as ages, and so may a bound, such as a year. "No more than" is tried before "more than".
+_TESTS: dict[str, Callable[[Quantity, Quantity], bool]] = {
+    "at_most": lambda value, bound: value.amount <= bound.upper,
+    "at_least": lambda value, bound: value.upper >= bound.amount,
+    "above": lambda value, bound: value.upper > bound.upper,
+    "below": lambda value, bound: value.amount < bound.amount,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """`test` is a key of `_TESTS`, "within", "greatest" or "least".
+
+    `low` and `high` are normal forms such as "30 days". A bare number takes the unit of the value that it is held to.
+    """
+
+    test: str
+    low: str = ""
+    high: str = ""
+
+    def kept(self, values: Sequence[str]) -> set[str]:
+        """Those of these normal forms that meet the bound."""
+        known = {value: amount for value in values if (amount := quantity(value))}
+        if self.test in _EXTREMES:
+            best = (max if self.test == "greatest" else min)(known.values(), key=lambda one: one.upper, default=None)
+            return {value for value, amount in known.items() if amount == best}
+        return {value for value, amount in known.items() if self._meets(value, amount)}
+
+    def _meets(self, normal: str, value: Quantity) -> bool:
+        like = next((one for one in (self.high, self.low) if quantity(one)), normal)
+        low, high = _as_quantity(self.low, like), _as_quantity(self.high, like)
+        if not low or not high or not value.unit == low.unit == high.unit:
+            return False
+        bound = Quantity(low.unit, low.amount, high.upper)
+        return all(_TESTS[test](value, bound) for test in ([self.test] if self.test in _TESTS else list(_TESTS)[:2]))
+
+
+def read_bound(question: str) -> tuple[Bound | None, str]:
+    """The question's bound, and the question without it."""
+    folded, values = fold_aligned(question), _values(question)
+    if len(values) > 1 and cue("range_joint").fullmatch(folded, values[0][0].end, values[1][0].start):
+        (first, low), (last, high) = values[:2]
+        return Bound("within", low, high), without(
+            "range_words", without_spans(question, [Span(first.start, last.end)])
+        )
+    for span, normal in values:
+        for test in _TESTS:
+            before = cue(f"before_{test}").search(folded, 0, span.start)
+            after = cue(f"after_{test}").match(folded, span.end)
+            if words := before or after:
+                return Bound(test, normal, normal), without_spans(question, [span, Span(*words.span())])
+    if extreme := next((test for test in _EXTREMES if heard(test, question)), None):
+        return Bound(extreme), without(extreme, question)
+    if exact := next(((span, normal) for span, normal in values if quantity(normal) or _YEAR.fullmatch(normal)), None):
+        return Bound("within", exact[1], exact[1]), without_spans(question, [exact[0]])
+    return None, question
+
+
+def _values(question: str) -> list[tuple[Span, str]]:
+    """Quantities in their normal form, and numbers without a unit, in the question's order."""
+    found = [(value.span, value.normal) for value in find_values(question) if value.normal and quantity(value.normal)]
+    bare = [
+        (Span(*match.span()), match[0].removesuffix("年"))
+        for match in _BARE_NUMBER.finditer(fold_aligned(question))
+        if not any(span.start < match.end() and match.start() < span.end for span, _ in found)
+    ]
+    return sorted(found + bare)
+
+
+def _as_quantity(bound: str, like: str) -> Quantity | None:
+    """A bound as a quantity. A bare number is taken in the unit of `like`, or as a year if that is a date."""
+    if (own := quantity(bound)) or not (model := quantity(like)):
+        return own
+    if model.unit != "date":
+        return quantity(_AMOUNT.sub(bound, like))
+    if not _YEAR.fullmatch(bound):
+        return None
+    return Quantity("date", date(int(bound), 1, 1).toordinal(), date(int(bound), 12, 31).toordinal())

@@ -1,0 +1,64 @@
+"""The same question, asked of each of several documents."""
+
+from dataclasses import replace
+
+from doc2dial.core.answer import Answer, Finding, Status
+from doc2dial.core.text import fold_aligned
+from doc2dial.core.values import QUANTITIES
+from doc2dial.dialogue.context import Context
+from doc2dial.dialogue.handlers.cells import Cell, fact_cell, read_cell, stated_cells, stated_facts, tabulated
+from doc2dial.dialogue.language import content_words, cue
+from doc2dial.dialogue.relations import relation_asked, relations_of
+from doc2dial.dialogue.request import Request
+
+
+def compare(context: Context, request: Request) -> Answer:
+    """Without a topic, every period and amount that the documents state is compared."""
+    if content_words(request.topic):
+        topics = _topics(context, request)
+        cells = [
+            replace(cell, topic=label if len(topics) > 1 else "")
+            for topic, label in topics.items()
+            for cell in _column(context, request, topic)
+        ]
+    else:
+        cells = _every_value(context, request)
+    if not cells:
+        return Answer(Status.CLARIFY, message=request.say("compare_what"), confidence=0.0)
+    return replace(tabulated(context, cells, in_full=request.page > 0), message=request.say("compared"))
+
+
+def _topics(context: Context, request: Request) -> dict[str, str]:
+    """Each topic with its label. "A and B" is two topics where each asks for a different relation."""
+    topic = request.topic
+    edges = [0, *(at for match in cue("topics_apart").finditer(fold_aligned(topic)) for at in match.span()), len(topic)]
+    parts = [topic[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    asked = {part: relation_asked(context.corpus, part, request.documents) for part in parts if content_words(part)}
+    labels = {
+        part: one.relation.labelled(request.say.chinese) if one.exactly else part for part, one in asked.items() if one
+    }
+    return labels if len(set(labels.values())) == len(asked) > 1 else {topic: ""}
+
+
+def _column(context: Context, request: Request, topic: str) -> list[Cell]:
+    """Stored facts answer only a question that asks for their relation and no more. Otherwise each document is read."""
+    asked = relation_asked(context.corpus, topic, request.documents)
+    if not (asked and asked.exactly and asked.relation.type in QUANTITIES) or request.rejected:
+        return [read_cell(context, request, key, topic) for key in request.documents]
+    stated = stated_facts(context, asked.relation, request.documents)
+    return [
+        fact_cell(context, request.say, asked.relation, key, stated[key])
+        if key in stated
+        else read_cell(context, request, key, topic)
+        for key in request.documents
+    ]
+
+
+def _every_value(context: Context, request: Request) -> list[Cell]:
+    relations = {one.name: one for one in relations_of(context.corpus, request.documents) if one.type in QUANTITIES}
+    cells = []
+    for relation in relations.values():
+        if stated := stated_cells(context, request.say, relation, request.documents):
+            label = relation.labelled(request.say.chinese)
+            cells += [stated.get(key, Cell(key, Finding.NOT_STATED, label)) for key in request.documents]
+    return cells

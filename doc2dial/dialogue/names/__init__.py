@@ -1,0 +1,1 @@
+"""Which documents a turn names: by brand, short name, abbreviation, misspelling or description."""

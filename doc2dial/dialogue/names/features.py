@@ -1,0 +1,132 @@
+"""The features by which the naming model tells a name from a chance overlap with one."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from doc2dial.core.document import Listing
+from doc2dial.core.text import is_chinese
+from doc2dial.dialogue.language import cue
+from doc2dial.dialogue.names.forms import Name
+from doc2dial.dialogue.names.overlap import Match, Matcher, Overlap, proper_names, strongest_by_form
+
+_FORMS_LOOKED_UP = 3
+_LEAST_TOKEN_WEIGHT = 0.15
+
+
+def features_of(matcher: Matcher, overlaps: Sequence[Overlap], current: Collection[int]) -> list[dict[str, float]]:
+    """For each overlap. `current` are the documents that the conversation is in."""
+    found = []
+    for one in overlaps:
+        features = _of_words(matcher, one) | _of_setting(matcher, one) | _of_library(matcher, one, overlaps, current)
+        features["bias"] = 1.0
+        if current and one.key not in current:
+            # Leaving a document takes other evidence than choosing the first, so each feature counts a second time.
+            features |= {f"switch.{name}": value for name, value in features.items()}
+        found.append(features)
+    return found
+
+
+def is_topical(listing: Listing) -> bool:
+    """Whether its title is likelier to be a topic than a name, as that of a web page or an article is."""
+    return not (listing.schema or listing.identity.kind or listing.identity.publisher)
+
+
+def coverage(matcher: Matcher, overlap: Overlap) -> float:
+    """The greatest share that the turn has of any of the document's full names, by the novelty of their words."""
+    matched: dict[int, set[int]] = defaultdict(set)
+    names: dict[int, Name] = {}
+    for match in overlap.inside:
+        if match.name and not match.name.is_alias:
+            names[id(match.name)] = match.name
+            matched[id(match.name)].update(match.positions)
+
+    def share(name: Name) -> float:
+        weights = [
+            max(matcher.model.novelty(token.term), _LEAST_TOKEN_WEIGHT) if token.stands_alone else _LEAST_TOKEN_WEIGHT
+            for token in name.tokens
+        ]
+        return sum(weights[position] for position in matched[id(name)]) / sum(weights)
+
+    return max(map(share, names.values()), default=0.0)
+
+
+def _of_words(matcher: Matcher, overlap: Overlap) -> dict[str, float]:
+    """How much of a name the matched words are, and how much like a name they look."""
+    inside = overlap.inside
+    exact = [match for match in inside if match.exact and match.name]
+    latin = [match for match in inside if match.form.text.isascii() and match.form.first == match.form.last]
+    proper = proper_names(matcher.corpus.document(overlap.key)) if latin else frozenset()
+    inexact = strongest_by_form(inside).keys() - {match.form for match in exact}
+    rarity = matcher.directory.rarity
+    script = "latin" if matcher.tokens[overlap.first].text.isascii() else "han"
+    return {
+        script: 1.0,
+        f"{script}_strongest": _strongest(exact),
+        f"{script}_run": math.sqrt(overlap.strength),
+        f"{script}_inexact": math.sqrt(_total([match for match in inside if match.form in inexact])),
+        f"{script}_length": math.log(len({at for match in inside for at in match.form[1:]}) or 1),
+        "elsewhere": math.sqrt(_total([match for match in overlap.matches if match not in inside])),
+        "coverage": coverage(matcher, overlap),
+        "opens_name": _strongest([match for match in inside if match.positions[:1] == (0,)]),
+        "alias_only": float(all(match.name and match.name.is_alias for match in inside)),
+        "text_only": float(not any(match.name for match in inside)),
+        "proper": max((rarity(one.form.text) for one in latin if one.form.text in proper), default=0.0),
+        "capitalised": max(
+            (rarity(one.form.text) for one in latin if matcher.is_capitalised(one.form.first)), default=0.0
+        ),
+    }
+
+
+def _of_setting(matcher: Matcher, overlap: Overlap) -> dict[str, float]:
+    """What stands around the matched words in the turn."""
+    start, end = matcher.span(overlap.first, overlap.last)
+    end = max(end, overlap.kind.end if overlap.kind else 0)
+    listing = matcher.directory.listings[overlap.key]
+    return {
+        "kind": float(overlap.kind is not None),
+        "opens_turn": float(overlap.first == 0),
+        "introduced": float(bool(cue("introduction").search(matcher.folded, 0, start))),
+        "set_apart": float(bool(cue("pause").match(matcher.folded, end))),
+        "other_language": float(is_chinese(listing.title) != is_chinese(matcher.text)),
+        "topical": float(is_topical(listing)),
+    }
+
+
+def _of_library(
+    matcher: Matcher, overlap: Overlap, overlaps: Sequence[Overlap], current: Collection[int]
+) -> dict[str, float]:
+    """Who else uses the matched words, and whether the turn has a name that this document lacks."""
+    named = strongest_by_form([match for match in overlap.inside if match.exact])
+    terms = [form.text for form in sorted(named, key=named.__getitem__, reverse=True) if _is_term(matcher, form.text)]
+    users = [matcher.directory.users(matcher.corpus, term) for term in terms[:_FORMS_LOOKED_UP]]
+    shares = [counts[overlap.key] / counts.total() if counts else 1.0 for counts in users]
+    covered = {at for match in overlap.matches for at in match.form[1:]}
+    others = [one for rival in overlaps for one in rival.inside if one.exact and covered.isdisjoint(one.form[1:])]
+    beside = (overlap.first - 1, overlap.last + 1)
+    switches = bool(current) and overlap.key not in current
+    return {
+        "exclusive": max(shares, default=0.0),
+        "unmatched_name": _strongest(others),
+        "unmatched_neighbour": float(
+            any(form.first in beside and matcher.is_capitalised(form.first) for form in matcher.rare_words)
+        ),
+        "current_uses_it": float(switches and bool(terms) and _uses(matcher, current, terms[0])),
+    }
+
+
+def _is_term(matcher: Matcher, form: str) -> bool:
+    """Whether the lexical index can have it: a word, or a pair of Chinese characters."""
+    return not any(map(str.isascii, form)) or any(token.term == form for token in matcher.tokens)
+
+
+def _uses(matcher: Matcher, keys: Collection[int], term: str) -> bool:
+    return bool(matcher.corpus.index.by_words({term: 1.0}, 1, keys))
+
+
+def _strongest(matches: Sequence[Match]) -> float:
+    return max((match.strength for match in matches), default=0.0)
+
+
+def _total(matches: Sequence[Match]) -> float:
+    return sum(strongest_by_form(matches).values())

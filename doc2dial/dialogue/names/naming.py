@@ -1,0 +1,97 @@
+"""A turn parted into the documents that it names and what it asks of them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from doc2dial.core.document import Span
+from doc2dial.dialogue.language import cue, heard, without_spans
+from doc2dial.dialogue.names.directory import directory_of
+from doc2dial.dialogue.names.editions import chosen_editions, dated_editions, editions_of
+from doc2dial.dialogue.names.mentions import Mention, are_listed, find_mention, find_mentions
+from doc2dial.dialogue.names.missing import missing_beside, missing_name
+from doc2dial.retrieval.corpus import Corpus
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """`rest` is the turn without its names.
+
+    `named` are the documents that it surely names. With `several` it names each of them, and otherwise one name fits
+    them all. `likely` are those that it may name. `missing` is a name that no document has.
+    """
+
+    rest: str
+    named: tuple[int, ...] = ()
+    several: bool = False
+    likely: tuple[int, ...] = ()
+    missing: str = ""
+
+
+def read_names(corpus: Corpus, text: str, current: Collection[int], labels: Sequence[str]) -> Naming:
+    """`current` are the documents that the conversation is in; `labels` are those of the schemas' relations."""
+    compares = bool(heard("compare", text))
+    mentions = find_mentions(corpus, text) if compares or heard("conjunction", text) else []
+    if compares and (span := missing_beside(corpus, text, mentions)):
+        return Naming(without_spans(text, [span, *_words(mentions)]), missing=span.of(text))
+    if len(mentions) > 1 and (compares or are_listed(text, mentions)):
+        keys = [key for mention in mentions for key in mention.tied]
+        return _named(corpus, text, keys, (), _joined(text, mentions), several=True)
+    mention = find_mention(corpus, text, current)
+    if mention and not mention.distinctive and _opens_a_list(text, mention):
+        mention = None
+    sure = [mention] if mention and mention.firm and mention.distinctive else []
+    if not sure and (span := missing_name(corpus, text, labels)):
+        return Naming(without_spans(text, [span]), missing=span.of(text))
+    if mention and mention.firm:
+        keys = [key for key in mention.keys if key in current] or list(mention.keys)
+        return _named(corpus, text, keys, current, mention.words)
+    if _asks_for_an_edition(corpus, text, current):
+        return _named(corpus, text, current, current, ())
+    return Naming(text, likely=mention.keys if mention else ())
+
+
+def _named(
+    corpus: Corpus,
+    text: str,
+    keys: Collection[int],
+    current: Collection[int],
+    words: Iterable[Span],
+    several: bool = False,
+) -> Naming:
+    directory = directory_of(corpus.listings)
+    dated = dated_editions(directory, keys, text)
+    spans = [*words, *(span for _, span in dated)]
+    if any(len(editions_of(directory, key)) > 1 for key in keys):
+        spans += [Span(*match.span()) for name in ("earlier_edition", "newest_edition") if (match := heard(name, text))]
+    chosen = chosen_editions(directory, keys, text, current)
+    several = several or len({span for _, span in dated}) > 1
+    return Naming(without_spans(text, spans), tuple(chosen), several and len(chosen) > 1)
+
+
+def _opens_a_list(text: str, mention: Mention) -> bool:
+    """Whether the words are those of "which travel policies...?"."""
+    words = heard("list", text)
+    return bool(words and words.start() < mention.span.end and mention.span.start < words.end())
+
+
+def _asks_for_an_edition(corpus: Corpus, text: str, current: Collection[int]) -> bool:
+    """As in "and in the 2006 version?"."""
+    return set(chosen_editions(directory_of(corpus.listings), current, text, current)) != set(current) and any(
+        corpus.listings[key].series is not None for key in current
+    )
+
+
+def _words(mentions: Sequence[Mention]) -> list[Span]:
+    return [span for mention in mentions for span in (mention.span, *mention.words)]
+
+
+def _joined(text: str, mentions: Sequence[Mention]) -> list[Span]:
+    """The names, and the words that only join one to the next."""
+    gaps = [Span(one.span.end, other.span.start) for one, other in pairwise(mentions)]
+    joints = [
+        Span(gap.start + match.start(), gap.start + match.end())
+        for gap in gaps
+        for match in cue("between_names").finditer(gap.of(text).lower())
+    ]
+    return [*(span for mention in mentions for span in mention.words or (mention.span,)), *joints]

@@ -1,0 +1,96 @@
+import pytest
+
+from doc2dial.core.answer import Finding, Status
+from doc2dial.core.text import letters
+from tests.support.corpus import Talk, cells, corpus_of, document_of, policy_of
+
+WAITS = {
+    "Larkspur": "30 days; 24 months (Pre-existing conditions)",
+    "Tidewell": "90 days; 36 months (Pre-existing conditions)",
+}
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "compare the waiting periods of Larkspur and Tidewell",
+        "Larkspur和Tidewell的等待期有什么区别？",
+        "What is the waiting period under Larkspur or Tidewell?",
+        "Which has the longer waiting period, Larkspur or Tidewell?",
+    ],
+)
+def test_two_products_are_compared(talk, question):
+    answer = talk(question)
+    assert {name: value.replace("；", "; ") for name, value in cells(answer).items()} == WAITS
+    assert [one.highlight.of(one.text) for one in answer.results] == ["30 days", "24 months", "90 days", "36 months"]
+    assert [row[1].text for row in answer.table[1:]] == [row.value for row in answer.rows]
+
+
+def test_a_comparison_may_follow_on_from_a_question(talk):
+    talk("What is the grace period of the Larkspur policy?")
+    assert cells(talk("how does that compare with Tidewell?")) == {"Larkspur": "30 days", "Tidewell": "45 days"}
+
+
+def test_a_follow_up_is_asked_of_both_until_one_is_named(talk):
+    talk("compare the waiting periods of Larkspur and Tidewell")
+    assert cells(talk("and the grace period?")) == {"Larkspur": "30 days", "Tidewell": "45 days"}
+    assert talk("What is the Tidewell deductible?").rows == ()
+
+
+def test_a_comparison_without_a_topic_takes_every_value(talk):
+    assert {"Grace period", "Waiting period"} <= {row.topic for row in talk("Larkspur vs Tidewell").rows}
+
+
+def test_both_of_two_topics_are_kept(talk):
+    rows = talk("compare the grace period and the deductible of Larkspur and Tidewell").rows
+    assert [row.value for row in rows] == ["30 days", "45 days", "$500", "$1,000"]
+
+
+def test_a_qualifier_is_kept(tmp_path):
+    def policy(name, months):
+        general = ("Waiting period", "There is a waiting period of 30 days.")
+        return policy_of(f"{name} Policy", general, ("Old illness", f"Pre-existing diseases wait {months} months."))
+
+    talk = Talk(corpus_of([policy("Ashgrove", 36), policy("Birchway", 24)], tmp_path))
+    answer = talk("Compare the waiting period for pre-existing diseases of Ashgrove and Birchway")
+    assert cells(answer) == {"Ashgrove": "36 months", "Birchway": "24 months"}
+
+
+def test_each_cell_has_its_stance(talk):
+    answer = talk("Is childbirth covered by Larkspur or Tidewell?")
+    assert [(row.title.split()[0], row.stance) for row in answer.rows] == [
+        ("Larkspur", "excluded"),
+        ("Tidewell", "covered"),
+    ]
+    assert [one.stance for one in answer.results] == ["excluded", "covered"]
+
+
+def test_unsure_differs_from_not_stated_and_neither_is_marked(talk):
+    answer = talk("compare newborn incubator rental in Larkspur and Tidewell")
+    assert [row.finding for row in answer.rows] == [Finding.NOT_STATED, Finding.UNSURE]
+    assert (answer.status, [one.highlight for one in answer.results]) == (Status.NOT_FOUND, [None])
+
+
+def test_a_long_clause_is_cut_between_sentences_to_fit_the_table(tmp_path):
+    long = "Boat " + "hulls are insured while they are moored in a harbour " * 4 + "today. "
+    corpus = corpus_of(
+        [policy_of(f"{name} Policy", ("Boats", long * 5)) for name in ("Ashgrove", "Birchway")], tmp_path
+    )
+    answer = Talk(corpus)("compare boat hulls in Ashgrove and Birchway")
+    assert len(letters(answer.reply)) <= 900
+    assert [row.quotations[0].lines[-1].text[-6:] for row in answer.rows] == ["today."] * 2
+
+
+def test_a_title_that_is_the_topic_is_not_compared(samples, tmp_path):
+    note = document_of("# Waiting periods\n\nRemember to ask about waiting periods.", "waiting-periods.md")
+    corpus = corpus_of([*map(samples.document, samples.listings), note], tmp_path)
+    answer = Talk(corpus)("compare the waiting periods of Larkspur and Tidewell")
+    assert cells(answer) == WAITS
+
+
+@pytest.mark.parametrize(
+    "turn", ["can I go to a different hospital with Tidewell?", "我年纪比较大，青禾安心一生能买吗"]
+)
+def test_an_everyday_word_starts_no_comparison(talk, turn):
+    talk("What is the grace period of the Larkspur policy?")
+    assert talk(turn).rows == ()
