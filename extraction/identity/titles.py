@@ -1,0 +1,205 @@
+"""The best title that a file shows, among its cover lines, running headers, metadata, file name and own words."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from doc2dial.core.document import Document
+from doc2dial.core.text import WORD, fold, is_chinese, letters
+from doc2dial.extraction.facts.names import tidy
+from doc2dial.extraction.identity.evidence import Evidence, file_words
+from doc2dial.extraction.identity.organisations import is_organisation
+from doc2dial.extraction.identity.phrases import (
+    USUAL_BYTES,
+    contains,
+    could_be_title,
+    is_talk,
+    says_little,
+    trimmed,
+    width,
+)
+from doc2dial.extraction.identity.subtitles import with_neighbours
+from doc2dial.extraction.identity.words import KIND, LATIN_WORD, ends_in_kind, is_generic, is_proper, telling
+
+# What each sign adds to a candidate's score. Signs run from 0 to 1.
+_WEIGHTS = {
+    # Where it was found.
+    "largest": 3.0,
+    "later_page": -2.5,
+    "far_down": -1.5,
+    "model": 2.0,
+    "header": 2.5,
+    "metadata": 2.5,
+    "file": 1.5,
+    "self_reference": 2.0,
+    "unknown_words": -5.0,
+    # What bears it out.
+    "in_file_name": 2.0,
+    "in_header": 1.5,
+    "in_metadata": 2.0,
+    "repeated": 1.5,
+    # How it reads.
+    "ends_in_kind": 2.0,
+    "has_kind": 1.0,
+    "proper": 2.0,
+    "says_little": -2.0,
+    "heading": -1.5,
+    "numbered": -2.0,
+    "description": -4.0,
+    "talk": -5.0,
+    "organisation": -4.0,
+    "long": -4.0,
+    "other_language": -2.0,
+}
+_LEAST_SCORE = 1.0
+_SURE_SCORE = 6.0
+_MANY_MENTIONS = 5
+_FAR_DOWN = 12  # lines
+_BOLD = 1.1  # bold type counts as this much larger
+_LEAST_CONTRAST = 1.2
+_MOST_SELF_REFERENCES = 4
+_EARLY = 2000  # characters; a self-reference this far into the text counts for half
+_FORM_CODE = re.compile(r"(?<!\S)(?:\S*\d/\d\S*|\S+-\S+-\S*\d\S*|(?=\S*\d{3})[A-Z\d]{10,})(?!\S)")
+_CAPITALISED = r"(?:[A-Z][\w&’'-]*[®™]?|[a-z]+[A-Z]\w*)"
+_SELF_REFERENCE = re.compile(
+    r"(?:[Tt]his|[Tt]hese|[Yy]our|called the|cited as the|choosing|Welcome to|Product:) "
+    rf"((?:{_CAPITALISED} (?:(?:and|of|&) )?){{1,8}}{_CAPITALISED})"
+    r"|《([^《》\n]{4,40})》[(（]以?下?简?称|(?:项目|产品)名称[:：]\s*([^\s，。；]{4,50})"
+)
+
+
+class Candidate(NamedTuple):
+    """`signs` come from where it was found. `lines` are its positions on the cover, if it is there."""
+
+    text: str
+    signs: dict[str, float]
+    lines: tuple[int, ...] = ()
+
+
+def titles_of(evidence: Evidence) -> list[str]:
+    """The best title, then any others that are nearly sure too. Empty if nothing in the file reads as a title."""
+    if evidence.declared and not is_generic(evidence.printed_title):
+        return [evidence.printed_title]
+    if (
+        evidence.is_paper
+        and contains(evidence.text, evidence.printed_title)
+        and not says_little(evidence.printed_title)
+    ):
+        return [evidence.recased(trimmed(evidence.printed_title))]
+    scored = sorted(((score(each, evidence), each) for each in candidates(evidence)), key=lambda pair: -pair[0])
+    if not scored or scored[0][0] < _LEAST_SCORE:
+        return []
+    (_, best), *rest = scored
+    parts = with_neighbours(best.text, best.lines, evidence.cover) if best.lines else [best.text]
+    others = [evidence.recased(other.text) for points, other in rest if points >= _SURE_SCORE]
+    return [tidy(" ".join(map(evidence.recased, parts))), *others]
+
+
+def stand_in(document: Document) -> str:
+    """For a file that shows no title: its own name, or its first heading if that name is only a number or code."""
+    heading = next((section.heading for section in document.sections if section.path), "")
+    is_code = not any(word.isalpha() for word in WORD.findall(document.title))
+    return heading if is_code and could_be_title(heading) else document.title
+
+
+def candidates(evidence: Evidence) -> list[Candidate]:
+    found = (*_on_cover(evidence), *_elsewhere(evidence), *_self_references(evidence))
+    return [each._replace(text=text) for each in found if could_be_title(text := trimmed(each.text))]
+
+
+def score(candidate: Candidate, evidence: Evidence) -> float:
+    text = candidate.text
+    proper = (word for word in LATIN_WORD.findall(text) if is_proper(word) and evidence.word_counts[word] > 1)
+    repeats = evidence.mentions(evidence.recased(text)) - 1 if len(WORD.findall(text)) > 1 else 0
+    signs = {
+        "in_file_name": _overlap(text, evidence.file_name),
+        "in_header": max((_overlap(text, header) * share for header, share in evidence.headers.items()), default=0),
+        "in_metadata": _overlap(text, evidence.metadata.title),
+        "repeated": _clipped(repeats / _MANY_MENTIONS),
+        "ends_in_kind": ends_in_kind(text),
+        "has_kind": bool(KIND.search(fold(text))),
+        "proper": _clipped(len(set(proper)) / 2) * (not evidence.chinese),
+        "says_little": says_little(text),
+        "heading": letters(text) in evidence.headings,
+        "numbered": letters(text) in evidence.headings and text[0].isdigit(),
+        "description": fold(text).startswith(("a ", "an ")) and ends_in_kind(text),
+        "talk": is_talk(text),
+        "organisation": is_organisation(text),
+        "long": _clipped((width(text) / USUAL_BYTES - 1) / 2),
+        "other_language": text.isascii() if evidence.chinese else is_chinese(text),
+    }
+    return sum(_WEIGHTS[sign] * value for sign, value in (signs | candidate.signs).items())
+
+
+def _on_cover(evidence: Evidence) -> Iterator[Candidate]:
+    """Each line, and the structure model's title, which may take in several."""
+    lines = {at: line for at, line in enumerate(evidence.cover) if could_be_title(trimmed(line.text))}
+    rivals = [line.size for line in lines.values() if not is_talk(line.text) and not is_organisation(line.text)]
+    contrast = math.log(max([*rivals, _LEAST_CONTRAST]))
+    printed: dict[int, dict[str, float]] = {}
+    for at, line in lines.items():
+        signs = {
+            "largest": _clipped(math.log(max(line.size * (_BOLD if line.bold else 1), 1)) / contrast),
+            "later_page": _clipped(line.page + evidence.pictured_cover / 2),
+            "far_down": _clipped(sum(other.page == line.page for other in evidence.cover[:at]) / _FAR_DOWN),
+            "model": contains(evidence.printed_title, line.text),
+        }
+        if signs["model"] and (not printed or at - 1 in printed):
+            printed[at] = signs
+        yield Candidate(line.text, signs, (at,))
+    if contains(evidence.text[: 2 * _EARLY], evidence.printed_title):
+        yield Candidate(evidence.printed_title, next(iter(printed.values()), {"model": 1}), tuple(printed))
+
+
+def _elsewhere(evidence: Evidence) -> Iterator[Candidate]:
+    """Running headers, the metadata and the file's name. None counts as its own witness."""
+    for header, share in evidence.headers.items():
+        yield Candidate(_FORM_CODE.sub("", header), {"header": share, "in_header": 0, "repeated": 0})
+    for source, witness, text in (
+        ("metadata", "in_metadata", file_words(evidence.metadata.title)),
+        ("file", "in_file_name", evidence.file_name),
+    ):
+        shown = _shown(text, evidence)
+        yield Candidate(text, {source: shown, witness: 0, "proper": 0, "unknown_words": shown < 0.5})
+
+
+def _self_references(evidence: Evidence) -> Iterator[Candidate]:
+    """What the text calls itself most often, as in "this Acme Home Policy"."""
+    counts = Counter(match[match.lastindex or 0] for match in _SELF_REFERENCE.finditer(evidence.text))
+    names = [
+        text
+        for text, _ in counts.most_common()
+        if not is_generic(text) and (is_chinese(text) or ends_in_kind(text) or is_proper(text.split()[0]))
+    ]
+    for text in names[:_MOST_SELF_REFERENCES]:
+        yield Candidate(text, {"self_reference": 1 / (1 + evidence.text.find(text) / _EARLY), "repeated": 0})
+
+
+@lru_cache(maxsize=1024)
+def _terms(text: str) -> frozenset[str]:
+    """The telling words, and in Chinese the pairs of characters."""
+    words = WORD.findall(telling(text))
+    pairs = (one + other for one, other in pairwise(words) if not one.isascii() and not other.isascii())
+    return frozenset((*pairs, *(word for word in words if word.isascii() and not word.isdigit())))
+
+
+def _overlap(text: str, other: str) -> float:
+    """The share of the two texts' terms that both have."""
+    mine, theirs = _terms(text), _terms(other)
+    return 2 * len(mine & theirs) / (len(mine) + len(theirs)) if mine and theirs else 0
+
+
+def _shown(name: str, evidence: Evidence) -> float:
+    """The share of a name's words that the text has too, which is low for a code or a template's name."""
+    if is_chinese(name):
+        return sum(term in evidence.folded for term in _terms(name)) / max(len(_terms(name)), 1)
+    words = [word.lower() for word in LATIN_WORD.findall(name)]
+    return sum(word in evidence.spellings and not word.isdigit() for word in words) / max(len(words), 2)
+
+
+def _clipped(value: float) -> float:
+    return min(max(value, 0), 1)

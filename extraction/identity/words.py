@@ -1,0 +1,95 @@
+"""The word lists of words.toml, and the ordinary English words of common_words.txt."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+
+from Stemmer import Stemmer
+
+from doc2dial.core.text import fold
+
+COMMON_WORDS = Path(__file__).with_name("common_words.txt")
+LATIN_WORD = re.compile(r"[A-Za-z\d][A-Za-z\d&À-ÿ]*(?:['’][A-Za-z]{1,2}\b)?")
+ADDRESS = re.compile(
+    r"(?:https?://|www\.|@)[\w./%?=&#+-]+|\b[\w.-]+\.(?:com|org|net|gov|edu|co|io)\b[\w./-]*", re.ASCII
+)
+
+_LISTS: dict[str, str] = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+
+def _listed(*names: str) -> frozenset[str]:
+    return frozenset(word for name in names for word in _LISTS[name].split())
+
+
+def _any_of(words: frozenset[str]) -> re.Pattern[str]:
+    """Matches the longest of the words in folded text."""
+    ordered = sorted(words, key=lambda word: (-len(word), word))
+    latin, han = ("|".join(re.escape(word) for word in ordered if word.isascii() == side) for side in (True, False))
+    return re.compile(rf"(?<![a-z])(?:{latin})(?![a-z])|{han}")
+
+
+LAWS = _listed("laws")
+CONTRACTS = _listed("contracts")
+KINDS = _listed("laws", "contracts", "other_kinds")
+PACKAGING = _listed("packaging")
+TALK = _listed("talk")
+LEGAL_FORMS = _listed("legal_forms")
+INSTITUTIONS = _listed("institutions")
+TRADES = _listed("trades")
+NOT_NAMES = _listed("not_names")
+SHARED_SITES = _listed("shared_sites")
+KIND = _any_of(KINDS)
+PART = re.compile(_LISTS["parts"].replace("\n", ""))
+THIRD_PARTY = re.compile(_LISTS["third_parties"].replace("\n", ""))
+_GENERIC = _any_of(KINDS | PACKAGING)
+_BRACKETS = re.compile(r"\([^()]*\)")
+_ENDS_PHRASE = re.compile(r"\s*(?:$|[^a-z\s]|v\d|(?:and|of|for|on|to|per|in|no|wordings?|document|booklet|version)\b)")
+
+
+def stem(word: str) -> str:
+    """A stemmer must not be shared between threads, and is cheap to make."""
+    return str(Stemmer("english", 0).stemWord(word.lower().replace("’", "'")))
+
+
+@cache
+def _common_stems() -> frozenset[str]:
+    return frozenset(COMMON_WORDS.read_text(encoding="utf-8").split())
+
+
+@lru_cache(maxsize=1 << 16)
+def is_ordinary(word: str) -> bool:
+    """Whether many documents write the word in lower case, as they do "travel" and do not "Tidewell"."""
+    return stem(word) in _common_stems()
+
+
+def is_proper(word: str) -> bool:
+    """Whether the word could only be the name of a brand, product or person."""
+    has_letters = sum(map(str.isalpha, word)) > 1
+    return has_letters and not is_ordinary(word) and word.lower() not in NOT_NAMES and word.lower() not in LEGAL_FORMS
+
+
+@lru_cache(maxsize=4096)
+def telling(text: str) -> str:
+    """The folded text without the words that any title may have, such as "policy wording" and "用户指南"."""
+    return " ".join(re.findall(r"\w+", _GENERIC.sub(" ", fold(text).replace("_", " "))))
+
+
+def is_generic(title: str) -> bool:
+    return sum(map(str.isalpha, telling(title))) < 2
+
+
+def ends_in_kind(title: str) -> bool:
+    """Whether nothing that tells follows the title's last word for a kind of document, brackets aside."""
+    *before, last = KIND.split(_BRACKETS.sub(" ", fold(title)))
+    return bool(before) and is_generic(last)
+
+
+def kind_of(title: str) -> str:
+    """The title's word for what the document is: "terms" in "Bill Payment Terms of Use". Empty if it has none."""
+    folded = _BRACKETS.sub(" ", fold(title))
+    kinds = list(KIND.finditer(folded))
+    if kinds and not kinds[-1][0].isascii():
+        return kinds[-1][0]
+    heads = (kind[0] for kind in kinds if _ENDS_PHRASE.match(folded, kind.end()))
+    return min(heads, key=lambda kind: (kind != "policy", kind not in CONTRACTS), default="")
