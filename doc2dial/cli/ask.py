@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from doc2dial.cli.common import JsonOption, LibraryOption, complain, print_json, printable
+from doc2dial.cli.common import JsonOption, LibraryOption, complain, print_json
 from doc2dial.cli.progress import say
 from doc2dial.core.errors import Doc2DialError, InputError, LimitError, NotFoundError
+from doc2dial.core.terminal import printable
 from doc2dial.core.text import encodable
 
 if TYPE_CHECKING:

@@ -42,13 +42,13 @@ def ingest(
             reports = opened.watch(paths, collection, schema=schema, prune=prune, ray=ray)
             for number, report in enumerate(reports):
                 if number == 0 or report.eventful:
-                    _print(report, as_json, dry_run)
+                    _print(report, as_json, dry_run, prune)
             return
         with progress_bar() as show:
             report = opened.ingest(
                 paths, collection, schema=schema, prune=prune, revive=revive, dry_run=dry_run, ray=ray, progress=show
             )
-    _print(report, as_json, dry_run)
+    _print(report, as_json, dry_run, prune)
     raise typer.Exit(bool(report.failures))
 
 
@@ -65,10 +65,10 @@ def _open(stack: ExitStack, folder: Path | None, workers: int | None, dry_run: b
     return stack.enter_context(Library(settings))
 
 
-def _print(report: "Report", as_json: bool, dry_run: bool) -> None:
+def _print(report: "Report", as_json: bool, dry_run: bool, prune: bool) -> None:
     from doc2dial.library import Change
 
-    if report.counts[Change.MISSING]:
+    if report.counts[Change.MISSING] and not prune:
         report.notes.append("Documents whose files are missing still answer. Add --prune to take them out.")
     if report.counts[Change.REMOVED]:
         report.notes.append("Documents that were removed stay out. To bring one back, name its file or add --revive.")

@@ -1,6 +1,5 @@
 """The parse command."""
 
-import json
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from doc2dial.cli.common import JsonOption, SchemaOption, WorkersOption, complain, printable
+from doc2dial.cli.common import JsonOption, SchemaOption, WorkersOption, complain
 from doc2dial.core.errors import Doc2DialError, InputError
 from doc2dial.core.schema import NO_SCHEMA
+from doc2dial.core.terminal import json_text, printable
 
 if TYPE_CHECKING:
     from doc2dial.extraction.recipe import Recipe
@@ -94,5 +94,5 @@ def _parse(recipe: "Recipe", form: Literal["json", "markdown", "tree"], job: _Jo
 
         draw(job.file, reading, document, job.drawing)
     if form == "json":
-        return json.dumps(document_json(document), ensure_ascii=False)
+        return json_text(document_json(document))
     return printable(export.as_markdown(document) if form == "markdown" else export.as_outline(document))

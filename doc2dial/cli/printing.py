@@ -1,4 +1,4 @@
-"""The catalogue and a difference, laid out for people."""
+"""The list of documents and a difference, laid out for people."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from doc2dial.cli.common import printable
 from doc2dial.cli.progress import say
+from doc2dial.core.terminal import printable
 
 if TYPE_CHECKING:
     from doc2dial.core.difference import ClauseChange, Difference
@@ -23,7 +23,7 @@ def print_editions(editions: Sequence["Edition"]) -> None:
     width = max((len(each.collection) for each in editions), default=0)
     say(f"{'key':>7} {'version':>7} {'pages':>6} {'facts':>6}  {'added':10}  {'collection':{width}}  document")
     for each in editions:
-        name = each.origin if each.origin and names[each.name] > 1 else each.name
+        name = each.path if each.path and names[each.name] > 1 else each.name
         numbers = f"{each.key:7} {each.version:7} {each.pages:6} {each.facts:6}  {each.added_at.astimezone():%Y-%m-%d}"
         say(f"{numbers}  {each.collection:{max(width, len('collection'))}}  {name}  ({each.title})")
 

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from doc2dial.cli.common import complain, print_json, printable
+from doc2dial.cli.common import complain, print_json
+from doc2dial.core.paths import shown
+from doc2dial.core.terminal import printable
 
 if TYPE_CHECKING:
     from doc2dial.core.report import OnProgress, Outcome, Progress, Report
@@ -41,8 +43,10 @@ def print_report(report: "Report", as_json: bool, *, name_all: bool = False) -> 
     news = [each for each in report.outcomes if each.change not in (Change.UNCHANGED, Change.FAILED)]
     if as_json:
         for each in report.outcomes:
-            fields = {"name": each.name, "path": each.path and str(each.path), "change": each.change}
-            print_json(fields | {"key": each.key, "pages": each.pages, "error": each.error})
+            fields = {"name": each.name, "path": each.path and shown(each.path), "change": each.change}
+            print_json(
+                fields | {"key": each.key, "pages": each.pages, "error": each.error, "collection": each.collection}
+            )
     elif name_all or len(news) <= _NAMED_OUTCOMES:
         for each in news:
             complain(f"{each.change:<10}{_place(each)}")
@@ -56,4 +60,4 @@ def say(line: str = "") -> None:
 
 
 def _place(outcome: "Outcome") -> str:
-    return str(outcome.path or outcome.name)
+    return shown(outcome.path or outcome.name)

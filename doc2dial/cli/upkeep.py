@@ -10,6 +10,8 @@ from doc2dial.cli.common import JsonOption, LibraryOption, WorkersOption, compla
 from doc2dial.cli.ingest import RayOption
 from doc2dial.cli.printing import print_difference, print_editions
 from doc2dial.cli.progress import print_report, progress_bar, say
+from doc2dial.core.errors import InputError
+from doc2dial.core.paths import shown
 from doc2dial.core.report import Stage
 
 app = typer.Typer()
@@ -23,6 +25,8 @@ def list_documents(
     library: LibraryOption = None,
     versions: Annotated[bool, typer.Option("--versions", help="Show earlier versions too.")] = False,
     failures: Annotated[bool, typer.Option("--failures", help="Show the files that did not go in instead.")] = False,
+    collection: Annotated[str | None, typer.Option(help="Only this collection.")] = None,
+    removed: Annotated[bool, typer.Option("--removed", help="Show the removed documents instead.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """List the documents."""
@@ -30,14 +34,15 @@ def list_documents(
     from doc2dial.library import Library
 
     with Library(library, create=False) as opened:
-        failed, editions = opened.failures(), [] if failures else opened.documents(search)
+        failed = opened.failures()
+        editions = [] if failures else opened.documents(search, collection=collection, removed=removed)
         if versions:
             editions = [each for one in editions for each in (opened.versions(one.key) if one.version > 1 else [one])]
     if as_json:
         for line in map(failure_json, failed) if failures else map(edition_json, editions):
             print_json(line)
     elif failures:
-        say("\n".join(f"{each.origin or each.name}: {each.cause}" for each in failed) or "No file has failed.")
+        say("\n".join(f"{each.path or each.name}: {each.cause}" for each in failed) or "No file has failed.")
     else:
         print_editions(editions)
         if failed:
@@ -56,12 +61,43 @@ def remove(
     from doc2dial.library import Library
 
     with Library(library, create=False) as opened:
-        if purge and not yes and sys.stdin.isatty():
+        if purge and not yes:
             for each in opened.remove(*documents, purge=True, dry_run=True).outcomes:
-                complain(str(each.path or each.name))
+                complain(shown(each.path or each.name))
+            if not sys.stdin.isatty():
+                raise InputError("Nothing was purged, as there is no terminal to ask on. Add --yes to purge these.")
             typer.confirm("Delete their versions, corrections and quoted answers for good?", abort=True, err=True)
         report = opened.remove(*documents, purge=purge)
     print_report(report, as_json, name_all=True)
+
+
+@app.command()
+def reinstate(
+    documents: Annotated[list[str], typer.Argument(help=f"Removed documents, {_BY}, or their folder.")],
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring back removed documents, from what the library has stored of them."""
+    from doc2dial.library import Library
+
+    with Library(library, create=False) as opened:
+        report = opened.reinstate(*documents)
+    print_report(report, as_json)
+    raise typer.Exit(bool(report.failures))
+
+
+@app.command()
+def move(
+    documents: Annotated[list[str], typer.Argument(help=f"Documents, {_BY}, or a folder that was ingested.")],
+    collection: Annotated[str, typer.Option(help="The collection to put them in.")],
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Put documents in another collection, which decides who may read them."""
+    from doc2dial.library import Library
+
+    with Library(library, create=False) as opened:
+        print_report(opened.move(*documents, collection=collection), as_json)
 
 
 @app.command()

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from doc2dial.cli.common import LibraryOption, complain, printable
+from doc2dial.cli.common import LibraryOption, complain
+from doc2dial.core.terminal import printable
 
 if TYPE_CHECKING:
     from doc2dial.library.accounts import Accounts

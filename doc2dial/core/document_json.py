@@ -40,7 +40,7 @@ def edition_json(edition: Edition) -> dict[str, Any]:
         "version": edition.version,
         "current": edition.current,
         "added_at": edition.added_at.isoformat(timespec="seconds"),
-        "path": edition.origin and str(edition.origin),
+        "path": edition.path,
     }
 
 
@@ -48,7 +48,7 @@ def failure_json(failure: Failure) -> dict[str, Any]:
     return {
         "document": failure.name,
         "collection": failure.collection,
-        "path": failure.origin and str(failure.origin),
+        "path": failure.path,
         "key": failure.key,
         "error": failure.cause,
         "at": failure.at.isoformat(timespec="seconds"),

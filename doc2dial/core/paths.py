@@ -1,7 +1,7 @@
 """How the paths of users' files are compared and shown."""
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePath
 
 
 def located(path: Path | str) -> Path:
@@ -10,5 +10,10 @@ def located(path: Path | str) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
-def shown_name(path: Path) -> str:
-    return os.fsencode(path.name).decode(errors="replace")
+def shown(path: PurePath | str) -> str:
+    """A path as text. Bytes that are not valid UTF-8 are replaced."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def shown_name(path: PurePath) -> str:
+    return shown(path.name)

@@ -6,6 +6,11 @@ from pathlib import Path
 from typing import Self
 
 from doc2dial.core.document import Document, Fact, Listing
+from doc2dial.core.paths import shown
+
+
+def _path(name: str, origin: Path | None, upload_folder: str | None) -> str | None:
+    return shown(origin) if origin else upload_folder and f"{upload_folder}/{name}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,6 +26,12 @@ class Edition(Listing):
     origin: Path | None
     duplicate: bool
     current_key: int | None
+    upload_folder: str | None = None
+
+    @property
+    def path(self) -> str | None:
+        """Where the file came from, as text to show."""
+        return _path(self.name, self.origin, self.upload_folder)
 
     @property
     def current(self) -> bool:
@@ -38,6 +49,12 @@ class Failure:
     key: int | None
     cause: str
     at: datetime
+    upload_folder: str | None = None
+
+    @property
+    def path(self) -> str | None:
+        """Where the file came from, as text to show."""
+        return _path(self.name, self.origin, self.upload_folder)
 
 
 @dataclass(frozen=True, slots=True)

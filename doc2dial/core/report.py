@@ -41,6 +41,7 @@ class Outcome:
     key: int | None = None
     pages: int = 0
     error: str | None = None
+    collection: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+UNASSIGNED = "(unassigned)"  # the collection of documents whose readers cannot be told; only admins see it
+
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
@@ -12,7 +14,7 @@ class Viewer:
     collections: frozenset[str] = frozenset()
 
     def sees(self, collection: str) -> bool:
-        return self.admin or collection in self.collections
+        return self.admin or (collection in self.collections and collection != UNASSIGNED)
 
 
 OWNER = Viewer("", admin=True)  # whoever can open the library's folder

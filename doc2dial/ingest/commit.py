@@ -6,11 +6,13 @@ Nothing is locked while a job runs, so a commit first finds out whether the docu
 from dataclasses import replace
 
 from doc2dial.core.errors import Doc2DialError, ModelError
-from doc2dial.core.report import Outcome, Stage
+from doc2dial.core.report import Change, Outcome, Stage
 from doc2dial.ingest.jobs import Result
 from doc2dial.ingest.prepare import Prepared
 from doc2dial.ingest.tasks import failed, outcome_of
 from doc2dial.store import corrections, documents, extractions, state
+from doc2dial.store.database import Connection
+from doc2dial.store.records import Record, Standing
 from doc2dial.store.storage import Storage
 
 
@@ -34,7 +36,7 @@ def commit(storage: Storage, prepared: Prepared, result: Result | Doc2DialError)
             or now.embedding_id not in (prepared.state.embedding_id, encoder.id)
         ):
             if not extractions.needs(connection, file):
-                storage.originals.drop(file)
+                storage.originals.path(file).unlink(missing_ok=True)
             return None
         if prepared.data:  # again, since files are dropped under this lock
             storage.originals.keep(file, prepared.data)
@@ -50,7 +52,18 @@ def commit(storage: Storage, prepared: Prepared, result: Result | Doc2DialError)
             state.note_change(connection, publish=False)
         else:
             extractions.restamp(connection, key, result.found_facts, prepared.stamps)
+        if old.key and old.file != file:
+            _retire_uploaded_copies(connection, record)
         documents.change(connection, old, replace(new, key=key))
         if prepared.data:
             documents.note_failure(connection, old.id, None)
-        return outcome_of(connection, replace(new, key=key), task.change, max(len(document.pages), 1))
+        change = Change.CHANGED if task.change is Change.ADDED and old.key and old.file != file else task.change
+        return outcome_of(connection, replace(new, key=key), change, max(len(document.pages), 1))
+
+
+def _retire_uploaded_copies(connection: Connection, updated: Record) -> None:
+    """Uploads that only repeated a document must not take its place, with the old text, when it is updated."""
+    if not updated.duplicate:
+        for copy in documents.copies(connection, updated):
+            if copy.key and copy.duplicate and copy.origin is None:
+                documents.change(connection, copy, replace(copy, standing=Standing.PRUNED, key=None))

@@ -14,7 +14,7 @@ from doc2dial.store.records import Record
 
 
 class Fingerprint(NamedTuple):
-    """A file on the disk: the name of its content, or why it has none."""
+    """`file` names a file's content and `signature` is its size and times. `error` says why it cannot be read."""
 
     file: str | None
     signature: str | None
@@ -39,7 +39,7 @@ def fingerprint_of(path: Path, record: Record | None, limits: Limits) -> Fingerp
         status = path.stat()
         seen = signature(status)
         if record and seen and record.signature == seen:
-            return Fingerprint(record.file, seen)
+            return Fingerprint(record.file_at_origin, seen)
         check_file(path.name, status.st_size, limits)
         return Fingerprint(name_of(path.name, path), seen)
     except OSError as error:

@@ -10,6 +10,7 @@ from pathlib import Path
 from doc2dial.core.report import OnProgress, Outcome, Progress, Report, quietly
 from doc2dial.ingest.commit import commit
 from doc2dial.ingest.fingerprints import fingerprints_of
+from doc2dial.ingest.inventory import take_inventory
 from doc2dial.ingest.jobs import extract_and_embed
 from doc2dial.ingest.options import Options, checked
 from doc2dial.ingest.plan import make_plan
@@ -33,14 +34,15 @@ def ingest(
     """Bring the library into step with these files and folders."""
     options = checked(options, storage.settings)
     found = scan(paths)
-    records = storage.records()
-    fingerprints = fingerprints_of(found, records, storage.settings.limits, progress)
-    plan = make_plan(records, found, fingerprints, options)
+    with storage.database.read() as connection:
+        inventory = take_inventory(connection)
+    fingerprints = fingerprints_of(found, inventory.records, storage.settings.limits, progress)
+    plan = make_plan(inventory, found, fingerprints, options)
     if dry_run:
-        return report_of(found, plan, records, options, expected_outcomes(plan, fingerprints))
+        return report_of(found, plan, options, expected_outcomes(plan, fingerprints))
     plan, tasks = register(storage, plan, found, fingerprints, options)
     outcomes = run_tasks(storage, tasks, workers, progress)
-    return report_of(found, plan, records, options, outcomes)
+    return report_of(found, plan, options, outcomes)
 
 
 def run_tasks(

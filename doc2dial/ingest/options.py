@@ -29,7 +29,7 @@ class Options:
 
 def checked(options: Options, settings: Settings) -> Options:
     """The options in the form that is stored. A wrong one is refused before any file is touched."""
-    return replace(options, collection=_collection(options.collection), schema=_schema(settings, options.schema))
+    return replace(options, collection=checked_collection(options.collection), schema=_schema(settings, options.schema))
 
 
 def schema_choice(record: Record, given: str | None) -> str | None:
@@ -37,7 +37,7 @@ def schema_choice(record: Record, given: str | None) -> str | None:
     return None if given == AUTOMATIC else given or record.schema_choice
 
 
-def _collection(name: str | None) -> str | None:
+def checked_collection(name: str | None) -> str | None:
     if name is not None and not (0 < len(name.strip()) <= _COLLECTION_CHARACTERS and name.isprintable()):
         raise InputError(f"A collection's name needs 1 to {_COLLECTION_CHARACTERS} printable characters.")
     return name and name.strip()

@@ -1,16 +1,19 @@
-"""Deciding what a sync has to do. It changes nothing, so that a dry run is the same code."""
+"""Deciding what an ingest has to do. It changes nothing, so that a dry run is the same code."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
 from doc2dial.core.paths import shown_name
 from doc2dial.core.report import Change, Outcome
+from doc2dial.ingest.assignment import Assigner, with_collection
 from doc2dial.ingest.fingerprints import Fingerprint
+from doc2dial.ingest.inventory import Inventory
+from doc2dial.ingest.moves import Moves, find_moves
 from doc2dial.ingest.options import Options, schema_choice
 from doc2dial.ingest.scan import Scan, gone
+from doc2dial.ingest.swaps import find_swaps
 from doc2dial.store.records import DEFAULT_COLLECTION, Record, Standing
 
 NEW = 0  # the id of a record that is not stored yet
@@ -18,128 +21,188 @@ NEW = 0  # the id of a record that is not stored yet
 
 @dataclass(slots=True)
 class Plan:
-    """Records to write first, documents to extract then, and files that need no more than that."""
+    """`edits` are the records to write first, each as it is stored and as it will be, by id.
 
-    edits: list[tuple[Record, Record]] = field(default_factory=list)
+    `extract` are the documents to extract then, and `settled` the outcomes of files that need no extraction.
+    `mended` are the documents whose failure no longer holds. `folders` are all folders' collections, if they change.
+    `spared` counts the missing documents that are not pruned, by the empty folder that they were in.
+    """
+
+    edits: dict[int, tuple[Record, Record]] = field(default_factory=dict)
     extract: list[tuple[Record, Change]] = field(default_factory=list)
     settled: list[Outcome] = field(default_factory=list)
     mended: list[int] = field(default_factory=list)
+    folders: dict[Path, str] | None = None
+    spared: Counter[Path] = field(default_factory=Counter)
+
+    @property
+    def writes(self) -> bool:
+        return bool(self.edits or self.extract or self.mended) or self.folders is not None
 
 
-def make_plan(
-    records: Sequence[Record], found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options
-) -> Plan:
-    planner = _Planner(records, found, fingerprints, options)
+def make_plan(inventory: Inventory, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options) -> Plan:
+    moves = find_moves(inventory, found, fingerprints, options.collection)
+    planner = _Planner(inventory, moves, found, fingerprints, options)
     # Of equal files the first met answers, and "policy.pdf" should come before "policy (copy).pdf".
     for path in sorted(fingerprints, key=lambda path: (len(path.name), str(path))):
         planner.place(path, fingerprints[path])
-    for record in planner.absent.values():
-        if record.origin and record.standing == Standing.LIVE and found.vouches_for(record.origin):
-            planner.miss(record)
+    for origin, record in planner.absent.items():
+        planner.miss(origin, record)
+    if (folders := planner.folders()) != inventory.folders:
+        planner.plan.folders = folders
     return planner.plan
+
+
+def _after(inventory: Inventory, moves: Moves) -> Inventory:
+    """The inventory with everything in a moved folder at its new place."""
+    if not moves.moved:
+        return inventory
+    records = [replace(each, origin=each.origin and moves.follow(each.origin)) for each in inventory.records]
+    folders = {**inventory.folders, **{moves.follow(path): name for path, name in inventory.folders.items()}}
+    for old, new in moves.moved.items():  # a folder that only inherited its collection takes it along
+        inherited = next((inventory.folders[each] for each in old.parents if each in inventory.folders), None)
+        if inherited and inherited != next((folders[each] for each in new.parents if each in folders), None):
+            folders.setdefault(new, inherited)
+    return replace(inventory, records=records, folders=folders)
 
 
 class _Planner:
     def __init__(
-        self, records: Sequence[Record], found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options
+        self, stored: Inventory, moves: Moves, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options
     ) -> None:
-        self.found, self.options, self.plan = found, options, Plan()
+        self.plan = Plan()
+        self.moves = moves
+        self.found = found
+        self.options = options
+        self.stored = {record.id: record for record in stored.records}
+        self.inventory = _after(stored, moves)
+        self.assigner = Assigner(self.inventory, found, fingerprints)
+        self.given_folders = {*found.stocked, *found.empty}
+        records = self.inventory.records
         self.at = {record.origin: record for record in records if record.origin}
-        self.absent = {record.id: record for origin, record in self.at.items() if origin not in fingerprints}
+        self.swapped = find_swaps(self.at, fingerprints)
+        placed = {*fingerprints, *(record.origin for record in self.swapped.values())}
+        self.absent = {origin: record for origin, record in self.at.items() if origin not in placed}
         self.with_file: dict[str | None, list[Record]] = defaultdict(list)
         for record in records:
-            self.with_file[record.file].append(record)
+            self.with_file[record.file_at_origin].append(record)
         changing = {
-            each.id for path, each in self.at.items() if path in fingerprints and fingerprints[path].file != each.file
+            each.id
+            for path, each in self.at.items()
+            if path in fingerprints and not each.holds(fingerprints[path].file)
         }
+        changing -= {record.id for record in self.swapped.values()}
         self.contents = {(each.collection, each.file) for each in records if each.key and each.id not in changing}
 
     def place(self, path: Path, fingerprint: Fingerprint) -> None:
+        """Plan for a file that was found."""
         name, options = shown_name(path), self.options
-        old = self._record_for(path, fingerprint) or Record(NEW, name, self._collection(path), path, fingerprint.file)
-        new = replace(old, origin=path, collection=options.collection or old.collection, standing=Standing.LIVE)
+        if old := self.swapped.get(path) or self._record_for(path, fingerprint):
+            collection = options.collection or self.assigner.of_moved(old, path)
+        else:
+            collection = options.collection or self.assigner.of_new(path)
+            old = Record(NEW, name, collection, path, fingerprint.file)
         wanted_back = options.revive or (path in self.found.named and not options.watching)
         if not wanted_back and self._removed(old):
+            self._edit(replace(old, collection=collection))
             self.plan.settled.append(Outcome(name, Change.REMOVED, path))
             return
-        same = old.key is not None and old.file == fingerprint.file
-        if same:
-            new = replace(new, signature=fingerprint.signature)
-            if old.failure:
-                self.plan.mended.append(old.id)
-        elif old.key is None and old.file != fingerprint.file:
-            new = replace(new, file=fingerprint.file, signature=None)
-        if new != old and old.id != NEW:
-            self.plan.edits.append((old, new))
-
-        if not same and options.watching and old.failure and old.failed_signature == (fingerprint.signature or ""):
+        new = replace(old, origin=path, collection=collection, standing=Standing.LIVE)
+        if old.key and old.holds(fingerprint.file):
+            origin_file = None if old.file == fingerprint.file else old.origin_file
+            self._keep(replace(new, signature=fingerprint.signature, origin_file=origin_file), path)
             return
-        if not same:
-            repeats = fingerprint.file and (new.collection, fingerprint.file) in self.contents
-            self.contents.add((new.collection, fingerprint.file))
+        if old.key is None and not old.holds(fingerprint.file):
+            new = replace(new, file=fingerprint.file, signature=None, origin_file=None)
+        self._edit(new)
+        if not (options.watching and old.failure and old.failed_signature == (fingerprint.signature or "")):
+            repeats = fingerprint.file and (collection, fingerprint.file) in self.contents
+            self.contents.add((collection, fingerprint.file))
             self.plan.extract.append(
                 (new, Change.DUPLICATE if repeats else Change.CHANGED if old.key else Change.ADDED)
             )
-        elif old.name != name:
+
+    def miss(self, origin: Path, record: Record) -> None:
+        """Plan for a document whose file was not found. It still follows its folder, and that folder's collection."""
+        if self.options.collection and not self.given_folders.isdisjoint(origin.parents):
+            record = replace(record, collection=self.options.collection)
+        expected = self.found.covers(origin) or not self.moves.superseded.isdisjoint(origin.parents)
+        if record.standing == Standing.LIVE and expected and gone(origin):
+            hollow = self.found.hollow_around(origin)
+            prune = self.options.prune and not hollow
+            if record.key:
+                change, key = (Change.PRUNED, None) if prune else (Change.MISSING, record.key)
+                self.plan.settled.append(Outcome(record.name, change, origin, key))
+                self.plan.spared.update([hollow] if hollow else [])
+            if prune or record.key is None:
+                record = replace(record, standing=Standing.PRUNED, key=None)
+                self.plan.mended += [record.id] if record.failure else []
+        self._edit(record)
+
+    def folders(self) -> dict[Path, str]:
+        """Each folder's collection after this ingest."""
+        folders = self.inventory.folders
+        if self.options.collection:
+            return with_collection(folders, self.given_folders, self.options.collection)
+        untold = filter(self.assigner.is_untold, self.found.stocked) if self._only_default() else ()
+        return {**folders, **dict.fromkeys(untold, DEFAULT_COLLECTION)}
+
+    def _only_default(self) -> bool:
+        """Whether the files under the folders given are all in the default collection, and new ones would be too."""
+        inside = (record for origin, record in self.at.items() if self.found.covers(origin))
+        return {self.inventory.fallback, *(record.collection for record in inside)} == {DEFAULT_COLLECTION}
+
+    def _keep(self, new: Record, path: Path) -> None:
+        """Plan for a file whose content is in the library already."""
+        stored = self.stored[new.id]
+        self._edit(new)
+        self.plan.mended += [new.id] if new.failure else []
+        if new.name != shown_name(path):
             self.plan.extract.append((new, Change.RENAMED))
-        elif schema_choice(old, options.schema) != old.schema_choice:
+        elif schema_choice(new, self.options.schema) != new.schema_choice:
             self.plan.extract.append((new, Change.REDONE))
         else:
-            moved = Change.MOVED if old.collection != new.collection else Change.UNCHANGED
-            self.plan.settled.append(Outcome(name, Change.RENAMED if old.origin != path else moved, path, old.key))
+            moved = Change.MOVED if stored.collection != new.collection else Change.UNCHANGED
+            change = Change.RENAMED if stored.origin != path else moved
+            self.plan.settled.append(Outcome(new.name, change, path, new.key, collection=new.collection))
 
-    def miss(self, record: Record) -> None:
-        if not record.origin or not gone(record.origin):
-            return
-        if self.options.prune or record.key is None:
-            self.plan.edits.append((record, replace(record, standing=Standing.PRUNED, key=None)))
-            self.plan.mended += [record.id] if record.failure else []
-        if record.key:
-            change = Change.PRUNED if self.options.prune else Change.MISSING
-            self.plan.settled.append(
-                Outcome(record.name, change, record.origin, None if self.options.prune else record.key)
-            )
+    def _edit(self, new: Record) -> None:
+        if new.id != NEW and new != self.stored[new.id]:
+            self.plan.edits[new.id] = self.stored[new.id], new
 
     def _record_for(self, path: Path, fingerprint: Fingerprint) -> Record | None:
-        """The document at this path, or one with this content whose file has left its place."""
+        """The document at this path, or one with this content whose file has left its place or that was uploaded."""
         here = self.at.get(path)
-        heir = here and here.key and here.duplicate and here.file == fingerprint.file and self.options.prune
-        if fingerprint.file is None or (here and not heir):
+        takes_over = here and here.key and here.duplicate and here.file == fingerprint.file and self.options.prune
+        if fingerprint.file is None or (here and not takes_over):
             return here
         earlier = [each for each in self.with_file[fingerprint.file] if not here or (each.key and each.id < here.id)]
-        left = self._vanished(earlier, here.collection if here else self.options.collection)
+        left = [each for each in earlier if self._vanished(each, here.collection if here else self.options.collection)]
         moved = min(left, key=lambda record: (record.key is None, record.name != shown_name(path)), default=None)
-        if moved is None or (here and not self.found.vouches_for(Path(str(moved.origin)))):
-            return here
-        del self.absent[moved.id]
+        if moved is None or moved.origin is None:
+            return here or self._upload_of(path, fingerprint)
         if here:  # the copy that stays carries on the history and corrections of the one that is pruned
-            self.plan.edits.append((here, replace(here, origin=moved.origin, standing=Standing.PRUNED, key=None)))
-        return moved
+            if not self.found.covers(moved.origin) or self.found.hollow_around(moved.origin):
+                return here
+            self._edit(replace(here, origin=moved.origin, standing=Standing.PRUNED, key=None))
+        del self.absent[moved.origin]
+        return replace(moved, origin=path) if here else moved
 
-    def _collection(self, path: Path) -> str:
-        """A new file joins the files beside or above it, so that a forgotten flag does not show it to other readers."""
-        for folder in path.parents:
-            if folder in self._neighbours:
-                return self._neighbours[folder].most_common(1)[0][0]
-            if not any(root in folder.parents for root in self.found.stocked):
-                break
-        return DEFAULT_COLLECTION
+    def _upload_of(self, path: Path, fingerprint: Fingerprint) -> Record | None:
+        """An upload of this very file. It follows the file from now on, or it would answer beside a later edition."""
+        for record in self.with_file[fingerprint.file]:
+            uploaded = record.origin is None and record.key and record.id not in self.plan.edits
+            if (
+                uploaded
+                and record.name == shown_name(path)
+                and record.collection == (self.options.collection or self.assigner.of_new(path))
+            ):
+                return record
+        return None
 
-    @cached_property
-    def _neighbours(self) -> dict[Path, Counter[str]]:
-        """The collections of the files in each folder."""
-        neighbours = defaultdict[Path, Counter[str]](Counter)
-        for origin, record in self.at.items():
-            neighbours[origin.parent][record.collection] += 1
-        return neighbours
-
-    def _vanished(self, records: Iterable[Record], collection: str | None) -> list[Record]:
-        return [
-            record
-            for record in records
-            if record.id in self.absent and collection in (None, record.collection)
-            if record.standing != Standing.REMOVED and record.origin and gone(record.origin)
-        ]
+    def _vanished(self, record: Record, collection: str | None) -> bool:
+        eligible = record.standing != Standing.REMOVED and collection in (None, record.collection)
+        return eligible and record.origin is not None and record.origin in self.absent and gone(record.origin)
 
     def _removed(self, old: Record) -> bool:
         """Whether a person removed this file, or its content under another name and did not bring that back."""

@@ -117,8 +117,11 @@ def _known_vectors(connection: Connection, task: Task, record: Record, space: st
 def _source(storage: Storage, task: Task, record: Record) -> tuple[Record, bytes | None]:
     """The record as the new content makes it, and that content."""
     if task.upload is not None:
-        check_file(record.name, len(task.upload), storage.settings.limits)
-        return replace(record, file=name_of(record.name, task.upload)), task.upload
+        check_file(task.name or record.name, len(task.upload), storage.settings.limits)
+        file = name_of(task.name or record.name, task.upload)
+        origin_file = record.file_at_origin if record.origin and record.file_at_origin != file else None
+        name = record.name if record.origin else task.name or record.name
+        return replace(record, name=name, file=file, origin_file=origin_file), task.upload
     if not task.sync or record.origin is None:
         return record, None
     name = shown_name(record.origin)
@@ -128,7 +131,10 @@ def _source(storage: Storage, task: Task, record: Record) -> tuple[Record, bytes
         seen, data = signature(status), record.origin.read_bytes()
     except OSError as error:
         raise UnreadableFileError(cause_of(error)) from error
-    return replace(record, name=name, file=name_of(name, data), signature=seen), data
+    file = name_of(name, data)
+    if file == record.origin_file:  # still what an upload replaced
+        return replace(record, name=name, signature=seen), None
+    return replace(record, name=name, file=file, signature=seen, origin_file=None), data
 
 
 def _reading(connection: Connection, task: Task, file: str, stamp: str) -> bytes | None:

@@ -29,7 +29,7 @@ def reindex(
     if new_model or (stage is Stage.VECTORS and chosen is None):
         _switch_vectors(storage, embedder, workers, progress)
         report.notes.append(f"All vectors were made again, with {embedder.name or 'the shipped model'}.")
-    elif stage is Stage.INDEX or indexes.outdated(current):
+    elif stage is Stage.INDEX or storage.indexes.outdated(current):
         storage.indexes.rebuild()
         report.notes.append("The indexes were made again.")
     redo = None if stage is Stage.INDEX or (stage is Stage.VECTORS and chosen is None) else stage

@@ -19,19 +19,27 @@ _SETTLING_NANOSECONDS = 2_000_000_000  # the coarsest clock of a common file sys
 
 @dataclass(slots=True)
 class Scan:
-    """`named` files were given by name. `stocked` folders were reached and hold a document; only those are pruned."""
+    """`named` files were given by name. Of the folders given, the `stocked` hold a document and the `empty` none.
+
+    `hollow` are the folders under them with nothing at all inside, as a drive that is not mounted leaves its place.
+    """
 
     files: dict[Path, None] = field(default_factory=dict)
     named: set[Path] = field(default_factory=set)
     stocked: list[Path] = field(default_factory=list)
     empty: list[Path] = field(default_factory=list)
+    hollow: set[Path] = field(default_factory=set)
     unreachable: dict[Path, str] = field(default_factory=dict)
     ignored: int = 0
 
-    def vouches_for(self, path: Path) -> bool:
-        """Whether the file would have been found if it were there."""
-        parents = set(path.parents)
-        return not parents.isdisjoint(self.stocked) and parents.isdisjoint(self.unreachable)
+    def covers(self, path: Path) -> bool:
+        """Whether the path is, or lies in, one of the folders that were scanned."""
+        places = {path, *path.parents}
+        return not places.isdisjoint(self.stocked) and places.isdisjoint(self.unreachable)
+
+    def hollow_around(self, path: Path) -> Path | None:
+        """The empty folder that this file would lie in or under, if there is one."""
+        return next((folder for folder in path.parents if folder in self.hollow), None)
 
 
 def signature(status: os.stat_result) -> str | None:
@@ -51,6 +59,17 @@ def gone(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
     return False
+
+
+def is_empty(folder: Path) -> bool:
+    try:
+        return not _visible(path.name for path in folder.iterdir())
+    except OSError:
+        return False
+
+
+def _visible(names: Iterable[str]) -> list[str]:
+    return sorted(name for name in names if not name.startswith(_HIDDEN))
 
 
 def scan(paths: Iterable[Path | str]) -> Scan:
@@ -90,9 +109,11 @@ def _walk(root: Path, found: Scan) -> bool:
             folders.clear()
             continue
         visited.add(real)
+        if not _visible([*folders, *names]):
+            found.hollow.add(folder)
         own = _LIBRARY_FOLDERS if IDENTITY_FILE in names else ()
-        folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN) and name not in own)
-        for path in (folder / name for name in sorted(names) if not name.startswith(_HIDDEN)):
+        folders[:] = [name for name in _visible(folders) if name not in own]
+        for path in (folder / name for name in _visible(names)):
             if path.suffix.lower() in SUFFIXES and os.path.isfile(path):  # noqa: PTH113 (it never raises)
                 found.files[path], stocked = None, True
             elif not os.path.exists(path):  # noqa: PTH110

@@ -16,6 +16,8 @@ from doc2dial.store.storage import Storage
 class Task:
     """Bring a document up to date: from its origin if `sync`, from an `upload`, or else from what is stored.
 
+    `name` is the uploaded file's.
+
     `redo` forces a stage; if the document is `damaged`, it is replaced unseen.
     `signature` is remembered with a failure, so that a watch does not try the same file again.
     A correction (`added`, `dropped`) is stored with its result, and never reads the file again.
@@ -26,6 +28,7 @@ class Task:
     sync: bool = False
     signature: str | None = None
     upload: bytes | None = None
+    name: str | None = None
     schema: str | None = None
     redo: Stage | None = None
     damaged: bool = False
@@ -38,7 +41,7 @@ def outcome_of(connection: Connection, record: Record, change: Change, pages: in
     key = documents.answering_key(connection, record)
     if change in (Change.ADDED, Change.CHANGED) and key != record.key:
         change = Change.DUPLICATE
-    return Outcome(record.name, change, record.origin, key, pages)
+    return Outcome(record.name, change, record.origin, key, pages, collection=record.collection)
 
 
 def failed(storage: Storage, task: Task, error: Doc2DialError) -> Outcome:

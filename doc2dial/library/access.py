@@ -7,22 +7,26 @@ from pathlib import Path, PurePath
 from doc2dial.core.errors import AccessError, InputError, NotFoundError
 from doc2dial.core.paths import located
 from doc2dial.core.records import Edition
-from doc2dial.core.viewer import Viewer
+from doc2dial.core.viewer import UNASSIGNED, Viewer
 from doc2dial.library.corpus import CorpusCache, StoredCorpus
 from doc2dial.store import conversations, documents, lookup
 from doc2dial.store.database import Connection
 from doc2dial.store.records import Record
 from doc2dial.store.storage import Storage
 
+KEY_PREFIX = "key:"
+_KEY_DIGITS = 100
 _LARGEST_KEY = 2**63 - 1  # a database refuses to compare larger numbers
 
 Within = Collection[int | str] | None  # documents, each by any of its keys or by file name; None for all
 
 
 def key_in(reference: int | str | Path) -> int | None:
-    return (
-        int(reference) if isinstance(reference, int) or (isinstance(reference, str) and reference.isdecimal()) else None
-    )
+    """The key that a reference such as 5, "5" or "key:5" gives."""
+    if isinstance(reference, str):
+        digits = reference.removeprefix(KEY_PREFIX)
+        return int(digits) if digits.isdecimal() and len(digits) <= _KEY_DIGITS else None
+    return reference if isinstance(reference, int) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,7 @@ class Access:
     @property
     def collections(self) -> frozenset[str] | None:
         """None for all."""
-        return None if self.viewer.admin else self.viewer.collections
+        return None if self.viewer.admin else self.viewer.collections - {UNASSIGNED}
 
     def as_admin(self) -> Storage:
         if not self.viewer.admin:
@@ -60,7 +64,7 @@ class Access:
             return self.edition(key)
         found = list(self.editions(self.resolved([str(reference)])).values())
         if len(found) > 1:
-            choices = "; ".join(f"{each.key} ({each.origin or each.title})" for each in found)
+            choices = "; ".join(f"{each.key} ({each.path or each.title})" for each in found)
             raise InputError(f"Several documents are named {reference}. Give a key or a path: {choices}.")
         return found[0]
 
@@ -102,7 +106,7 @@ class Access:
         if name == path.name:
             return found
         exact = [each for each in found if self.viewer.admin and "\0" not in name and each.origin == located(name)]
-        return exact or [each for each in found if each.origin and each.origin.parts[-len(path.parts) :] == path.parts]
+        return exact or [each for each in found if each.path.parts[-len(path.parts) :] == path.parts]
 
     def _sees(self, connection: Connection, edition: Edition) -> bool:
         if not self.viewer.sees(edition.collection):

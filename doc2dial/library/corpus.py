@@ -1,5 +1,7 @@
 """What a turn is answered from: the documents and indexes as they stood when it began."""
 
+import logging
+import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +10,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from doc2dial.core.document import Document, Fact, Listing
+from doc2dial.core.errors import LibraryError
 from doc2dial.core.schema import Schema
 from doc2dial.library.schemas import schemas_of
 from doc2dial.store import lookup
@@ -20,6 +23,8 @@ if TYPE_CHECKING:  # these load NumPy and FAISS, which listing a library does no
     from doc2dial.retrieval.passages import Passages
 
 _FEW_DOCUMENTS = 50
+_RETRY_SECONDS = 30  # after the indexes could not be written
+_log = logging.getLogger("doc2dial")
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +75,9 @@ class CorpusCache:
     """A removal takes effect at once. A running import shows each time that it publishes, and is not waited for."""
 
     def __init__(self, storage: Storage) -> None:
-        self._storage, self._lock = storage, Lock()
+        self._storage = storage
+        self._lock = Lock()
+        self._retry_at = 0.0
         self._latest: StoredCorpus | None = None
 
     def latest(self) -> StoredCorpus:
@@ -82,31 +89,51 @@ class CorpusCache:
         storage, last = self._storage, self._latest
         if last and last.state.generation == now.generation and not last.behind:
             return last
-        busy = storage.indexes.busy()
-        if last and last.state.published == now.published and busy:
+        writer_will_publish = storage.indexes.busy()
+        if (
+            last
+            and last.state.published == now.published
+            and (writer_will_publish or time.monotonic() < self._retry_at)
+        ):
             return last
         index = storage.indexes.open(now)
         listings = self._listings()
         if (later := storage.state()).index_name != now.index_name:
             return self._refreshed(later)
-        if not index.differences(listings):
+        if not index.differences(listings) and not storage.indexes.outdated(now):
             return StoredCorpus(storage, now, listings, index, False)
-        if busy and (held := self._held(listings, index)) is not None:
+        held, whole = self._held(listings, index)
+        if writer_will_publish and whole:
             return StoredCorpus(storage, now, held, index, True)
-        del index
+        try:
+            return self._synced(now)
+        except LibraryError as error:
+            if storage.state().published != now.published or (listings and not held):
+                raise
+            _log.warning("%s Until then, questions are answered from the documents that are indexed.", error)
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
+            return StoredCorpus(storage, now, held, index, True)
+
+    def _synced(self, now: State) -> StoredCorpus:
+        """Do the indexing that an interrupted writer, or an earlier release, left undone."""
+        storage = self._storage
+        if storage.indexes.outdated(now):
+            storage.indexes.rebuild()
+            now = storage.state()
         index, keys = storage.indexes.synced(now)
         listings = self._listings()
-        return StoredCorpus(storage, now, self._held(listings, index) or listings, index, keys != listings.keys())
+        return StoredCorpus(storage, now, self._held(listings, index)[0], index, keys != listings.keys())
 
     def _listings(self) -> dict[int, Listing]:
         with self._storage.database.read() as connection:
             return lookup.listings(connection)
 
-    def _held(self, listings: dict[int, Listing], index: "SearchIndex") -> dict[int, Listing] | None:
-        """Each document by the latest of its keys that is indexed. None if one that has answered before would not."""
+    def _held(self, listings: dict[int, Listing], index: "SearchIndex") -> tuple[dict[int, Listing], bool]:
+        """Each document by the latest of its keys that is indexed. Also whether all that answered before are there."""
         lacking = index.differences(listings) & listings.keys()
         held = {key: listing for key, listing in listings.items() if key not in lacking}
         histories = defaultdict(list)
+        whole = True
         with self._storage.database.read() as connection:
             owners = {edition.document for edition in lookup.editions(connection, lacking).values()}
             for edition in lookup.history(connection, owners):
@@ -115,5 +142,5 @@ class CorpusCache:
             if old := next((edition for edition in reversed(history) if index.holds([edition.key])), None):
                 held[old.key] = Listing(old.key, old.name, old.title, old.pages, old.schema, old.collection)
             elif len(history) > 1:
-                return None
-        return held
+                whole = False
+        return held, whole

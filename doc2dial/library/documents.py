@@ -1,28 +1,51 @@
 """Listing the documents that a viewer may see, and opening their versions, files and pages."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from doc2dial.core.blocks import Box
 from doc2dial.core.document import Document, Span, section_at
-from doc2dial.core.errors import LibraryError, NotFoundError
+from doc2dial.core.errors import InputError, LibraryError, NotFoundError
 from doc2dial.core.records import Edition, Failure
 from doc2dial.library.access import Access
 from doc2dial.store import documents, lookup
+from doc2dial.store.lookup import Collections, Order
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-def current(access: Access, search: str = "", offset: int = 0, limit: int | None = None) -> list[Edition]:
+def listed(
+    access: Access,
+    search: str = "",
+    offset: int = 0,
+    limit: int | None = None,
+    collection: str | None = None,
+    removed: bool = False,
+    order: Order = "name",
+    descending: bool = False,
+) -> list[Edition]:
+    if order not in get_args(Order):
+        raise InputError(f"Documents cannot be ordered by {order}. Choose from: {', '.join(get_args(Order))}.")
+    collections = _collections(access, collection, removed)
     with access.storage.database.read() as connection:
-        found = lookup.current(connection, access.collections, search, offset, limit)
+        found = lookup.listed(connection, collections, search, offset, limit, removed, order, descending)
     return [access.shown(edition) for edition in found]
 
 
-def count(access: Access, search: str) -> int:
+def count(access: Access, search: str, collection: str | None, removed: bool) -> int:
+    collections = _collections(access, collection, removed)
     with access.storage.database.read() as connection:
-        return lookup.count(connection, access.collections, search)
+        return lookup.count(connection, collections, search, removed)
+
+
+def _collections(access: Access, collection: str | None, removed: bool) -> Collections:
+    """Those to list. Only admins list removed documents."""
+    if removed:
+        access.as_admin()
+    if collection is None:
+        return access.collections
+    return [collection] if access.viewer.sees(collection) else []
 
 
 def collection_sizes(access: Access) -> dict[str, int]:

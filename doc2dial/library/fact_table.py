@@ -9,11 +9,12 @@ from pathlib import Path
 
 from doc2dial.core.document import Document, Fact, Listing
 from doc2dial.core.errors import InputError
+from doc2dial.core.terminal import printable
 
 FORMATS = ("csv", "xlsx")
 _LONGEST_CELL = 32_767  # Excel's limit
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_XML = re.compile(r"[\ud800-\udfff\ufffe\uffff]")
 _COLUMN_WIDTHS = {" clause": 60, " page": 8}
 _USUAL_WIDTH = 28
 
@@ -70,7 +71,7 @@ def _lines(table: FactTable) -> Iterator[list[str]]:
         for relation in table.relations:
             cell = row.cells.get(relation, [])
             line += ["\n".join(str(getattr(one, part)) for one in cell) for part in ("text", "clause", "page")]
-        yield [_NOT_IN_XML.sub("", text) for text in line]
+        yield [_NOT_IN_XML.sub("", printable(text)) for text in line]
 
 
 def _as_csv(table: FactTable) -> bytes:

@@ -30,10 +30,10 @@ def table(
 ) -> FactTable:
     check_relations(access, relations)
     if within is None:
-        editions = documents.current(access, search, offset, limit)
+        editions = documents.listed(access, search, offset, limit)
     else:
         keys = access.resolved(within)
-        editions = [edition for edition in documents.current(access, search) if edition.key in keys][offset:][:limit]
+        editions = [edition for edition in documents.listed(access, search) if edition.key in keys][offset:][:limit]
     rows = {edition.key: Row(edition, {}) for edition in editions}
     columns = dict.fromkeys(relations)
     with access.storage.database.read() as connection:

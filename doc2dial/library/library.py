@@ -27,10 +27,11 @@ from doc2dial.library.corpus import CorpusCache
 from doc2dial.library.fact_table import FactTable
 from doc2dial.library.labels import export_corrected
 from doc2dial.library.redaction import redact_stored
-from doc2dial.library.references import Reference, records_of
+from doc2dial.library.references import Reference, select
 from doc2dial.library.schemas import schemas_of
 from doc2dial.store.conversations import StoredConversation, StoredTurn
 from doc2dial.store.corrections import StoredCorrection
+from doc2dial.store.lookup import Order
 from doc2dial.store.storage import Storage
 from doc2dial.upkeep import backup, remove
 
@@ -60,6 +61,7 @@ class Library:
     def __init__(self, folder: Path | str | Settings | None = None, *, create: bool = True, **settings: Any) -> None:
         chosen = folder if isinstance(folder, Settings) else load_settings(folder, **settings)
         storage = Storage(chosen, create)
+        remove.finish_purge(storage)
         self._access = Access(storage, CorpusCache(storage), OWNER)
 
     def __enter__(self) -> Self:
@@ -139,12 +141,22 @@ class Library:
 
     # Documents
 
-    def documents(self, search: str = "", offset: int = 0, limit: int | None = None) -> list[Edition]:
-        """The documents that answer, by name. Each word of `search` must be in the name or the title."""
-        return documents.current(self._access, search, offset, limit)
+    def documents(
+        self,
+        search: str = "",
+        offset: int = 0,
+        limit: int | None = None,
+        *,
+        collection: str | None = None,
+        removed: bool = False,
+        order: Order = "name",
+        descending: bool = False,
+    ) -> list[Edition]:
+        """The documents that answer, or the `removed` ones. Each word of `search` must be in the name or title."""
+        return documents.listed(self._access, search, offset, limit, collection, removed, order, descending)
 
-    def count(self, search: str = "") -> int:
-        return documents.count(self._access, search)
+    def count(self, search: str = "", *, collection: str | None = None, removed: bool = False) -> int:
+        return documents.count(self._access, search, collection, removed)
 
     def collections(self) -> dict[str, int]:
         """How many documents each has."""
@@ -293,11 +305,24 @@ class Library:
         options = Options(collection, schema, prune)
         return keep_in_step(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, stop)
 
-    def upload(self, name: str, data: bytes, collection: str | None = None, *, schema: str | None = None) -> Outcome:
-        """Add one file, or a new version of an upload of that name. If it fails, the outcome says why."""
+    def upload(
+        self,
+        name: str,
+        data: bytes,
+        collection: str | None = None,
+        *,
+        schema: str | None = None,
+        replaces: int | None = None,
+    ) -> Outcome:
+        """Add one file, or a new version of the document with that name. If it fails, the outcome says why.
+
+        `name` may be a relative path, such as "acme/agreement.pdf". `replaces` is a key of the document that the
+        file is a new version of, whatever its name.
+        """
         from doc2dial.ingest.upload import upload
 
-        return upload(self._access.as_admin(), name, data, Options(collection, schema), self._workers())
+        storage, document = self._access.as_admin(), None if replaces is None else self.edition(replaces).document
+        return upload(storage, name, data, Options(collection, schema), self._workers(), document)
 
     def reindex(
         self, *documents: Reference, stage: Stage | None = None, ray: str | None = None, progress: OnProgress = quietly
@@ -305,7 +330,7 @@ class Library:
         """Redo what is stale in these documents, or in all. `stage`, and those after it, are redone regardless."""
         from doc2dial.ingest.reindex import reindex
 
-        chosen = {record.id for record in records_of(self._access, documents)} if documents else None
+        chosen = {record.id for record in select(self._access, documents).records} if documents else None
         return reindex(self._access.as_admin(), chosen, stage and Stage(stage), self._workers(ray), progress)
 
     def failures(self) -> list[Failure]:
@@ -319,8 +344,22 @@ class Library:
 
     def remove(self, *documents: Reference, purge: bool = False, dry_run: bool = False) -> Report:
         """They stop answering at once, and old conversations still open them. `purge` deletes them for good."""
-        storage, records = self._access.as_admin(), records_of(self._access, documents, removed_too=purge)
+        storage, records = self._access.as_admin(), select(self._access, documents, removed_too=purge).records
         return remove.preview(storage, records) if dry_run else remove.remove(storage, records, purge, redact_stored)
+
+    def reinstate(self, *documents: Reference) -> Report:
+        """Bring back documents that were removed and not purged, with their versions and corrections."""
+        from doc2dial.upkeep.reinstate import reinstate
+
+        records = select(self._access, documents, removed_too=True).records
+        return reinstate(self._access.as_admin(), records, self._workers())
+
+    def move(self, *documents: Reference, collection: str) -> Report:
+        """Put documents in a collection. A folder keeps it, so that its new files join it too."""
+        from doc2dial.upkeep.move import move
+
+        chosen = select(self._access, documents)
+        return move(self._access.as_admin(), chosen.records, chosen.folders, collection)
 
     def check(self, *, repair: bool = False, progress: OnProgress = quietly) -> "Findings":
         """Verify the database, the originals and the indexes against each other. `repair` rebuilds what is derived."""

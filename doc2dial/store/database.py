@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from doc2dial.core.errors import LibraryError
 from doc2dial.store.tables import REVISION, REVISION_TABLE
@@ -14,6 +15,12 @@ from doc2dial.store.tables import REVISION, REVISION_TABLE
 __all__ = ["Connection", "Database", "url_of"]
 
 _WAIT_SECONDS = 600  # for another writer, which holds the lock for one document at a time
+_CONNECT_SECONDS = 10
+_NO_ROOM = (
+    "SQLITE_FULL",
+    "SQLITE_IOERR_SHMOPEN",
+    "SQLITE_IOERR_SHMSIZE",
+)  # for the index of its log, which reading needs
 _WRITER_LOCK = 0x646F6332  # the number of our advisory lock in PostgreSQL
 
 
@@ -104,19 +111,39 @@ class Database:
             raise LibraryError(f"The database {self.name} cannot be used: {cause}. {advice}") from error
 
 
-def _sqlite(url: URL) -> Engine:
-    # With no isolation level the driver begins nothing by itself, so our BEGIN covers reads and DDL too.
-    engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}, max_overflow=-1)
+class _ReadOnly(sqlite3.Connection):
+    """Reads a database that nobody has open, without the files that SQLite keeps beside it."""
 
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL"):
-            connection.execute(f"PRAGMA {pragma}")
+
+def _sqlite(url: URL) -> Engine:
+    engine = create_engine(url, creator=lambda: _connect(Path(str(url.database))), max_overflow=-1)
+
+    @event.listens_for(engine, "checkin")
+    def discard(connection: sqlite3.Connection, entry: ConnectionPoolEntry) -> None:
+        if isinstance(connection, _ReadOnly):  # it would never see a later write
+            entry.invalidate()
 
     return engine
 
 
+def _connect(path: Path) -> sqlite3.Connection:
+    # With no isolation level the driver begins nothing by itself, so our BEGIN covers reads and DDL too.
+    connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    try:
+        for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL", "schema_version"):
+            connection.execute(f"PRAGMA {pragma}").close()
+    except sqlite3.Error as error:
+        connection.close()
+        log = path.with_name(f"{path.name}-wal")
+        if error.sqlite_errorname not in _NO_ROOM or (log.exists() and log.stat().st_size):
+            raise
+        address = f"{path.absolute().as_uri()}?immutable=1"
+        return sqlite3.connect(address, isolation_level=None, check_same_thread=False, factory=_ReadOnly, uri=True)
+    return connection
+
+
 def _postgresql(url: URL) -> Engine:
+    url = url.set(query={"connect_timeout": str(_CONNECT_SECONDS), **url.query})
     try:
         return create_engine(url, isolation_level="READ COMMITTED", pool_pre_ping=True, max_overflow=45)
     except ImportError as error:

@@ -1,6 +1,6 @@
 """Records of the files that the library has met."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
@@ -34,6 +34,26 @@ def schema_choices(connection: Connection) -> list[str | None]:
 
 def named(connection: Connection, name: str) -> list[Record]:
     return _records(connection, documents.c.name == name)
+
+
+def uploaded_in_folders(connection: Connection) -> list[Record]:
+    return _records(
+        connection,
+        documents.c.upload_folder.is_not(None),
+        documents.c.origin.is_(None),
+        documents.c.standing == Standing.LIVE,
+    )
+
+
+def with_copies(connection: Connection, records: Iterable[Record]) -> list[Record]:
+    """These documents as they are now, and the duplicates that would answer in their place."""
+    found = {record.id: get(connection, record.id) for record in records}
+    for record in list(found.values()):
+        if record.key is None or not record.duplicate:
+            alike = copies(connection, record)
+            if record.key or not any(each.key for each in alike):
+                found |= {each.id: each for each in alike}
+    return list(found.values())
 
 
 def _alike(record: Record) -> ColumnElement[bool]:
@@ -79,6 +99,9 @@ def note_failure(connection: Connection, document: int, cause: str | None, signa
 
 
 def failures(connection: Connection) -> list[Failure]:
-    columns = (documents.c[name] for name in ("id", "name", "collection", "origin", "key", "failure", "failed_at"))
+    columns = (
+        documents.c[name]
+        for name in ("id", "name", "collection", "origin", "key", "failure", "failed_at", "upload_folder")
+    )
     query = select(*columns).where(documents.c.failure.is_not(None), documents.c.standing == Standing.LIVE)
     return [Failure(*row) for row in connection.execute(query.order_by(documents.c.failed_at.desc()))]

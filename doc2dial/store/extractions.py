@@ -16,7 +16,7 @@ from doc2dial.store.database import Database
 from doc2dial.store.records import Stamps
 from doc2dial.store.tables.base import among
 from doc2dial.store.tables.corrections import corrections
-from doc2dial.store.tables.documents import documents, extractions, facts, readings, sections, vectors
+from doc2dial.store.tables.documents import documents, extractions, facts, purged_files, readings, sections, vectors
 
 FACT_COLUMNS = tuple(facts.c["subject", "relation", "section", "spans", "value", "confidence", "in_heading"])
 
@@ -116,11 +116,23 @@ def needs(connection: Connection, file: str) -> bool:
     return bool(connection.scalar(select(exists().where(extractions.c.file == file))))
 
 
-def erase(connection: Connection, ids: Collection[int]) -> None:
-    """Delete all versions and corrections of these documents, and the readings that no other needs."""
-    connection.execute(corrections.delete().where(among(corrections.c.document, ids)))
-    connection.execute(extractions.delete().where(among(extractions.c.document, ids)))
+def erase(connection: Connection, keys: Collection[int], originals: Collection[str]) -> None:
+    """Delete these extractions, and the corrections and readings left without any. Note their `originals` as purged."""
+    connection.execute(extractions.delete().where(among(extractions.c.key, keys)))
+    connection.execute(corrections.delete().where(~exists().where(extractions.c.document == corrections.c.document)))
     connection.execute(readings.delete().where(~exists().where(extractions.c.file == readings.c.file)))
+    if originals:
+        connection.execute(purged_files.insert(), [{"file": file} for file in originals])
+
+
+def purged(connection: Connection) -> set[str]:
+    """The originals whose words a purge has still to take off the disk."""
+    return set(connection.scalars(select(purged_files.c.file)))
+
+
+def forget_purged(connection: Connection, originals: Collection[str]) -> None:
+    for file in originals:
+        connection.execute(purged_files.delete().where(purged_files.c.file == file))
 
 
 def reading(connection: Connection, file: str) -> tuple[str, bytes] | None:

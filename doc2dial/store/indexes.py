@@ -23,12 +23,10 @@ from doc2dial.store.records import INDEX_VERSION, State, new_index_name
 Result = TypeVar("Result")
 
 # A sync rewrites the vector file, so in a long job they come further apart as they take longer.
-_SOONEST_SECONDS, _LATEST_SECONDS, _WORK_PER_SYNC = 5, 60, 10
+_SOONEST_SECONDS = 5
+_LATEST_SECONDS = 60
+_WORK_PER_SYNC = 10
 _OURS = re.compile(r"\d+-[0-9a-f]{12}")  # a library may stand in a folder that had an index/ of its own
-
-
-def outdated(current: State) -> bool:
-    return current.index_name.partition("-")[0] != INDEX_VERSION
 
 
 def switch(connection: Connection, target: State) -> None:
@@ -43,10 +41,18 @@ class Indexes:
         self._database = database
         self._embeddings = embeddings
 
+    @staticmethod
+    def outdated(current: State) -> bool:
+        """Whether a release with another index format made it."""
+        return current.index_name.partition("-")[0] != INDEX_VERSION
+
+    def folder_of(self, current: State) -> Path:
+        return self._folder / current.index_name
+
     def open(self, current: State) -> SearchIndex:
         """An object of its own, which stays as it is while others are synced."""
         with writing(self._folder):
-            return SearchIndex(self._folder / current.index_name)
+            return SearchIndex(self.folder_of(current))
 
     def synced(self, current: State) -> tuple[SearchIndex, set[int]]:
         """An index brought up to date, and the keys that it was to hold."""

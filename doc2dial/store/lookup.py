@@ -1,7 +1,7 @@
 """Listing documents and their facts. `collections` is those that may be seen, or None for all."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, select
 
@@ -10,24 +10,42 @@ from doc2dial.core.errors import LimitError
 from doc2dial.core.records import Edition, StatedFact
 from doc2dial.core.text import fold
 from doc2dial.store.extractions import FACT_COLUMNS, fact_of
+from doc2dial.store.records import Standing
 from doc2dial.store.tables.base import among
 from doc2dial.store.tables.documents import documents, extractions, facts, sections
 
 Collections = Collection[str] | None
+Order = Literal["name", "title", "collection", "pages", "facts", "version", "added_at"]
 
 _SEARCH_WORDS, _SEARCH_CHARACTERS = 200, 2000
 _LISTING = (*extractions.c["key", "name", "title", "pages", "schema"], documents.c.collection)
 _EDITIONS = select(
     *_LISTING,
     *extractions.c["document", "version", "added_at", "file", "sections", "facts"],
-    *documents.c["origin", "duplicate"],
+    *documents.c["origin", "duplicate", "upload_folder"],
     documents.c.key.label("current_key"),
 ).join_from(extractions, documents)
+
+
+_ORDERS = {
+    "name": extractions.c.searchable,
+    "title": func.lower(extractions.c.title),
+    "collection": documents.c.collection,
+    **{name: extractions.c[name] for name in ("pages", "facts", "version", "added_at")},
+}
 
 
 def _answering(collections: Collections) -> ColumnElement[bool]:
     current = and_(documents.c.key == extractions.c.key, ~documents.c.duplicate)
     return current if collections is None else and_(current, documents.c.collection.in_(collections))
+
+
+def _removed(collections: Collections) -> ColumnElement[bool]:
+    """The last extraction of each document that a person removed and did not purge."""
+    versions = extractions.alias()
+    last = select(func.max(versions.c.key)).where(versions.c.document == documents.c.id).correlate(documents)
+    removed = and_(documents.c.standing == Standing.REMOVED, extractions.c.key == last.scalar_subquery())
+    return removed if collections is None else and_(removed, documents.c.collection.in_(collections))
 
 
 def _matching(column: ColumnElement[str], search: str) -> list[ColumnElement[bool]]:
@@ -52,16 +70,30 @@ def current_keys(connection: Connection) -> set[int]:
     return set(connection.scalars(query))
 
 
-def current(
-    connection: Connection, collections: Collections, search: str, offset: int, limit: int | None
+def listed(
+    connection: Connection,
+    collections: Collections,
+    search: str,
+    offset: int,
+    limit: int | None,
+    removed: bool,
+    order: Order,
+    descending: bool,
 ) -> list[Edition]:
-    query = _EDITIONS.where(_answering(collections), *_matching(extractions.c.searchable, search))
-    return _editions(connection, query.order_by(extractions.c.searchable, documents.c.id).offset(offset).limit(limit))
+    """The editions that answer, or those that were `removed`."""
+    query = _EDITIONS.where(
+        (_removed if removed else _answering)(collections), *_matching(extractions.c.searchable, search)
+    )
+    first = _ORDERS[order].desc() if descending else _ORDERS[order]
+    return _editions(
+        connection, query.order_by(first, extractions.c.searchable, documents.c.id).offset(offset).limit(limit)
+    )
 
 
-def count(connection: Connection, collections: Collections, search: str) -> int:
-    query = select(func.count()).where(_answering(collections), *_matching(extractions.c.searchable, search))
-    return connection.scalar(query) or 0
+def count(connection: Connection, collections: Collections, search: str, removed: bool = False) -> int:
+    query = select(func.count()).select_from(extractions.join(documents))
+    chosen = (_removed if removed else _answering)(collections)
+    return connection.scalar(query.where(chosen, *_matching(extractions.c.searchable, search))) or 0
 
 
 def collection_sizes(connection: Connection, collections: Collections) -> dict[str, int]:

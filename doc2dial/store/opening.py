@@ -14,6 +14,7 @@ from doc2dial.store.records import State
 
 DATABASE_FILE = "library.db"
 IDENTITY_FILE = "library.id"
+UNFINISHED_FILE = "UNFINISHED"  # stands in a folder until the backup or restore that writes it is whole
 
 
 def exists(settings: Settings) -> bool:
@@ -32,6 +33,8 @@ def mark(folder: Path, identity: str) -> None:
 def open_database(settings: Settings, create: bool) -> Database:
     """At this release's revision. If `create`, a library that is not there is made, in a private folder."""
     folder = settings.library
+    if (folder / UNFINISHED_FILE).exists():
+        raise LibraryError(f"{folder} holds a backup or restore that has not finished. Run that command again.")
     if not create and not exists(settings):
         raise LibraryError(f"There is no library in {folder}. Make one with `doc2dial ingest`, or give --library.")
     database = database_of(settings)
@@ -58,6 +61,8 @@ def _match(folder: Path, database: Database) -> None:
         with database.read() as connection:
             found = state.find(connection)
         if found and found.id == (folder / IDENTITY_FILE).read_text().strip():
+            if not database.sqlite:
+                _refuse_a_copy(folder, database, found)
             return
     raise LibraryError(
         f"The database {database.name} is not that of the library in {folder}. Mend the database setting; "
@@ -65,15 +70,44 @@ def _match(folder: Path, database: Database) -> None:
     )
 
 
+def _refuse_a_copy(folder: Path, database: Database, found: State) -> None:
+    """Two folders on one database would lack each other's originals. A move keeps an inode, and a copy does not."""
+    here, inode = folder.resolve(), _inode(folder)
+    if (found.folder, found.folder_inode) == (here, inode):
+        return
+    if found.folder not in (None, here) and found.folder_inode != inode:
+        raise LibraryError(
+            f"{folder} is a copy of the library in {found.folder}, and would share its database, {database.name}. "
+            "For a second library, use `doc2dial backup` and `doc2dial restore`. If this folder replaces the other, "
+            f"delete its {IDENTITY_FILE} and run the command again."
+        )
+    _claim(folder, database)
+
+
 def _establish(folder: Path, database: Database) -> None:
     database.upgrade()
     with database.write() as connection:
-        if state.find(connection) is None:
+        found = state.find(connection)
+        if found is None:
             state.create(connection, State(uuid4().hex))
         elif not database.sqlite and extractions.files(connection) and not Originals(folder).folder.is_dir():
             raise LibraryError(
                 f"The database {database.name} belongs to a library whose files are not in {folder}. "
                 "Give that library's folder with --library, or use an empty database."
             )
+        elif found.folder not in (None, folder.resolve()):  # the folder that it replaces must open it no more
+            state.update(connection, id=uuid4().hex)
         identity = state.get(connection).id
     mark(folder, identity)
+    if not database.sqlite:
+        _claim(folder, database)
+
+
+def _claim(folder: Path, database: Database) -> None:
+    with database.write() as connection:
+        state.update(connection, folder=folder.resolve(), folder_inode=_inode(folder))
+
+
+def _inode(folder: Path) -> str:
+    status = (folder / IDENTITY_FILE).stat()
+    return f"{status.st_ino}:{status.st_mtime_ns}"

@@ -10,6 +10,7 @@ from uuid import uuid4
 from doc2dial.core.errors import LibraryError
 
 DRAFT = ".draft"
+_DRAFT_NAME_CHARACTERS = 50
 
 
 def name_of(name: str, content: bytes | Path) -> str:
@@ -35,7 +36,7 @@ def writing(place: Path) -> Iterator[None]:
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
-    draft = path.with_name(f"{uuid4().hex}{DRAFT}")
+    draft = path.with_name(f"{path.name[:_DRAFT_NAME_CHARACTERS]}.{uuid4().hex}{DRAFT}")
     with writing(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -57,6 +58,7 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
 class Originals:
     def __init__(self, library: Path) -> None:
         self.folder = library / "originals"
+        self.unclaimed = library / "unclaimed"
 
     def path(self, file: str) -> Path:
         return self.folder / file[:2] / file
@@ -66,8 +68,11 @@ class Originals:
             write_whole(self.path(file), data)
 
     def drop(self, file: str) -> None:
+        """Delete an original, and any draft or unclaimed copy of it."""
+        drafts = self.path(file).parent.glob(f"{file[:_DRAFT_NAME_CHARACTERS]}.*{DRAFT}")
         with writing(self.folder):
-            self.path(file).unlink(missing_ok=True)
+            for path in (self.path(file), self.unclaimed / file, *drafts):
+                path.unlink(missing_ok=True)
 
     def sound(self, file: str) -> bool:
         return self.path(file).is_file() and name_of(file, self.path(file)) == file

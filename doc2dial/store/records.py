@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -22,6 +22,7 @@ class State:
 
     `generation` rises with every change, and `published` with those that must reach questions at once.
     Only vectors of one `space`, all made by `embedding_model`, are ever searched together.
+    `folder` and `folder_inode` tell a PostgreSQL database's own folder from a copy of it.
     """
 
     id: str
@@ -32,6 +33,8 @@ class State:
     embedding_id: str | None = None
     space: str = "0"
     index_name: str = field(default_factory=new_index_name)
+    folder: Path | None = None
+    folder_inode: str | None = None
 
 
 class Standing(StrEnum):
@@ -47,6 +50,8 @@ class Record:
     `file` names the stored original, and `signature` is the origin's size and times when it had that content.
     `key` is the current extraction, if any. A `duplicate` keeps quiet while an earlier copy in its collection answers.
     `revision` rises with each change, so that work begun before one is not stored after it.
+    `upload_folder` is the relative folder that an upload came in. Where an upload has replaced a file's content,
+    `origin_file` names what the origin still holds.
     """
 
     id: int
@@ -63,6 +68,22 @@ class Record:
     failure: str | None = None
     failed_at: datetime | None = None
     failed_signature: str | None = None
+    upload_folder: str | None = None
+    origin_file: str | None = None
+
+    @property
+    def path(self) -> PurePath:
+        """Its origin, or the relative path that it was uploaded with."""
+        return self.origin or PurePath(self.upload_folder or "", self.name)
+
+    @property
+    def file_at_origin(self) -> str | None:
+        """Names the content that its origin had when it was last read."""
+        return self.origin_file or self.file
+
+    def holds(self, file: str | None) -> bool:
+        """Whether an origin with this content needs no reading: it is current, or an upload replaced it."""
+        return file in (self.file, self.file_at_origin)
 
 
 class Stamps(NamedTuple):

@@ -28,7 +28,7 @@ def create(connection: Connection, state: State) -> None:
     connection.execute(library.insert(), asdict(state))
 
 
-def update(connection: Connection, **values: str | None) -> None:
+def update(connection: Connection, **values: object) -> None:
     connection.execute(library.update().values(**values))
 
 

@@ -8,10 +8,10 @@ from cachetools import LRUCache, cached
 
 from doc2dial.core.document import Document
 from doc2dial.core.settings import Settings
-from doc2dial.store import documents, extractions, state
+from doc2dial.store import extractions, state
 from doc2dial.store.opening import open_database
 from doc2dial.store.originals import Originals
-from doc2dial.store.records import Record, State
+from doc2dial.store.records import State
 
 if TYPE_CHECKING:
     from doc2dial.store.embeddings import Embeddings
@@ -42,10 +42,6 @@ class Storage:
 
     def state(self) -> State:
         return state.read(self.database)
-
-    def records(self) -> list[Record]:
-        with self.database.read() as connection:
-            return documents.everything(connection)
 
     def load(self, key: int) -> Document:
         """As `document`, but past the cache, which bulk work would flush."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from doc2dial.core.blocks import Reading
 from doc2dial.core.errors import Doc2DialError, LibraryError
 from doc2dial.core.report import Change, OnProgress, Progress, Stage
+from doc2dial.core.viewer import UNASSIGNED
 from doc2dial.ingest.flow import run_tasks
 from doc2dial.ingest.reindex import staleness
 from doc2dial.ingest.tasks import Task
@@ -20,6 +21,7 @@ from doc2dial.store.embeddings import unpacked
 from doc2dial.store.originals import DRAFT, name_of, write_whole, writing
 from doc2dial.store.records import Record, Standing
 from doc2dial.store.storage import Storage
+from doc2dial.upkeep.checksums import damaged_files
 
 _DRAFT_SECONDS = 3600  # a younger one may be a running import's
 
@@ -115,6 +117,8 @@ def _fault_of(connection: Connection, record: Record) -> str | None:
 
 def _index_faults(storage: Storage) -> list[str]:
     """An index that is only behind catches up, as it would for a question."""
+    if damaged := damaged_files(storage.indexes.folder_of(storage.state())):
+        return [f"A file of the search index is damaged: {path}." for path in damaged]
     try:
         index, keys = storage.indexes.retried(storage.indexes.synced)
     except LibraryError as error:
@@ -129,6 +133,9 @@ def _notes(storage: Storage, records: list[Record], strays: int) -> Iterator[str
     new_model = current.embedding_id not in (None, storage.embeddings.wanted(current).id)
     counts = {
         "Files that failed (see `doc2dial list --failures`)": sum(bool(record.failure) for record in records),
+        "Documents that only admins may read until they are assigned (see `doc2dial move`)": sum(
+            bool(record.key) and record.collection == UNASSIGNED for record in records
+        ),
         "Files not read yet (run `doc2dial ingest` again)": sum(not record.failure for record in waiting),
         "Documents that `doc2dial reindex` would redo": sum(
             bool(stage or new_model) for _, stage in staleness(storage)
@@ -159,5 +166,5 @@ def _clear_strays(storage: Storage) -> None:
                     if time.time() - path.stat().st_mtime > _DRAFT_SECONDS:
                         path.unlink()
             elif path.name not in needed:
-                (storage.folder / "unclaimed").mkdir(exist_ok=True)
-                path.replace(storage.folder / "unclaimed" / path.name)
+                storage.originals.unclaimed.mkdir(exist_ok=True)
+                path.replace(storage.originals.unclaimed / path.name)

@@ -1,8 +1,12 @@
 """Taking documents out of the library, and off the disk."""
 
+import logging
+import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from doc2dial.core.errors import LibraryError
+from doc2dial.core.paths import shown
 from doc2dial.core.report import Change, Outcome, Report
 from doc2dial.store import documents, extractions, lookup, state
 from doc2dial.store.database import Connection
@@ -14,57 +18,76 @@ Redact = Callable[[Connection, set[int]], None]  # takes what stored answers quo
 
 def preview(storage: Storage, records: Iterable[Record]) -> Report:
     with storage.database.read() as connection:
-        return _report(_with_copies(connection, records))
+        return _report(connection, documents.with_copies(connection, records))
 
 
-def remove(storage: Storage, records: Iterable[Record], purge: bool, redact: Redact) -> Report:
-    files: set[str] = set()
+def remove(storage: Storage, records: list[Record], purge: bool, redact: Redact) -> Report:
+    """Duplicates go too, or they would answer in the place of the documents removed."""
     with storage.indexes.batch() as changed:
         with storage.database.write() as connection:
-            doomed = _with_copies(connection, records)
-            for record in doomed:
-                documents.change(connection, record, replace(record, standing=Standing.REMOVED, key=None))
+            leaving = documents.with_copies(connection, records)
+            report = _report(connection, leaving)
+            for record in leaving:
+                new = replace(record, standing=Standing.REMOVED, key=None)
+                documents.change(
+                    connection, record, replace(new, file=new.file_at_origin, origin_file=None) if purge else new
+                )
                 documents.note_failure(connection, record.id, None)
             if purge:
-                files = _erase(connection, doomed, redact)
+                _erase(connection, {record.id for record in records}, leaving, redact)
             state.note_change(connection, publish=True)
         if purge:
-            _wipe(storage, files)
+            _wipe(storage)
         else:
             changed()
-    return _report(doomed)
+    return report
 
 
-def _with_copies(connection: Connection, records: Iterable[Record]) -> list[Record]:
-    """Duplicates go too, or they would answer in the place of the documents removed."""
-    found: dict[int, Record] = {}
-    for record in records:
-        if record.id not in found:
-            fresh = documents.get(connection, record.id)
-            found |= {each.id: each for each in (fresh, *documents.copies(connection, fresh))}
-    return list(found.values())
+def finish_purge(storage: Storage) -> None:
+    """Wipe what an interrupted purge left on the disk. If that fails, the library still opens."""
+    try:
+        _wipe(storage)
+    except LibraryError as error:
+        logging.getLogger("doc2dial").warning("A purge was interrupted, and could not be finished. %s", error)
 
 
-def _report(records: Iterable[Record]) -> Report:
-    return Report([Outcome(record.name, Change.REMOVED, record.origin) for record in records])
+def _report(connection: Connection, leaving: list[Record]) -> Report:
+    ids = {record.id for record in leaving}
+    staying = {
+        copy.path
+        for record in leaving
+        if record.duplicate
+        for copy in documents.copies(connection, record)
+        if copy.key and not copy.duplicate and copy.id not in ids
+    }
+    notes = [f"{shown(path)} has the same content, and still answers." for path in sorted(staying)]
+    return Report([Outcome(record.name, Change.REMOVED, record.origin) for record in leaving], notes)
 
 
-def _erase(connection: Connection, records: list[Record], redact: Redact) -> set[str]:
-    """Delete every version and what conversations quote of them. Returns the names of their originals."""
-    ids = [record.id for record in records]
-    editions = lookup.history(connection, ids)
-    keys = {edition.key for edition in editions}
+def _erase(connection: Connection, named: set[int], leaving: list[Record], redact: Redact) -> None:
+    """Delete every version of the documents named. Of their duplicates, only the versions with the same content go."""
+    editions = lookup.history(connection, [record.id for record in leaving])
+    files = {edition.file for edition in editions if edition.document in named}
+    files |= {record.file for record in leaving if record.file}
+    keys = {edition.key for edition in editions if edition.file in files}
     redact(connection, keys)
-    extractions.erase(connection, ids)
-    return {edition.file for edition in editions} | {record.file for record in records if record.file}
+    extractions.erase(connection, keys, files)
 
 
-def _wipe(storage: Storage, files: set[str]) -> None:
-    """An index keeps a deleted document's words until its files are merged, so it is made afresh."""
+def _wipe(storage: Storage) -> None:
+    """Take the words of purged files off the disk: their originals, the indexes, and the database's log."""
+    with storage.database.read() as connection:
+        files = extractions.purged(connection)
+    if not files:
+        return
     with storage.database.write() as connection:
         for file in files:
             if not extractions.needs(connection, file):
                 storage.originals.drop(file)
+    for leftover in storage.folder.glob(".restore-*"):  # 0.1.0 left a copy of the database there if it was killed
+        shutil.rmtree(leftover, ignore_errors=True)
     storage.document.cache_clear()
-    storage.indexes.rebuild()
+    storage.indexes.rebuild()  # an index keeps a deleted document's words until its files are merged
     storage.database.scrub()
+    with storage.database.write() as connection:
+        extractions.forget_purged(connection, files)

@@ -107,3 +107,28 @@ def test_diff_reindex_remove_check_backup_and_restore(run, files, tmp_path):
     next((tmp_path / "library/originals").glob("*/*")).unlink()
     checked = run("check")
     assert checked.exit_code == 1 and "alder.md: its original is missing" in checked.stdout
+
+
+def test_a_purge_with_no_terminal_needs_yes(run):
+    result = run("remove", "/", "--purge")
+    assert "--yes" in str(result.exception) and "alder.md" in result.stderr
+    assert len(lines(run("list", "--json"))) == 2
+
+
+def test_move_remove_and_reinstate(run):
+    assert run("move", "alder.md", "--collection", "staff").stderr.endswith("1 moved.\n")
+    assert [each["document"] for each in lines(run("list", "--collection", "staff", "--json"))] == ["alder.md"]
+    run("remove", "alder.md")
+    assert "alder.md" in run("list", "--removed").stdout
+    assert run("reinstate", "alder.md").exit_code == 0
+    assert len(lines(run("list", "--json"))) == 2
+
+
+def test_no_control_character_reaches_json_or_an_export(run, files, tmp_path):
+    name = "cedar\x1b[2J\x9b2J\x7f.md"
+    outputs = [run("ingest", write(files / name, policy("Cedar")), "--json").stdout, run("list", "--json").stdout]
+    outputs.append(run("parse", files / name, "--json").stdout)
+    run("facts", "--out", tmp_path / "table.csv")
+    outputs.append((tmp_path / "table.csv").read_text(encoding="utf-8-sig"))
+    assert all("cedar" in text and set("\x1b\x9b\x7f").isdisjoint(text) for text in outputs)
+    assert json.loads(outputs[0])["name"] == name

@@ -2,7 +2,6 @@
 
 import os
 import resource
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,27 +11,7 @@ import pytest
 from doc2dial.ingest import flow
 from doc2dial.library import Library, Stage
 from doc2dial.store import indexes
-from tests.support.library import grace, names, on_both, policy, write
-
-# Ingests a folder, and is killed without warning as it returns from the given call of the function named.
-DOOMED = """
-import os, pkgutil, signal, sys
-from doc2dial import Library
-
-owner, _, name = sys.argv[3].rpartition(".")
-owner, calls = pkgutil.resolve_name(owner), []
-function = getattr(owner, name)
-
-def fatal(*arguments):
-    result = function(*arguments)
-    calls.append(1)
-    if len(calls) == int(sys.argv[4]):
-        os.kill(os.getpid(), signal.SIGKILL)
-    return result
-
-setattr(owner, name, fatal)
-Library(sys.argv[1], workers=0).ingest(sys.argv[2])
-"""
+from tests.support.library import grace, names, on_both, policy, run_until_killed, write
 
 
 def stock(folder, count, days=30):
@@ -67,8 +46,8 @@ def assert_whole(library, folder):
 def test_a_killed_ingest_goes_on_where_it_stopped(library, folder, function, call, stored):
     stock(folder, 4)
     write(folder / "alder.md", policy("Alder", 60))
-    killed = subprocess.run([sys.executable, "-c", DOOMED, library.settings.library, folder, function, str(call)])
-    assert killed.returncode == -signal.SIGKILL
+    code = "Library(arguments[0], workers=0).ingest(arguments[1])"
+    run_until_killed(code, function, call, library.settings.library, folder)
 
     assert "60 days" in grace(library, "Alder")
     assert library.check().problems == []
@@ -90,6 +69,26 @@ def test_a_full_disk_is_explained_and_loses_nothing(library, folder):
     assert library.check().problems == []
     assert not library.ingest(folder).failures
     assert_whole(library, folder)
+
+
+@pytest.mark.parametrize("indexed", [True, False], ids=["index in step", "index behind"])
+def test_questions_are_answered_on_a_disk_with_no_room_at_all(library, folder, monkeypatch, indexed):
+    if not indexed:
+        monkeypatch.setattr(indexes.Indexes, "publish", lambda _: None)
+    write(folder / "alder.md", policy("Alder", 60))
+    stock(folder, 2)
+    library.ingest(folder)
+    library.close()
+
+    question = "What is the grace period of the Alder Health Policy?"
+    asked = subprocess.run(
+        [sys.executable, "-B", "-m", "doc2dial", "ask", question, "--library", library.settings.library],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        capture_output=True,
+        text=True,
+    )
+    assert ("60 days" if indexed else "30 days") in asked.stdout, asked.stderr
+    assert "60 days" in grace(library, "Alder")
 
 
 @on_both

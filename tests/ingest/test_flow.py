@@ -4,6 +4,7 @@ from threading import Event
 
 import pytest
 
+from doc2dial.core.document_json import edition_json
 from doc2dial.core.errors import InputError, NotFoundError
 from doc2dial.core.limits import Limits
 from doc2dial.ingest import fingerprints, scan
@@ -130,6 +131,17 @@ def test_prune_spares_other_folders_uploads_and_what_is_behind_a_broken_link(lib
     assert library.count() == 5
 
 
+def test_an_empty_mount_point_is_not_pruned_until_it_is_deleted(library, folder, tmp_path):
+    library.ingest(write(folder / "share/2024/cedar.md", policy("Cedar")))
+    (folder / "share/2024").rename(tmp_path / "unmounted")
+
+    report = library.ingest(folder, prune=True)
+    assert changes(report)["cedar.md"] == "missing" and "not mounted" in report.notes[0]
+    assert grace(library, "Cedar")
+    (folder / "share").rmdir()
+    assert changes(library.ingest(folder, prune=True))["cedar.md"] == "pruned"
+
+
 def test_a_dry_run_says_what_the_real_one_does_and_changes_nothing(library, folder):
     (folder / "alder.md").rename(folder / "aspen.md")
     (folder / "birch.md").unlink()
@@ -183,6 +195,7 @@ def test_names_that_are_not_ascii_or_not_even_text(tmp_path, database):
     with Library(tmp_path / "资料库 é?#%20", database=database, workers=0) as library:
         assert library.ingest(tmp_path / "条款").summary == "2 unchanged."
         assert "六十日" in library.ask("青松保险的宽限期是多久？").results[0].text
+        assert edition_json(library.documents()[0])["path"].encode().endswith("caf\ufffd.md".encode())
         assert [each.name for each in library.documents("寬限 %")] == ["宽限 100%.md"]
         assert not library.check().problems
 
@@ -198,16 +211,6 @@ def test_collection_and_schema_are_kept_until_others_are_given(library, folder):
         library.ingest(folder, schema="no-such-schema")
 
 
-def test_a_new_file_joins_the_collection_of_its_neighbours(empty, tmp_path):
-    empty.ingest(write(tmp_path / "in/hr/2026/alder.md", policy("Alder")), "staff")
-    empty.ingest(write(tmp_path / "in/shop/birch.md", policy("Birch")), "public")
-    for place in ("hr/2026/cedar.md", "hr/2026/may/elm.md", "hr/fir.md"):
-        write(tmp_path / "in" / place, policy(place))
-    notes = empty.ingest(tmp_path / "in").notes
-    assert notes == ["New files for the collection default: 1.", "New files for the collection staff: 2."]
-    assert [each.collection for each in empty.documents()] == ["staff", "public", "staff", "staff", "default"]
-
-
 def test_a_name_that_begins_with_a_tilde_is_only_a_name(empty, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "~draft.md", policy("Alder"))
@@ -216,20 +219,6 @@ def test_a_name_that_begins_with_a_tilde_is_only_a_name(empty, tmp_path, monkeyp
         with pytest.raises(NotFoundError):
             empty.remove(name)
     assert empty.search("grace", 1, [str(empty.find("./~draft.md").key)])
-
-
-@on_both
-def test_uploads(empty):
-    first = empty.upload("C:\\scans\\..\\alder.md", policy("Alder").encode())
-    assert (first.name, first.change) == ("alder.md", "added")
-    assert empty.upload("alder.md", policy("Alder").encode()).change == "unchanged"
-    twin = empty.upload("twin.md", policy("Alder").encode())
-    assert (twin.change, twin.key) == ("duplicate", first.key)
-    assert empty.upload("alder.md", policy("Alder").encode(), "other").change == "added"
-    assert empty.edition(empty.upload("alder.md", policy("Alder", 9).encode()).key).version == 2
-    assert "empty" in empty.upload("void.md", b"").error
-    empty.dismiss_failure(empty.failures()[0].id)
-    assert empty.failures() == []
 
 
 def test_a_file_over_the_limit_is_refused(tmp_path):

@@ -12,6 +12,7 @@ from sqlalchemy import MetaData
 
 from doc2dial.core.errors import NotFoundError
 from doc2dial.core.settings import load_settings
+from doc2dial.core.viewer import UNASSIGNED
 from doc2dial.library import Library
 from doc2dial.store import revisions
 from doc2dial.store.database import Database, url_of
@@ -114,6 +115,7 @@ def test_it_answers_and_takes_files_before_a_reindex_and_after(old, before, tmp_
     write(tmp_path / "files/hr/2024/travel.md", "# Travel\n\n## Trains\n\nStaff travel by train in second class.\n")
     report = changes(old.ingest(tmp_path / "files"))
     assert (report["alder.md"], report["cedar.pdf"], report["oak.md"]) == ("changed", "unchanged", "removed")
+    assert old.find("travel.md").collection == UNASSIGNED  # that release did not remember folders' collections
     assert "75 days" in grace(old, "Alder")
     assert old.check().problems == []
 

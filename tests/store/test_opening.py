@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -16,6 +17,23 @@ def test_a_wrong_database_setting_never_makes_a_library_look_empty(library, fold
         Library(tmp_path / "served")
     with pytest.raises(LibraryError, match="whose files are not in"):
         Library(tmp_path / "elsewhere", database=postgresql)
+
+
+def test_a_folder_may_move_but_a_copy_does_not_share_its_database(folder, tmp_path, postgresql):
+    with Library(tmp_path / "first", database=postgresql, workers=0) as first:
+        first.ingest(folder)
+    copy = shutil.copytree(tmp_path / "first", tmp_path / "copy")
+    moved = (tmp_path / "first").rename(tmp_path / "moved")
+    for _ in range(2):
+        with pytest.raises(LibraryError, match="is a copy"):
+            Library(copy, database=postgresql)
+        Library(moved, database=postgresql).close()
+
+    (copy / "library.id").unlink()
+    with Library(copy, database=postgresql) as successor:
+        assert successor.count() == 2
+    with pytest.raises(LibraryError, match="is not that of the library"):
+        Library(moved, database=postgresql)
 
 
 def test_what_cannot_be_opened_is_explained(library, tmp_path):

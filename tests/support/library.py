@@ -1,6 +1,9 @@
 """Small libraries for tests. Import the fixtures that you need into a conftest.py or a test module."""
 
 import os
+import signal
+import subprocess
+import sys
 from contextlib import contextmanager
 from uuid import uuid4
 
@@ -112,3 +115,30 @@ def empty(tmp_path, database):
 def library(empty, folder):
     assert not empty.ingest(folder).failures
     return empty
+
+
+_DOOMED = """
+import os, pkgutil, signal, sys
+from doc2dial import Library
+
+code, target, call, *arguments = sys.argv[1:]
+owner, _, name = target.rpartition(".")
+owner, calls = pkgutil.resolve_name(owner), []
+function = getattr(owner, name)
+
+def fatal(*arguments):
+    result = function(*arguments)
+    calls.append(1)
+    if len(calls) == int(call):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return result
+
+setattr(owner, name, fatal)
+exec(code)
+"""
+
+
+def run_until_killed(code, function, call, *arguments):
+    """Run `code`, which sees `Library` and `arguments`, in a process that dies as this call of `function` returns."""
+    process = subprocess.run([sys.executable, "-c", _DOOMED, code, function, str(call), *arguments])
+    assert process.returncode == -signal.SIGKILL

@@ -5,7 +5,7 @@ from doc2dial.library import Library
 from doc2dial.store.originals import Originals
 from doc2dial.store.tables import metadata
 from doc2dial.store.tables.documents import library as library_table
-from tests.support.library import grace, names, policy, write
+from tests.support.library import grace, names, on_both, policy, run_until_killed, write
 
 
 def rows(library):
@@ -76,3 +76,40 @@ def test_a_failed_backup_leaves_nothing_and_a_damaged_original_is_named(library,
     assert list((tmp_path / "backups").iterdir()) == []
     library.original(library.find("alder.md").key).write_text("rot")
     assert library.backup(tmp_path / "backups/monday") == ["alder.md"]
+
+
+def hidden(folder):
+    return [path for path in folder.glob("**/.*") if "words" not in path.parts]
+
+
+def test_a_killed_backup_hides_nothing_cannot_be_used_and_can_be_run_again(library, tmp_path):
+    target = tmp_path / "backups/monday"
+    code = "Library(arguments[0]).backup(arguments[1])"
+    run_until_killed(code, "doc2dial.store.originals:Originals.keep", 1, library.settings.library, target)
+    assert hidden(tmp_path / "backups") == []
+    with pytest.raises(LibraryError, match="not finished"):
+        Library(target)
+    with pytest.raises(LibraryError, match="not a backup"):
+        Library.restore(target, tmp_path / "new")
+
+    library.remove("alder.md", purge=True)
+    library.backup(target)
+    assert not any(b"Alder desk" in path.read_bytes() for path in target.rglob("*") if path.is_file())
+    with Library(target) as backup:
+        assert names(backup) == ["birch.md"] and not backup.check().problems
+
+
+@on_both
+@pytest.mark.parametrize("function", ["doc2dial.store.originals:Originals.keep", "doc2dial.store.opening.mark"])
+def test_a_killed_restore_can_be_run_again_and_leaves_no_stray_copy(folder, tmp_path, database, function):
+    with Library(tmp_path / "first", workers=0) as first:
+        first.ingest(folder)
+        first.backup(tmp_path / "backup")
+    code = "Library.restore(*arguments[:2], database=arguments[2] or None)"
+    run_until_killed(code, function, 1, tmp_path / "backup", tmp_path / "new", database or "")
+    assert hidden(tmp_path / "new") == []
+
+    Library.restore(tmp_path / "backup", tmp_path / "new", database=database)
+    assert {path.name for path in (tmp_path / "new").iterdir() if path.is_dir()} == {"index", "originals"}
+    with Library(tmp_path / "new") as restored:
+        assert names(restored) == ["alder.md", "birch.md"] and not restored.check().problems

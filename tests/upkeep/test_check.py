@@ -46,6 +46,23 @@ def test_a_damaged_index_is_explained_and_repaired(library, pattern):
         assert "30 days" in grace(reopened, "Alder")
 
 
+@pytest.mark.parametrize("suffix", ["idx", "store", "fast", "fieldnorm"])
+def test_one_flipped_bit_in_the_word_index_is_found(library, suffix):
+    (path,) = library.settings.library.rglob(f"*.{suffix}")
+    content = bytearray(path.read_bytes())
+    content[12] ^= 1
+    path.write_bytes(content)
+    assert library.check().problems
+    assert library.check(repair=True).problems == []
+
+
+def test_an_index_of_an_earlier_format_is_made_again_for_the_first_question(library, monkeypatch):
+    for module in ("records", "indexes"):
+        monkeypatch.setattr(f"doc2dial.store.{module}.INDEX_VERSION", "99")
+    assert "45 days" in grace(library, "Birch")
+    assert [path.name[:3] for path in (library.settings.library / "index").iterdir()] == ["99-"]
+
+
 def test_a_deleted_index_comes_back_by_itself(library):
     shutil.rmtree(library.settings.library / "index")
     with Library(library.settings) as reopened:

@@ -4,6 +4,7 @@ import pytest
 
 from doc2dial.core.errors import InputError, NotFoundError
 from doc2dial.ingest import flow
+from doc2dial.library import Library
 from tests.support.library import changes, grace, names, on_both, policy, write
 
 
@@ -112,3 +113,68 @@ def test_one_wrong_name_removes_nothing_and_a_folder_removes_all_under_it(librar
     shutil.rmtree(folder)
     assert library.remove(folder).summary == "2 removed."
     assert library.ask("What is the grace period?").status == "not_found"
+
+
+def test_a_number_that_is_both_a_key_and_a_folder_is_refused(library, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    key = library.find("alder.md").key
+    library.ingest(
+        [write(tmp_path / f"{key}/cedar.md", policy("Cedar")), write(tmp_path / "999/elm.md", policy("Elm"))]
+    )
+    with pytest.raises(InputError, match="both the key"):
+        library.remove(str(key))
+    assert list(changes(library.remove(f"./{key}"))) == ["cedar.md"]
+    assert list(changes(library.remove(f"key:{key}"))) == ["alder.md"]
+    assert list(changes(library.remove("999"))) == ["elm.md"]
+
+
+@on_both
+def test_purging_a_duplicate_leaves_its_twin_whole(library, folder):
+    write(folder / "alder.md", policy("Alder", 60))
+    write(folder / "copy.md", policy("Alder", 60))
+    library.ingest(folder)
+    key = library.correct_heading(library.find("alder.md").key, 1, title="Hospitals")
+
+    report = library.remove("copy.md", purge=True)
+    assert list(changes(report)) == ["copy.md"] and "still answers" in report.notes[0]
+    assert [each.version for each in library.versions(key)] == [1, 2] and library.corrections(key)
+    assert "60 days" in grace(library, "Alder")
+    assert not library.check().problems
+
+
+def test_purging_a_document_spares_the_other_versions_of_its_duplicate(library, folder):
+    earlier = library.find("birch.md").key
+    library.ingest(write(folder / "birch.md", policy("Alder", 30)))
+    assert library.remove("alder.md", purge=True).summary == "2 removed."
+    assert library.original(earlier).read_text() == policy("Birch", 45)
+    assert [each.version for each in library.versions(earlier)] == [1]
+
+
+@pytest.mark.parametrize("step", ["store.originals.Originals.drop", "store.indexes.Indexes.rebuild"])
+def test_an_interrupted_purge_is_finished_when_the_library_is_next_opened(library, folder, monkeypatch, step):
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    library.ingest(write(folder / "secret.md", policy("Cedar", 10, "\nThe password is quixzorblat.\n")))
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(f"doc2dial.{step}", killed)
+        library.remove("secret.md", purge=True)
+
+    with Library(library.settings) as reopened:
+        files = [path for path in library.settings.library.rglob("*") if path.is_file()]
+        assert [path for path in files if b"zorblat" in path.read_bytes()] == []
+        assert reopened.check(repair=True).problems == []
+
+
+@on_both
+def test_a_removed_document_is_listed_and_can_be_reinstated_without_its_file(library, folder):
+    library.ingest(write(folder / "alder.md", policy("Alder", 60)))
+    library.remove("alder.md")
+    shutil.rmtree(folder)
+    (removed,) = library.documents(removed=True)
+    assert (removed.name, removed.version, library.count(removed=True)) == ("alder.md", 2, 1)
+
+    assert library.reinstate(removed.key).counts == {"added": 1}
+    assert "60 days" in grace(library, "Alder") and library.documents(removed=True) == []
+    assert [each.name for each in library.documents(order="version")] == ["birch.md", "alder.md"]
+    assert library.count(collection="other") == 0

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from doc2dial.cli.common import JsonOption, SchemaOption, print_json, printable
+from doc2dial.cli.common import JsonOption, SchemaOption, print_json
+from doc2dial.core.terminal import printable
 
 app = typer.Typer()
 

@@ -15,6 +15,8 @@ library = Table(
     Column("embedding_id", Words),
     Column("space", Words, nullable=False),
     Column("index_name", Words, nullable=False),
+    Column("folder", Location),
+    Column("folder_inode", Words),
 )
 
 documents = Table(
@@ -34,7 +36,19 @@ documents = Table(
     Column("failure", Words),
     Column("failed_at", Moment),
     Column("failed_signature", Words),
+    Column("upload_folder", Words),
+    Column("origin_file", Words),
 )
+
+folders = Table(
+    "folders",
+    metadata,
+    Column("path", Location, nullable=False),
+    Column("collection", Words, nullable=False),
+)
+
+# Originals whose rows a purge has deleted, until their words are off the disk too.
+purged_files = Table("purged_files", metadata, Column("file", Words, nullable=False))
 
 readings = Table(
     "readings",
