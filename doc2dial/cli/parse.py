@@ -80,7 +80,7 @@ def _drawing(out: Path | None, files: list[Path], number: int) -> Path | None:
 
 def _parse(recipe: "Recipe", form: Literal["json", "markdown", "tree"], job: _Job) -> str:
     from doc2dial.core.document_json import document_json
-    from doc2dial.extraction import export
+    from doc2dial.extraction import output
     from doc2dial.extraction.pipeline import extract
     from doc2dial.extraction.readers import check_file, read
 
@@ -95,4 +95,4 @@ def _parse(recipe: "Recipe", form: Literal["json", "markdown", "tree"], job: _Jo
         draw(job.file, reading, document, job.drawing)
     if form == "json":
         return json_text(document_json(document))
-    return printable(export.as_markdown(document) if form == "markdown" else export.as_outline(document))
+    return printable(output.as_markdown(document) if form == "markdown" else output.as_outline(document))
