@@ -47,6 +47,8 @@ class Settings(BaseSettings):
     phrasing_url: str | None = None
     phrasing_model: str | None = None
     phrasing_key: SecretStr | None = None
+    phrasing_timeout: float = Field(default=60, gt=0)  # seconds
+    phrasing_size: int = Field(default=28_000, ge=6_000)  # UTF-8 bytes of text in one request
     host: str = "127.0.0.1"
     port: int = Field(default=7860, ge=0, le=65535)
     allowed_hosts: tuple[str, ...] = ()
