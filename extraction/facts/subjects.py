@@ -48,5 +48,7 @@ class Subjects:
         return None
 
     def _article(self, clause: Clause) -> str:
+        if clause.article < 0 and self._document.identity.name:
+            return self._document.identity.name
         heading = self._document.sections[clause.article].heading if clause.article >= 0 else self._document.title
         return self._names.get(clause.article, heading)
