@@ -53,7 +53,7 @@ PATTERNS = {
     "①": r"(?P<n>[①-⑳❶-❿➀-➓⑴-⒛])",
     "step": rf"(?:(?i:step|question|phase|lesson|unit|rule|item)|步骤|问题)#?{_NAMED}",
     "figure": r"(?:(?i:figure|fig\.?|table|algorithm|listing)|[图表圖])\s*(?P<n>\d{1,3})(?:[.\-–]\d{1,3})*",
-    "bullet": r"(?P<n>)(?:[•·●○■□▪◆◇►▶➢✓√※*–—\ue000-\uf8ff]|[-o](?= ))",
+    "bullet": r"(?P<n>)(?:[•·●○■□▪◆◇►▶➢✓√✔✗✘☐☑☒※*–—\ue000-\uf8ff]|[-o](?= ))",
 }
 FAMILIES = tuple(PATTERNS)
 CLAUSE_FAMILIES = frozenset(FAMILIES[: FAMILIES.index("A.1") + 1])  # the rest number list items as often as clauses

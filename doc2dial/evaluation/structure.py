@@ -1,6 +1,5 @@
 """The papers' measures of a document's tree: DocHieNet's relation F1 and TEDS, LIE's heading and section F1."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -17,16 +16,15 @@ from scipy.optimize import linear_sum_assignment
 
 from doc2dial.core.document import Section
 from doc2dial.core.errors import InputError
-from doc2dial.core.text import HAN, fold
+from doc2dial.core.text import WORD, fold
+from doc2dial.evaluation.labelled import LabelledDocument
 from doc2dial.extraction.structure import build_document
 from doc2dial.extraction.structure.claims import located
 from doc2dial.extraction.structure.features import describe
 from doc2dial.extraction.structure.outline import Outline, at_depths, content
 from doc2dial.extraction.structure.sections import sections_of
 from doc2dial.extraction.structure.segments import segmented
-from doc2dial.training.structure.examples import Labelled
 
-_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
 Words = tuple[str, ...]
 
 
@@ -46,7 +44,7 @@ class Scores(NamedTuple):
 
 def _words(text: str) -> Words:
     """Words in English and characters in Chinese; case, spacing and punctuation do not count."""
-    return tuple(_WORD.findall(fold(text)))
+    return tuple(WORD.findall(fold(text)))
 
 
 def _tally(found: Iterable[Hashable], wanted: Iterable[Hashable], unplaced: int) -> Tally:
@@ -118,7 +116,7 @@ def compare(found: Sequence[Section], wanted: Sequence[Section], unplaced: int =
     )
 
 
-def true_sections(document: Labelled) -> tuple[Section, ...]:
+def true_sections(document: LabelledDocument) -> tuple[Section, ...]:
     """The document cut where its labels say."""
     blocks = segmented(content(document.reading.blocks))
     headings = located(document.headings, blocks, describe(blocks, document.reading.pages).looks) if blocks else []
@@ -130,7 +128,7 @@ def _percent_f1(tallies: Iterable[Tally]) -> float:
     return round(200 * matched / (found + wanted), 1)
 
 
-def evaluate_structure(documents: Iterable[Labelled], model: Path | None = None) -> dict[str, float]:
+def evaluate_structure(documents: Iterable[LabelledDocument], model: Path | None = None) -> dict[str, float]:
     """Percentages. Each F1 pools all the documents; TEDS is their mean. Documents with no labels are passed over."""
     scores, unplaced = [], []
     for document in documents:

@@ -6,17 +6,17 @@ from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
-from doc2dial.synthetic.corpus import Corpus, read_corpus
 from doc2dial.synthetic.house import random_house
+from doc2dial.synthetic.real_text import RealText, read_real_text
 from doc2dial.synthetic.typeset import typeset
 from doc2dial.synthetic.writer import write_manuscript
 
 
-def make_document(seed: int, number: int, corpus: Corpus) -> tuple[bytes, dict[str, object]]:
+def make_document(seed: int, number: int, real_text: RealText) -> tuple[bytes, dict[str, object]]:
     """A PDF and its labels. They depend on the arguments alone."""
     random = Random(f"{seed}-{number}")
     style, house = random_house(random)
-    printed = typeset(write_manuscript(house, corpus, random), house, number)
+    printed = typeset(write_manuscript(house, real_text, random), house, number)
     return printed.pdf, {
         "language": house.language,
         "genre": house.genre,
@@ -30,10 +30,10 @@ def make_document(seed: int, number: int, corpus: Corpus) -> tuple[bytes, dict[s
 
 def generate(folder: Path, count: int, seed: int = 0, texts: Sequence[Path] = ()) -> Iterator[Path]:
     """Write `count` PDFs, each with its labels beside it, and yield their paths. `texts` are folders of real text."""
-    corpus = read_corpus(texts)
+    real_text = read_real_text(texts)
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(count):
-        pdf, labels = make_document(seed, number, corpus)
+        pdf, labels = make_document(seed, number, real_text)
         path = folder / f"{labels['style']}-{seed}-{number:05}.pdf"
         path.write_bytes(pdf)
         path.with_suffix(".json").write_text(json.dumps(labels, ensure_ascii=False, indent=1), encoding="utf-8")

@@ -57,6 +57,10 @@ def _han_font(name: str) -> str:
     return name
 
 
+def needs_installed_font(font: str) -> bool:
+    return isinstance(pdfmetrics.getFont(font), _NamedHanFont)
+
+
 @cache
 def em_width(text: str, font: str) -> float:
     """The width of a word at size 1."""

@@ -8,13 +8,17 @@ from random import Random
 from reportlab.lib.colors import HexColor
 from reportlab.pdfgen.canvas import Canvas
 
+from doc2dial.synthetic.fonts import needs_installed_font
 from doc2dial.synthetic.house import House
 from doc2dial.synthetic.lines import Phrase
 from doc2dial.synthetic.sheet import Cursor, Ink, Shape, Sheet
 
 SHADE = 0xD9D9D9
 FURNITURE_GREY = 0x555555
-FILL, FILL_AND_STROKE = 0, 2  # PDF text rendering modes
+# PDF text rendering modes.
+FILL = 0
+STROKE = 1
+FILL_AND_STROKE = 2
 
 
 def _add_furniture(sheet: Sheet, fields: Mapping[str, object]) -> None:
@@ -73,11 +77,16 @@ def _paint_text(canvas: Canvas, inks: Sequence[Ink], house: House) -> None:
         put("setStrokeColor", f"#{ink.face.colour:06x}")
         put("setWordSpace", ink.word_space)
         put("setCharSpace", ink.letter_space)
-        put("setTextRenderMode", FILL_AND_STROKE if faked and not house.double_strike else FILL)
+        put("setTextRenderMode", FILL_AND_STROKE if faked and not house.double_strike else _plain_mode(ink))
         for shift in (0.0, 0.3)[: 1 + (faked and house.double_strike)]:
             text.setTextOrigin(ink.x + shift, house.height - ink.y)
             text.textLine(ink.text)
     canvas.drawText(text)
+
+
+def _plain_mode(ink: Ink) -> int:
+    """PDFium drops a lone character that no installed font can draw, since it has no width. A stroke gives it one."""
+    return STROKE if len(ink.text.strip()) == 1 and needs_installed_font(ink.font) else FILL
 
 
 def _paint_watermark(canvas: Canvas, house: House) -> None:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from random import Random
 
-from doc2dial.synthetic.corpus import Corpus, Passage
 from doc2dial.synthetic.house import House
 from doc2dial.synthetic.manuscript import Part, parse_manuscript
 from doc2dial.synthetic.numbering import marker
+from doc2dial.synthetic.real_text import Passage, RealText
 from doc2dial.synthetic.vocabulary import Vocabulary
 
 # The share of a genre's titles, and of its sentences, that come from real text when there is some.
@@ -22,10 +22,10 @@ _CLAUSE_END = {"en": re.compile(r"[,;:.?] |[.?]$"), "zh": re.compile("[，；：
 
 
 class Prose:
-    def __init__(self, house: House, corpus: Corpus, random: Random) -> None:
+    def __init__(self, house: House, real_text: RealText, random: Random) -> None:
         self.random, self.language = random, house.language
         self.words = Vocabulary(house.language, house.genre, random)
-        self.passages = corpus.get((house.language, "guide" if house.genre in ("guide", "notice") else "legal"), [])
+        self.passages = real_text.get((house.language, "guide" if house.genre in ("guide", "notice") else "legal"), [])
         shares: tuple[float, float] = _REAL_SHARES[house.language, house.genre] if self.passages else (0, 0)
         self.real_titles, self.real_sentences = shares
         self.space = " " if house.language == "en" else ""
@@ -46,7 +46,7 @@ class Prose:
         return self.random.random() < share
 
     def title(self, kind: str) -> str:
-        """A heading's words. The sentences that follow are its own if it is real."""
+        """A heading's words. If they come from real text, so do the sentences that follow."""
         self.unsaid = []
         if self.chance(self.real_titles * (1 if kind == "clause" else 0.2)):
             passage: Passage = self.random.choice(self.passages)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
-from doc2dial.synthetic.corpus import Corpus
 from doc2dial.synthetic.house import House
 from doc2dial.synthetic.manuscript import Part
 from doc2dial.synthetic.numbering import marker
 from doc2dial.synthetic.prose import Prose
+from doc2dial.synthetic.real_text import RealText
 
 _LENGTH = {"en": (7_000, 15_000), "zh": (2_400, 5_500)}  # characters
 _BUNDLED = {"policy": 0.08, "contract": 0.03, "statute": 0.02}
@@ -124,8 +124,8 @@ class _Writer:
         return parts
 
 
-def write_manuscript(house: House, corpus: Corpus, random: Random) -> list[Part]:
-    prose, length = Prose(house, corpus, random), random.uniform(*_LENGTH[house.language])
+def write_manuscript(house: House, real_text: RealText, random: Random) -> list[Part]:
+    prose, length = Prose(house, real_text, random), random.uniform(*_LENGTH[house.language])
     if not prose.chance(_BUNDLED.get(house.genre, 0)):
         return [*prose.passage("front"), *_Writer(house, prose, length).article()]
     parts = []

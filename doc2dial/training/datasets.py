@@ -9,8 +9,8 @@ import msgspec
 
 from doc2dial.core.blocks import Block, Bookmark, Box, Kind, Page, Reading, Run, Style
 from doc2dial.core.text import is_chinese
+from doc2dial.evaluation.labelled import LabelledDocument
 from doc2dial.extraction.readers.flow import joint
-from doc2dial.training.structure.examples import Labelled
 
 Corners = tuple[float, float, float, float]
 Extent = Annotated[float, msgspec.Meta(gt=0)]
@@ -84,15 +84,15 @@ def _block(unit: _Unit) -> Block:
     return Block(text, _KINDS.get(unit.label, Kind.TEXT), unit.pieces[0][1].page, tuple(runs))
 
 
-def _labelled(name: str, units: Sequence[_Unit], pages: Sequence[Page]) -> Labelled:
+def _labelled(name: str, units: Sequence[_Unit], pages: Sequence[Page]) -> LabelledDocument:
     kept = [(unit, _block(unit)) for unit in units if unit.pieces]
     headings = [Bookmark(block.text, unit.level, block.page) for unit, block in kept if unit.level]
     titles = [block for unit, block in kept if unit.label == "title"]
     title = " ".join(block.text for block in titles if block.page == titles[0].page)
-    return Labelled(Reading(name, tuple(block for _, block in kept), tuple(pages)), headings, title)
+    return LabelledDocument(Reading(name, tuple(block for _, block in kept), tuple(pages)), headings, title)
 
 
-def from_dochienet(name: str, labels: DocHieNet) -> Labelled:
+def from_dochienet(name: str, labels: DocHieNet) -> LabelledDocument:
     """Pages are scaled to the width of A4. Type sizes are estimated from how much text a box holds."""
     last = max((element.page for element in labels.contents), default=0)
     sizes = [labels.pages.get(f"page{number}", PageSize(*A4[:2])) for number in range(1, last + 1)]
@@ -108,7 +108,7 @@ def from_dochienet(name: str, labels: DocHieNet) -> Labelled:
     return _labelled(name, units, [Page(A4.width, size.height * A4.width / size.width) for size in sizes])
 
 
-def from_hrdoc(name: str, lines: Sequence[HRDocLine]) -> Labelled:
+def from_hrdoc(name: str, lines: Sequence[HRDocLine]) -> LabelledDocument:
     """Connected lines make one block. The files do not give their pages' size, so A4 is assumed."""
     units, unit_of = [], dict[int, _Unit]()
     for position, line in enumerate(lines):

@@ -15,11 +15,11 @@ import msgspec
 from doc2dial.core.blocks import Bookmark, Kind, Reading
 from doc2dial.core.errors import Doc2DialError, InputError
 from doc2dial.core.limits import Limits
+from doc2dial.evaluation.labelled import LabelledDocument
 from doc2dial.extraction.readers import SUFFIXES, read
 from doc2dial.extraction.readers.flow import decode
 from doc2dial.extraction.workers import run_isolated
 from doc2dial.training.datasets import DocHieNet, HRDocLine, from_dochienet, from_hrdoc
-from doc2dial.training.structure.examples import Labelled
 
 
 class _Heading(msgspec.Struct):
@@ -57,7 +57,7 @@ def _parse(path: Path, limits: Limits) -> _Labels | DocHieNet | list[HRDocLine]:
         ) from error
 
 
-def read_labelled(path: Path, limits: Limits) -> Labelled:
+def read_labelled(path: Path, limits: Limits) -> LabelledDocument:
     """A document, or a label file that holds one. The reading keeps no trace of the headings, which may be none."""
     label_file = path if path.suffix.lower() == ".json" else path.with_suffix(".json")
     labels = _parse(label_file, limits) if label_file.exists() else None
@@ -70,9 +70,9 @@ def read_labelled(path: Path, limits: Limits) -> Labelled:
     reading = read(path.name, path.read_bytes(), limits)
     if labels:
         headings = [Bookmark(heading.text, heading.level, heading.page) for heading in labels.headings]
-        return Labelled(_without_answers(reading), headings, labels.title)
+        return LabelledDocument(_without_answers(reading), headings, labels.title)
     styled = [Bookmark(block.text, block.level, block.page) for block in reading.blocks if block.level is not None]
-    return Labelled(_without_answers(reading), reading.bookmarks or styled)
+    return LabelledDocument(_without_answers(reading), reading.bookmarks or styled)
 
 
 def _sources(folder: Path) -> list[Path]:
@@ -90,7 +90,7 @@ def _sources(folder: Path) -> list[Path]:
 
 def read_folders(
     folders: Sequence[Path], limits: Limits, workers: int | None, on_failure: Callable[[Path, Doc2DialError], None]
-) -> list[Labelled]:
+) -> list[LabelledDocument]:
     """Everything in the folders, in order of name. A file that fails is reported and left out."""
     paths = list(dict.fromkeys(path for folder in folders for path in _sources(folder)))
     found = {}

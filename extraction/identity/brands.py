@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from doc2dial.core.text import WORD, fold, is_chinese, letters
 from doc2dial.extraction.facts.lexicon import lexicon
-from doc2dial.extraction.identity.claims import claims_of
+from doc2dial.extraction.identity.attributions import attributions_of
 from doc2dial.extraction.identity.evidence import Evidence
 from doc2dial.extraction.identity.organisations import initials, is_commonplace, organisations, short_name
 from doc2dial.extraction.identity.sites import bare_name, is_site_of, sites_in, spelled_out
@@ -25,7 +25,7 @@ from doc2dial.extraction.identity.words import (
 
 # What each sign adds to a name's score. Signs run from 0 to 1.
 _WEIGHTS = {
-    # What the document says of it; see claims.py.
+    # What the document says of it; see attributions.py.
     "host": 4.5,
     "before_title": 3.0,
     "letterhead": 3.0,
@@ -79,8 +79,8 @@ class Brand(NamedTuple):
 
 def brands(evidence: Evidence, title: str) -> list[Brand]:
     """Every name that may be the document's brand or issuer, best first."""
-    claims = claims_of(evidence, title)
-    named = organisations(evidence.text) + Counter(claims["letterhead"])
+    attributions = attributions_of(evidence, title)
+    named = organisations(evidence.text) + Counter(attributions["letterhead"])
     sites = sites_in(evidence.text)
     places = {
         "cover": _spaced(" | ".join(line.text for line in evidence.cover if not line.page)),
@@ -89,11 +89,11 @@ def brands(evidence: Evidence, title: str) -> list[Brand]:
     }
     companies = {short_name(name) for name in named if not THIRD_PARTY.search(fold(name))}
     found = []
-    for name in _candidates(evidence, title, [*named, *chain(*claims.values())], sites):
+    for name in _candidates(evidence, title, [*named, *chain(*attributions.values())], sites):
         full = Counter({each: count for each, count in named.items() if _leads(name, each) or name == initials(each)})
         own = first if is_proper(first := name.split()[0]) else name
         signs = _own_signs(name, full, evidence)
-        signs |= {sign: any(_leads(name, each) for each in claimed) for sign, claimed in claims.items()}
+        signs |= {sign: any(_leads(name, each) for each in attributed) for sign, attributed in attributions.items()}
         signs |= {sign: _has(text, own) for sign, text in places.items()}
         signs["leads_file_name"] = signs["proper"] and letters(evidence.file_name).startswith(letters(own))
         signs["only_company"] = bool(full) and companies == set(map(short_name, full))

@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator
 from doc2dial.core.text import fold, fold_aligned
 from doc2dial.core.values.dates import dates
 from doc2dial.extraction.identity.evidence import Evidence
+from doc2dial.extraction.identity.words import EDITION, MONTHS, YEAR
 
 _OPENING = 2500
 _BEFORE = 30  # characters before a date in which a word such as "revised" counts
 _AFTER = 60
 _SHORT_LINE = 30
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_YEAR = re.compile(r"(?<![\d.])((?:19[5-9]|20[0-4])\d)(?!\d)")
-_YEAR_ALONE = re.compile(rf"(?<!of ){_YEAR.pattern}(?![-/.]\d)年?")
+_YEAR_ALONE = re.compile(rf"(?<!of ){YEAR.pattern}(?![-/.]\d)年?")
 _MONTH_FORMS = (
-    re.compile(rf"\b(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}[ .,-]{{0,2}}(?P<year>(?:19|20)\d\d)(?!\d)"),
+    re.compile(rf"\b(?P<month>{'|'.join(MONTHS)})[a-z]{{0,6}}[ .,-]{{0,2}}(?P<year>(?:19|20)\d\d)(?!\d)"),
     re.compile(r"(?<![\d/])(?P<month>[01]?\d)/(?P<year>20\d\d)(?!\d)"),
     re.compile(r"(?P<year>(?:19|20)\d\d) ?[年.] ?(?P<month>[01]?\d)(?: ?月|$)"),
 )
@@ -29,12 +28,6 @@ _EDITION_AFTER = re.compile(" edition|版|修[订正]")
 _WORDS = re.compile(r"[^\W\d_]{3}|[至到]")
 _FILED_IN = re.compile(r"[\[〔【(]((?:19|20)\d\d)[\]〕】)][^\n]{0,12}\d号")
 _COPYRIGHT = re.compile(r"(?:©|copyright)\W{0,3}(?:\d{4} ?[-–] ?)?((?:19|20)\d\d)")
-_EDITION = re.compile(
-    r"(?<![a-z\d])(?:v|(?:version|ver\.?|revision|rev\.?|edition|issue|release):? )[a-z]?\d{1,2}(?:\.\d{1,3}){0,2}"
-    r"(?![a-z\d/-]| [a-z]{3,9} \d{4})"
-    r"|\b(?:\d{1,2}(?:st|nd|rd|th)|first|second|third|fourth|fifth) edition"
-    r"|第[一二三四五六七八九十\d]{1,3}版|\d{4}年?(?:版|修订|修正)"
-)
 
 
 def date_of(evidence: Evidence, title: str) -> str:
@@ -44,9 +37,9 @@ def date_of(evidence: Evidence, title: str) -> str:
     """
     opening = evidence.folded[:_OPENING]
     stated = max(_stated(opening, evidence.headers), default="")
-    if named := _YEAR.search(title):
+    if named := YEAR.search(title):
         return max(stated, named[1])
-    year = _YEAR.search(evidence.file_name) or _FILED_IN.search(opening) or _COPYRIGHT.search(evidence.folded)
+    year = YEAR.search(evidence.file_name) or _FILED_IN.search(opening) or _COPYRIGHT.search(evidence.folded)
     return stated or (year[1] if year else "")
 
 
@@ -54,7 +47,7 @@ def edition_of(evidence: Evidence, title: str) -> str:
     """The version as the title, the cover, a running header or the file's name prints it."""
     cover = (line.text for line in evidence.cover if not line.page)
     for text in (title, *cover, *evidence.headers, evidence.file_name):
-        if match := _EDITION.search(fold_aligned(text)):
+        if match := EDITION.search(fold_aligned(text)):
             return text[slice(*match.span())]
     return ""
 
@@ -82,6 +75,6 @@ def _dates(line: str) -> list[tuple[int, int, str]]:
 
 def _months(line: str) -> Iterator[tuple[int, int, str]]:
     for match in (match for pattern in _MONTH_FORMS for match in pattern.finditer(line)):
-        month = _MONTHS.index(match["month"]) + 1 if match["month"] in _MONTHS else int(match["month"])
-        if 0 < month <= len(_MONTHS):
+        month = MONTHS.index(match["month"]) + 1 if match["month"] in MONTHS else int(match["month"])
+        if 0 < month <= len(MONTHS):
             yield *match.span(), f"{match['year']}-{month:02}"

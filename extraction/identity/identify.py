@@ -14,6 +14,7 @@ from doc2dial.extraction.identity.titles import stand_in, titles_of
 from doc2dial.extraction.identity.words import CONTRACTS, kind_of
 
 IDENTITY_VERSION = 1  # raise it when identities change, so that `reindex` finds them again
+_LONGEST_NAME = 200
 
 
 def add_identity(document: Document, reading: Reading) -> Document:
@@ -27,12 +28,17 @@ def add_identity(document: Document, reading: Reading) -> Document:
     brand = brand_of(candidates, title, evidence) if len(parties) < 2 else None
     name = full_name(title, brand, parties, evidence)
     identity = Identity(
-        name=name,
-        publisher=brand.publisher or brand.name if brand and brand.is_issuer else "",
+        name=_clean(name) or _clean(document.source),
+        publisher=_clean(brand.publisher or brand.name) if brand and brand.is_issuer else "",
         kind=kind,
-        edition=edition_of(evidence, title),
+        edition=_clean(edition_of(evidence, title)),
         date=date_of(evidence, title),
-        aliases=tuple(aliases_of(name, titles, candidates, parties, evidence)),
-        parties=tuple(map(evidence.recased, parties)),
+        aliases=tuple(map(_clean, aliases_of(name, titles, candidates, parties, evidence))),
+        parties=tuple(_clean(evidence.recased(party)) for party in parties),
     )
     return replace(document, identity=identity)
+
+
+def _clean(name: str) -> str:
+    """On one line and of bounded length, with only characters that every database and terminal can take."""
+    return " ".join("".join(each if each.isprintable() else " " for each in name[:_LONGEST_NAME]).split())

@@ -106,6 +106,18 @@ def stand_in(document: Document) -> str:
     return heading if is_code and could_be_title(heading) else document.title
 
 
+def name_without_reading(title: str, stem: str) -> str:
+    """The better of a printed title and the file's name, or both where the title says only what kind it is."""
+    title, filed = trimmed(title) or stem, file_words(stem)
+    words = WORD.findall(telling(filed))
+    if contains(title, filed) or not any(word.isalpha() and (len(word) > 2 or not word.isascii()) for word in words):
+        return title
+    filed = filed.title() if filed.islower() else filed
+    if not could_be_title(title) or is_talk(title) or contains(filed, title):
+        return filed
+    return f"{filed}: {title}" if says_little(title) else title
+
+
 def candidates(evidence: Evidence) -> list[Candidate]:
     found = (*_on_cover(evidence), *_elsewhere(evidence), *_self_references(evidence))
     return [each._replace(text=text) for each in found if could_be_title(text := trimmed(each.text))]

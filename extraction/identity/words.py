@@ -14,6 +14,14 @@ LATIN_WORD = re.compile(r"[A-Za-z\d][A-Za-z\d&À-ÿ]*(?:['’][A-Za-z]{1,2}\b)?"
 ADDRESS = re.compile(
     r"(?:https?://|www\.|@)[\w./%?=&#+-]+|\b[\w.-]+\.(?:com|org|net|gov|edu|co|io)\b[\w./-]*", re.ASCII
 )
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+YEAR = re.compile(r"(?<![\d.])((?:19[5-9]|20[0-4])\d)(?!\d)")
+EDITION = re.compile(
+    r"(?<![a-z\d])(?:v|(?:version|ver\.?|revision|rev\.?|edition|issue|release):? )[a-z]?\d{1,2}(?:\.\d{1,3}){0,2}"
+    r"(?![a-z\d/-]| [a-z]{3,9} \d{4})"
+    r"|\b(?:\d{1,2}(?:st|nd|rd|th)|first|second|third|fourth|fifth) edition"
+    r"|第[一二三四五六七八九十\d]{1,3}版|\d{4}年?(?:版|修订|修正)"
+)
 
 _LISTS: dict[str, str] = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 

@@ -58,6 +58,6 @@ def export_forest(dump: dict[str, Any], path: Path) -> None:
 
 
 def _rounded_down(threshold: float) -> np.float32:
-    """The float32 that parts float32 values just as the float64 threshold does."""
+    """The float32 threshold that splits float32 values exactly as the float64 one does."""
     near = np.float32(threshold)
     return near if float(near) <= threshold else np.nextafter(near, np.float32(-np.inf))

@@ -1,4 +1,4 @@
-"""Siblings agree: a second look at each block, knowing how likely its peers and neighbours are to be headings."""
+"""Features for the second forest: how likely the first found each block's lookalikes and neighbours to be headings."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Numbering as a whole: which block each number follows (4.1, 4.2), and which it extends (4, 4.1)."""
+"""Links between numbered blocks: 4.2 follows 4.1, and extends 4."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Finding on the page the headings that bookmarks, tags or label files claim."""
+"""Finding the block that a bookmark, a tag or a label names as a heading."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,12 +7,15 @@ from rapidfuzz import fuzz
 
 from doc2dial.core.blocks import Block, Bookmark, Kind
 from doc2dial.core.numbering import Number, number_of
-from doc2dial.core.text import fold_aligned
-from doc2dial.extraction.structure.looks import LONGEST_LEAD, Look, bare
+from doc2dial.core.text import fold_aligned, letters
+from doc2dial.extraction.structure.looks import LONGEST_LEAD, Look
 from doc2dial.extraction.structure.outline import Heading
 
 _ALIKE = 85
-_WHOLE_BLOCK, _ENDS_WITH_LEAD, _IN_ORDER, _STANDS_OUT = 8, 5, 6, 1
+_WHOLE_BLOCK = 8
+_ENDS_WITH_LEAD = 5
+_IN_ORDER = 6
+_STANDS_OUT = 1
 # A format without pages is one page; a claim is looked for only this many blocks past the last one found.
 _REACH = 400
 
@@ -24,13 +27,13 @@ def located(claims: Sequence[Bookmark], blocks: Sequence[Block], looks: Sequence
         if block.kind not in (Kind.CONTENTS_ENTRY, Kind.TABLE):
             on_page[block.page].append(index)
     openings = [fold_aligned(block.text[: 2 * LONGEST_LEAD]) for block in blocks]
-    plain = [(bare(text), bare(text[look.start :])) for text, look in zip(openings, looks, strict=True)]
+    plain = [(letters(text), letters(text[look.start :])) for text, look in zip(openings, looks, strict=True)]
     found: dict[int, Heading] = {}
     latest = -1
     for claim in claims:
         number = number_of(claim.text)
         text = fold_aligned(claim.text)
-        whole, name = bare(text), bare(text[number.end if number else 0 :])
+        whole, name = letters(text), letters(text[number.end if number else 0 :])
         rivals = []
         for index in on_page[claim.page]:
             if index in found or (len(on_page[claim.page]) > _REACH and abs(index - latest) > _REACH):
@@ -54,12 +57,12 @@ def _numbered_apart(one: Number | None, other: Number | None) -> bool:
     return one is not None and other is not None and one.family == other.family and one.values != other.values
 
 
-def _end(opening: str, start: int, letters: int, length: int) -> int:
+def _end(opening: str, start: int, count: int, length: int) -> int:
     """The offset after this many letters and digits, and any bracket that closes them. Past the last, the length."""
     places = [at for at in range(start, len(opening)) if opening[at].isalnum()]
-    if len(places) <= letters:
+    if len(places) <= count:
         return length
-    end = places[letters - 1] + 1
+    end = places[count - 1] + 1
     while opening[end] in ')]”"》?':
         end += 1
     return end

@@ -5,15 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from doc2dial.core.blocks import Kind
+from doc2dial.core.text import letters
 from doc2dial.extraction.structure.features import Description
-from doc2dial.extraction.structure.looks import Look, bare
+from doc2dial.extraction.structure.looks import Look
 
 _ENTRY = re.compile(r"(?P<name>.{1,200}?)[\s.·…．_|-]+(?P<page>\d{1,4})")
 _LONGEST_ENTRY = 300
 _SHORTEST_NAME = 4
 _FEWEST_ENTRIES = 3
 _MOST_ON_A_PAGE = 60
-_INDENT, _ANOTHER_COLUMN = 6.0, 100.0  # points
+_INDENT = 6.0  # points
+_ANOTHER_COLUMN = 100.0
 
 
 def listed_levels(description: Description, blocks: Sequence[int]) -> dict[int, int]:
@@ -23,11 +25,11 @@ def listed_levels(description: Description, blocks: Sequence[int]) -> dict[int, 
     """
     looks = description.looks
     entries = [
-        (index, bare(match["name"]), int(match["page"]))
+        (index, letters(match["name"]), int(match["page"]))
         for index, block in enumerate(description.blocks)
         if block.kind is Kind.CONTENTS_ENTRY and (match := _ENTRY.fullmatch(block.text[:_LONGEST_ENTRY]))
     ]
-    names = {block: bare(description.blocks[block].text[: looks[block].end]) for block in blocks}
+    names = {block: letters(description.blocks[block].text[: looks[block].end]) for block in blocks}
     on_page: dict[int, list[int]] = defaultdict(list)
     for block in blocks:
         on_page[description.blocks[block].page].append(block)

@@ -1,4 +1,4 @@
-"""What typesetters keep to, as log-odds added to the models' score of each possible parent."""
+"""Rules of typesetting, such as "3.2 is a sibling of 3.1", added to the models' score of each possible parent."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,14 +10,17 @@ from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.outline import ROOT, parents_of
 from doc2dial.extraction.structure.sequences import sequences_of
 
-_BESIDE_PREDECESSOR, _INSIDE_SEQUENCE = 10.0, 10.0
-_UNDER_CONTENTS, _UNDER_PLAINER = 3.0, 4.0
-_AS_LISTED, _AS_BOOKMARKED = 15.0, 60.0
+_BESIDE_PREDECESSOR = 10.0
+_INSIDE_SEQUENCE = 10.0
+_UNDER_CONTENTS = 3.0
+_UNDER_PLAINER = 4.0
+_AS_LISTED = 15.0
+_AS_BOOKMARKED = 60.0
 _LARGER = 0.3
 
 
 class Conventions:
-    """Over the headings at some blocks. `bookmarked` is the level that the file's bookmarks give a block."""
+    """The rules for one document, whose headings are at `blocks`. `bookmarked` gives bookmarks' levels by block."""
 
     def __init__(self, description: Description, blocks: Sequence[int], bookmarked: Mapping[int, int]) -> None:
         columns = description.columns
@@ -37,7 +40,7 @@ class Conventions:
         self._bold = np.append(np.where(columns["han"], np.nan, columns["bold"])[blocks], np.inf)
 
     def scores(self, heading: int, path: Sequence[int], places: Sequence[int]) -> Column:
-        """For these places in the open path, which starts with `ROOT`."""
+        """The log-odds to add to each of these places in the open path, which starts with `ROOT`."""
         parents, depths = np.array([path[place] for place in places]), np.array(places)
         larger, bolder = self._size[heading] - self._size[parents], self._bold[heading] > self._bold[parents]
         outranks = ((larger > _LARGER) | (bolder & (larger > -_LARGER))) & ~self._is_division[parents]

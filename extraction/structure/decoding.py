@@ -1,4 +1,4 @@
-"""From the network's opinion, the trees' and the file's bookmarks to one tree of headings."""
+"""Combining the network's scores, the forests' and the file's bookmarks into one tree of headings."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -25,16 +25,19 @@ from doc2dial.extraction.structure.titles import repeats_title, title_among_decl
 Forest = Callable[[Matrix], Column]
 
 _NEVER_HEADINGS = frozenset({Kind.CONTENTS_ENTRY, Kind.TABLE, Kind.FIGURE, Kind.FOOTNOTE})
-_NETWORK_SHARE, _NETWORK_SHARE_OF_PARENTS = 0.4, 0.3
-_LEAST_ODDS, _BOOKMARKED = -0.5, 6.0  # log-odds
+_NETWORK_SHARE = 0.4  # of a heading's odds; the trees have the rest
+_NETWORK_SHARE_OF_PARENTS = 0.3
+_LEAST_ODDS = -0.5  # log-odds, as are the next two
+_BOOKMARKED = 6.0
 _ARTICLE_OF_LAW = 5.0
 _RARE_STYLE = -0.6
 _PAUSE = re.compile(r"[.:：。)）]|.\s*[.:：。(（—–]|. -")
-_TRUSTED_BOOKMARKS, _FEWEST_BOOKMARKS = 0.6, 3
+_TRUSTED_BOOKMARKS = 0.6  # the share that must be found on their pages
+_FEWEST_BOOKMARKS = 3
 
 
 class Forests(NamedTuple):
-    """Boosted trees that guess at headings, make siblings agree, and score a heading's possible parents."""
+    """Boosted trees that score each block as a heading, score it again given its lookalikes, and score its parents."""
 
     guess: Forest
     agree: Forest
@@ -96,7 +99,7 @@ def _may_head(blocks: Sequence[Block], index: int) -> bool:
 
 
 def _end(description: Description, index: int, tagged: int) -> int:
-    """Where the tags end the heading, unless that cuts a short line of one style, or a phrase in its middle."""
+    """The offset at which the heading ends: the network's, unless that would cut a short line or a phrase in two."""
     block, look, columns = description.blocks[index], description.looks[index], description.columns
     text = block.text
     sentence = columns["ends_period"][index] or columns["ends_semicolon"][index] or columns["ends_colon"][index]
@@ -119,7 +122,7 @@ def _trusted(bookmarks: Sequence[Bookmark], description: Description) -> dict[in
 
 
 def _heading_odds(description: Description, opinion: Opinion, forests: Forests | None) -> tuple[Column, Column]:
-    """Each block's log-odds of being a heading: the first guess, and after its peers have had their say."""
+    """Each block's log-odds of being a heading: by itself, and given the scores of the blocks like it."""
     if forests is None:
         return opinion.heading, opinion.heading.copy()
 

@@ -21,7 +21,7 @@ from doc2dial.extraction.structure.columns import (
     shifted,
 )
 from doc2dial.extraction.structure.looks import Look, looks_of
-from doc2dial.extraction.structure.wording import wording
+from doc2dial.extraction.structure.text_features import text_features
 
 _KINDS = (Kind.TABLE, Kind.FIGURE, Kind.CAPTION, Kind.FOOTNOTE, Kind.CONTENTS_ENTRY, Kind.SIDEBAR, Kind.SECTION_TITLE)
 _FAMILY_SETS = {
@@ -64,7 +64,7 @@ def describe(blocks: tuple[Block, ...], pages: tuple[Page, ...]) -> Description:
             usage[run.style] += run.end - run.start
     body = max(usage, key=usage.__getitem__, default=Style())
     kinds = np.array([block.kind.value for block in blocks])
-    columns = wording(blocks, looks) | {kind.value: kinds == kind.value for kind in _KINDS}
+    columns = text_features(blocks, looks) | {kind.value: kinds == kind.value for kind in _KINDS}
     columns["entry"] = columns.pop(Kind.CONTENTS_ENTRY.value) | (columns["leader"] > 0)
     columns |= _typography(looks, usage, body) | _place(blocks, pages, looks, max(body.size, 1))
     columns |= _numbering(looks, chains)
@@ -205,7 +205,7 @@ def _context(columns: Columns) -> Columns:
 
 
 def _peers(looks: Sequence[Look], chains: Chains, columns: Columns) -> Columns:
-    """A scan's sizes are measured, so only their rough class counts."""
+    """Groups of blocks that are alike. A scan's sizes are estimates, so they are rounded more."""
     sizes = np.where(columns["scanned"] > 0, np.round(columns["size"]), np.round(columns["size"] * 10)).tolist()
     style = groups((look.style._replace(size=size) for look, size in zip(looks, sizes, strict=True))).tolist()
     scheme = groups(look.number.scheme if look.number else None for look in looks).tolist()

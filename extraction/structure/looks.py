@@ -12,7 +12,6 @@ _GAP = re.compile(r"[\s.:：、\-–—\uf020]*")
 _STOP = re.compile(
     r"[.:](?=\s|$)(?<!\b[A-Z]\.)(?<!No\.)|[：。；]| [-–—]+ |—|(?<=[\u3400-\u9fff）])\s(?=[\u3400-\u9fff])"
 )
-_NOT_WORD = re.compile(r"[\W_]+")
 _NO_BOX = Box(0, 0.0, 0.0, 0.0, 0.0)
 
 
@@ -40,11 +39,6 @@ class Look(NamedTuple):
 def looks_of(blocks: Sequence[Block]) -> list[Look]:
     numbers = numbers_of([block.text for block in blocks])
     return [_look(block, number) for block, number in zip(blocks, numbers, strict=True)]
-
-
-def bare(text: str) -> str:
-    """Only the letters and digits, for comparing a heading with its other printings."""
-    return _NOT_WORD.sub("", text.casefold())
 
 
 def _look(block: Block, number: Number | None) -> Look:

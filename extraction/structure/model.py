@@ -1,6 +1,5 @@
 """A trained structure model: a folder of weights, and the ONNX files generated from them."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from functools import cache, partial
@@ -10,7 +9,7 @@ from tokenizers import Tokenizer
 
 from doc2dial.core.blocks import Reading
 from doc2dial.core.errors import ModelError
-from doc2dial.core.models import session
+from doc2dial.core.models import digest, session
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.structure.columns import Column, Matrix
 from doc2dial.extraction.structure.declared import declared_outline, marked_out, uses_heading_styles
@@ -23,7 +22,10 @@ from doc2dial.extraction.structure.segments import segmented, with_captions
 from doc2dial.extraction.structure.tokens import tokens_of
 
 SHIPPED = Path(__file__).with_name("weights")
-CONFIG, TOKENIZER, WEIGHTS, GRAPH = "config.json", "tokenizer.json", "model.safetensors", "model.onnx"
+CONFIG = "config.json"
+TOKENIZER = "tokenizer.json"
+WEIGHTS = "model.safetensors"
+GRAPH = "model.onnx"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +75,7 @@ def load_model(folder: Path) -> StructureModel:
 @cache
 def fingerprint(folder: Path) -> str:
     read_settings(folder)
-    digest = hashlib.sha256()
-    for path in sorted(folder.glob("*.onnx")):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
+    return digest(sorted(folder.glob("*.onnx")))
 
 
 def _score(graph: Path, features: Matrix) -> Column:

@@ -20,7 +20,8 @@ _STATED = (
 _OF_DOCUMENT = ("placed", "scanned", "styles", "document_legal")
 _NOTHING = -50
 # Only the outermost and innermost open headings can be the parent, which keeps the cost linear at any depth.
-_OUTERMOST, _INNERMOST = 4, 8
+_OUTERMOST = 4
+_INNERMOST = 8
 
 
 class Nest:
@@ -93,7 +94,7 @@ class Nest:
         self.open[place + 1 :] = [heading]
 
     def _relation(self, heading: int, other: int) -> tuple[int, int, int]:
-        """Which role leads the other more often; how early the two numbers part, and by what step."""
+        """How much more often the other's role leads this one's; where their numbers first differ, and by how much."""
         roles = self._roles[other], self._roles[heading]
         lead = self._leads.get(roles, 0) - self._leads.get(roles[::-1], 0)
         mine, theirs = self._values[heading], self._values[other]

@@ -62,7 +62,7 @@ def _log_odds(logits: Array, tags: list[int]) -> Array:
 
 
 def _last_tokens(logits: Array, starts: Array) -> list[int]:
-    """Were each block a heading, the nearest E-H after its marker. The likeliest token counts as one."""
+    """The token at which each block's heading would end: the first tagged E-H, or else the likeliest to be."""
     begin, end = SECTIONS.begin("H"), SECTIONS.end("H")
     odds = logits[:, end] - np.delete(logits, end, 1).max(1)
     odds[starts[:-1]] = -np.inf

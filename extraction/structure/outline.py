@@ -1,4 +1,4 @@
-"""Which blocks are headings, and at what level: what the model, the heuristic, the file and a person can each say."""
+"""An outline says which blocks are headings, and at what level."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""A last look at which blocks are headings, given those that the models are sure of."""
+"""Rules that adjust each block's odds of being a heading, given the headings that the models are sure of."""
 
 import numpy as np
 
@@ -7,7 +7,8 @@ from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.sequences import sequences_of
 
 _SURE = 2.0  # log-odds, as are the next three
-_MISSED_MEMBER, _DISPLAYED = 3.5, 4.0
+_MISSED_MEMBER = 3.5
+_DISPLAYED = 4.0
 _FURNITURE = 12.0
 _LARGER = 0.3
 _MORE_THAN_TWICE = np.log(2.5)
@@ -26,7 +27,7 @@ def revised(description: Description, odds: Column) -> Column:
 
 
 def _missed_members(description: Description, odds: Column) -> Column:
-    """Titled blocks in one sequence with headings that are sure, and that outweigh them."""
+    """If 3.1 and 3.3 are surely headings, 3.2 is likelier to be one."""
     columns = description.columns
     introduces = columns["is_body"] & (columns["ends_colon"] > 0)
     titled = (columns["titled"] | columns["division"]) & ~columns["entry"] & ~introduces
@@ -45,7 +46,7 @@ def _missed_members(description: Description, odds: Column) -> Column:
 def _displayed(description: Description, sure: Column) -> Column:
     """Lines in large bold type just above a sure heading in smaller type, such as the name of a policy's main part.
 
-    A style used once has no lookalikes to speak for it. The first page's are left to the title.
+    The models miss a style that is used only once. On the first page such a line may be the title, and is left out.
     """
     columns = description.columns
     size, page = columns["size"], columns["page"]

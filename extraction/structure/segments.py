@@ -19,7 +19,8 @@ _INNER_CLAUSE = re.compile(
     r"|ARTICLE\s+[IVX\d]+\b)"
 )
 _FILING_LABEL = re.compile(r"(?:(?:exhibit\s*|ex-)\d+\.\d+\S*(?: .{0,40}?\.(?:htm|txt))?\s*)+", re.IGNORECASE)
-_CAPTION, _ARTICLE = re.compile("【[^【】]{1,40}】"), re.compile(r"第.{1,8}[条條]")
+_CAPTION = re.compile("【[^【】]{1,40}】")
+_ARTICLE = re.compile(r"第.{1,8}[条條]")
 _OPENING_BLOCKS = 4
 _SENTENCE = re.compile(r"[。；;：:，,]$|[a-z]{2} [a-z]+\.$|\b(?:is|are|shall|will|must|may) .*\.$")
 

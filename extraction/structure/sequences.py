@@ -1,4 +1,4 @@
-"""What the numbers of a document's headings say of its tree: a. b. c. are siblings, and hold what lies between."""
+"""Numbered headings form sequences: a. b. c. are siblings, and the headings between a. and b. belong under a."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -7,24 +7,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from doc2dial.core.blocks import Block, Kind
-from doc2dial.core.text import is_chinese
+from doc2dial.core.text import is_chinese, letters
 from doc2dial.extraction.structure.columns import Column, shifted
 from doc2dial.extraction.structure.declared import is_declared
 from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.heuristic import PROSE
-from doc2dial.extraction.structure.looks import bare
 from doc2dial.extraction.structure.outline import Heading, Outline
 from doc2dial.extraction.structure.segments import is_filing_label
 
 _OPENING_BLOCKS = 25
-_SHORTEST, _LONGEST = 2, 250
+_SHORTEST = 2
+_LONGEST = 250
 _LEAST_ODDS = -5.0
-_ARTICLE_ODDS, _STYLED_AS_TITLE = 0.0, 6.0
+_ARTICLE_ODDS = 0.0
+_STYLED_AS_TITLE = 6.0
 _PER_SIZE = 2.0
 _LARGER = 0.3
 _SURE_ODDS = 2.0
-_MOST_LINES, _FEW_NAMES = 3, 2
-_NAMES_ITS_KIND, _TAIL = 5.0, 12
+_MOST_LINES = 3
+_FEW_NAMES = 2
+_NAMES_ITS_KIND = 5.0
+_TAIL = 12  # characters
 _COMPANY = re.compile(r"(?:公司|[局厅府室委部会]文件|\b(?:Ltd|Limited|Inc|LLC|plc|Company))\.?$", re.IGNORECASE)
 _KIND = re.compile(
     r"(?:条款|條款|合同|协议|通知|意见|办法|条例|规定|\b(?:policy|rider|agreement|contract|act|regulations))$",
@@ -87,7 +90,7 @@ def repeats_title(description: Description, block: int, title: Sequence[int]) ->
     """Whether the block is the title, or prints it again, as on the first page after the cover."""
     text = description.blocks[block].text
     return block in title or bool(
-        title and not description.looks[block].number and bare(text) == bare(title_text(description, title))
+        title and not description.looks[block].number and letters(text) == letters(title_text(description, title))
     )
 
 
@@ -130,7 +133,7 @@ def title_text(description: Description, title: Sequence[int]) -> str:
 
 
 def _articles(description: Description, headings: Sequence[Heading], odds: Column, title: Sequence[int]) -> list[int]:
-    """The titles before which the numbering had begun, and after which it starts again. A lone one heads nothing."""
+    """The titles of a bundle's articles, after each of which the numbering starts again. None unless there are two."""
     blocks, looks = description.blocks, description.looks
     numbered = [(h.block, number) for h in headings if (number := looks[h.block].number) and number.values]
     if title and not description.columns["is_body"][title[0]]:
@@ -147,7 +150,7 @@ def _articles(description: Description, headings: Sequence[Heading], odds: Colum
             between = [*title[:1], *between][:1]
         if between and (not seen or (number.scheme in seen and set(number.values) == {1})):
             best = max(between, key=odds.__getitem__)
-            articles.setdefault(bare(blocks[best].text), best)
+            articles.setdefault(letters(blocks[best].text), best)
         seen.add(number.scheme)
         previous = block
     return list(articles.values()) if len(articles) > 1 else []

@@ -15,7 +15,8 @@ from doc2dial.extraction.models.config import GRID, ModelConfig
 from doc2dial.extraction.structure.columns import matrix, shifted
 from doc2dial.extraction.structure.features import Description
 
-_LETTERS_A_TOKEN, _MIXED_CHARACTERS_A_TOKEN = 7, 3
+_LETTERS_A_TOKEN = 7
+_MIXED_CHARACTERS_A_TOKEN = 3
 _NO_BOX = Box(0, 0.0, 0.0, 0.0, 0.0)
 
 

@@ -10,11 +10,11 @@ from typer.testing import CliRunner
 from doc2dial.cli.evaluate import app
 from doc2dial.core.document import Section
 from doc2dial.core.errors import InputError
+from doc2dial.evaluation.labelled import LabelledDocument
 from doc2dial.evaluation.structure import compare, evaluate_structure
 from doc2dial.extraction.readers import read
 from doc2dial.extraction.structure import build_document
 from doc2dial.samples import write_samples
-from doc2dial.training.structure.examples import Labelled
 
 TRUTH = "## Cover\n### Fire\nWe pay for smoke.\n### Theft\nLock up.\n## Claims\nCall us."
 
@@ -62,7 +62,7 @@ def test_sections_are_matched_as_trying_every_assignment_would(found, wanted):
 
 def test_documents_without_labels_cannot_be_scored():
     with pytest.raises(InputError, match="No document has labels"):
-        evaluate_structure([Labelled(read("a.txt", b"Words."), [])])
+        evaluate_structure([LabelledDocument(read("a.txt", b"Words."), [])])
 
 
 def test_the_command_scores_a_folder_and_names_what_it_cannot_read(tmp_path):

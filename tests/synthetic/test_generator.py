@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from random import Random
 
 import pypdfium2
@@ -11,9 +13,9 @@ from typer.testing import CliRunner
 from doc2dial.cli.train import app
 from doc2dial.core.errors import InputError
 from doc2dial.synthetic import generate, make_document
-from doc2dial.synthetic.corpus import passages, read_corpus
 from doc2dial.synthetic.house import house_from, random_house
 from doc2dial.synthetic.manuscript import parse_manuscript
+from doc2dial.synthetic.real_text import passages, read_real_text
 from doc2dial.synthetic.typeset import typeset
 from doc2dial.synthetic.writer import write_manuscript
 
@@ -39,6 +41,25 @@ def test_labels_make_a_tree_of_what_is_on_the_pages(number):
         # A margin heading may run over the page, and its number may be stored apart.
         assert set("".join(heading["text"].split())[:2]) <= set(pages[heading["page"] - 1])
         assert set("".join(heading["text"].split())) <= set("".join(pages[heading["page"] - 1 :][:2]) + "-")
+
+
+WITHOUT_FONTS = """
+import ctypes, sys, pypdfium2, pypdfium2.raw as raw
+raw.FPDF_DestroyLibrary()
+folders = (ctypes.c_char_p * 2)(sys.argv[1].encode(), None)
+folders = ctypes.cast(folders, ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
+raw.FPDF_InitLibraryWithConfig(raw.FPDF_LIBRARY_CONFIG(version=2, m_pUserFontPaths=folders))
+pages = pypdfium2.PdfDocument(sys.stdin.buffer.read())
+sys.stdout.buffer.write("".join(page.get_textpage().get_text_range() for page in pages).encode())
+"""
+
+
+def test_lone_characters_are_in_the_text_on_a_machine_without_chinese_fonts(tmp_path):
+    pdf, labels = make_document(0, 376, {})
+    text = subprocess.check_output([sys.executable, "-c", WITHOUT_FONTS, tmp_path], input=pdf).decode()
+    assert labels["headings"][1]["text"][0] == "①"
+    assert "".join(text.split()) == "".join(page_texts(pdf))
+    assert "①" in text
 
 
 def test_every_style_is_written_with_no_template_left_unfilled():
@@ -97,8 +118,8 @@ def test_outlines_are_recovered_from_real_text(text, language, markdown, title, 
 
 def test_wording_comes_from_the_text_folder(tmp_path):
     (tmp_path / "a.txt").write_text("Terms. 1. Zebra Crossing. The zebra shall cross the road with care.")
-    corpus = read_corpus([tmp_path])
-    labels = [make_document(0, number, corpus)[1] for number in range(8)]
+    real_text = read_real_text([tmp_path])
+    labels = [make_document(0, number, real_text)[1] for number in range(8)]
     assert "zebra crossing" in json.dumps(labels).lower()
 
 

@@ -12,9 +12,9 @@ from torch import Tensor
 from transformers import AutoTokenizer, PreTrainedModel
 
 from doc2dial.core.models import fetch
+from doc2dial.core.onnx import export_onnx
 from doc2dial.extraction.facts.network import RelationTagger
 from doc2dial.extraction.facts.tokens import LENGTH, batch_of
-from doc2dial.extraction.models.export import export_onnx
 from doc2dial.extraction.models.layout_bert import compact_backbone, new_backbone, pretrained_backbone
 from doc2dial.retrieval.embedding import Embedder
 from doc2dial.training.facts.samples import Batches, Sample

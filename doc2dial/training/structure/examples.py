@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from doc2dial.core.blocks import Bookmark, Reading
+from doc2dial.core.blocks import Bookmark
+from doc2dial.evaluation.labelled import LabelledDocument
 from doc2dial.extraction.structure.claims import located
 from doc2dial.extraction.structure.columns import Column
 from doc2dial.extraction.structure.features import Description, describe
@@ -19,14 +19,6 @@ from doc2dial.training.structure.variants import VARIANTS
 _LEAST_FOUND = 0.6
 _DOUBTFUL = 0.05
 _USUAL_HEADINGS = 25
-
-
-class Labelled(NamedTuple):
-    """A document and its headings. Labels that name the title are taken to be whole; bookmarks stop at some depth."""
-
-    reading: Reading
-    headings: Sequence[Bookmark]
-    title: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +39,8 @@ class Example:
         return [heading for heading in self.headings if heading.level > 0]
 
 
-def examples_of(documents: Sequence[Labelled], seed: int) -> Iterator[Example]:
-    """Each document whose labels can be found on its pages, and for some a variant with less to go by."""
+def examples_of(documents: Sequence[LabelledDocument], seed: int) -> Iterator[Example]:
+    """Each document whose labels can be found on its pages, and for some a variant with less formatting."""
     random = np.random.default_rng(seed)
     for source, (reading, claims, title) in enumerate(documents):
         blocks = segmented(content(reading.blocks))
@@ -69,7 +61,7 @@ def examples_of(documents: Sequence[Labelled], seed: int) -> Iterator[Example]:
 
 
 def _trust(description: Description, headings: Sequence[Heading]) -> Column:
-    """Bookmarks say nothing of the cover, and little of what looks like a heading below their deepest level."""
+    """How far each block's label counts. Bookmarks leave out the cover, and headings below some level."""
     blocks = description.blocks
     trust = np.ones(len(blocks))
     deepest = max(heading.level for heading in headings)

@@ -18,8 +18,10 @@ from doc2dial.training.structure.examples import Example
 
 _DEEPEST = 8
 _CLOSED = -2
-_MARKER_WEIGHT, _BODY_PARENT_WEIGHT = 4.0, 0.05
-_WORDS_HIDDEN, _FEATURES_HIDDEN = 0.15, 0.08
+_MARKER_WEIGHT = 4.0
+_BODY_PARENT_WEIGHT = 0.05
+_WORDS_HIDDEN = 0.15
+_FEATURES_HIDDEN = 0.08
 
 
 class Lesson(NamedTuple):

@@ -1,4 +1,4 @@
-"""Training the boosted trees that guess at headings, make siblings agree and choose parents."""
+"""Training the boosted trees that find headings and choose their parents."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,7 +31,8 @@ _ROUNDS = {"guess": 200, "agree": 150, "nest": 300}
 _FURTHER_ROUNDS = 40
 _FOLDS = 3
 _PLAIN_KEPT = 0.25
-_MISSED, _WITH_MISSES = 0.1, 0.3
+_MISSED = 0.1  # the share of headings left out
+_WITH_MISSES = 0.3  # the share of documents that lose some
 _FALSE_ODDS = 0.0
 _LEAF = 1000
 
@@ -53,7 +54,7 @@ def train_forests(examples: Sequence[Example], seed: int, start: Boosters | None
     folds = np.repeat([example.source % _FOLDS for example in examples], [len(rows) for rows in own])
     features, kept = np.vstack(own), weights > 0
     boosters = {"guess": boost("guess", features[kept], labels[kept], weights[kept])}
-    # The second look must learn from guesses as wrong as those it will meet: each made without its own document.
+    # The second forest learns from the first one's scores on held-out documents, which have realistic mistakes.
     guesses = np.zeros(len(labels))
     for fold in np.unique(folds):
         others = kept & (folds != fold)
@@ -111,7 +112,7 @@ def _labels(example: Example) -> Column:
 
 
 def _weights(example: Example, random: np.random.Generator) -> Column:
-    """Most plain paragraphs are left out, and the rest stand for them."""
+    """Each block's weight. Plain paragraphs are sampled, and those kept weigh more to make up for the rest."""
     columns = example.description.columns
     plain = columns["is_body"] & (columns["depth"] == 0) & ~columns["titled"] & ~_labels(example)
     sampled = np.where(plain, (random.random(len(plain)) < _PLAIN_KEPT) / _PLAIN_KEPT, 1)

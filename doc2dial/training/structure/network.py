@@ -15,10 +15,10 @@ from transformers import AutoTokenizer
 
 from doc2dial.core.blocks import Block
 from doc2dial.core.models import fetch
+from doc2dial.core.onnx import export_onnx
 from doc2dial.extraction.models.chunks import Tokens, pack
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.models.dhformer import DHFormer
-from doc2dial.extraction.models.export import export_onnx
 from doc2dial.extraction.models.layout_bert import compact_backbone, new_backbone, pretrained_backbone
 from doc2dial.extraction.structure.features import Description, describe
 from doc2dial.extraction.structure.model import CONFIG, GRAPH, TOKENIZER, WEIGHTS, read_settings
@@ -35,7 +35,8 @@ _COMPACT: dict[str, Any] = {
     "decoder_heads": 4,
     "parent_rank": 24,
 }
-_VOCABULARY, _FEWEST_DOCUMENTS = 3000, 3
+_VOCABULARY = 3000
+_FEWEST_DOCUMENTS = 3
 _SPECIAL = ("[UNK]", "[CLS]", "[MASK]")
 _OPENING = 80
 _SAMPLE = "1. Sample text"

@@ -10,24 +10,27 @@ import torch
 from rich.console import Console
 
 from doc2dial.core.errors import InputError
+from doc2dial.evaluation.labelled import LabelledDocument
 from doc2dial.extraction.structure.features import Description, describe
 from doc2dial.extraction.structure.outline import content
 from doc2dial.extraction.structure.segments import segmented
 from doc2dial.training.loop import Schedule, fit
 from doc2dial.training.structure import network
-from doc2dial.training.structure.examples import Example, Labelled, examples_of
+from doc2dial.training.structure.examples import Example, examples_of
 from doc2dial.training.structure.finetuning import draw_lessons, lesson_loss, lesson_of
 from doc2dial.training.structure.forests import load_forests, save_forests, train_forests
 from doc2dial.training.structure.network import Trainee
 from doc2dial.training.structure.plan import CHECKPOINTS, Plan
 from doc2dial.training.structure.pretraining import Pretrainer, draw_texts, text_of
 
-_NEW_RATE, _FURTHER_RATE, _FULL_RATE = 4e-3, 5e-4, 4e-5
+_NEW_RATE = 4e-3
+_FURTHER_RATE = 5e-4
+_FULL_RATE = 4e-5
 _WEIGHT_DECAY = 0.1
 _PRETRAINING_TOKENS = 512  # for each stretch of a batch
 
 
-def train_structure(documents: Sequence[Labelled], out: Path, plan: Plan) -> int:
+def train_structure(documents: Sequence[LabelledDocument], out: Path, plan: Plan) -> int:
     """Write the model to `out`, and return how many documents had headings to learn. All serve for pre-training.
 
     A broken run goes on where it stopped.

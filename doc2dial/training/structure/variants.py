@@ -1,4 +1,4 @@
-"""A labelled document with less to go by: as plain text, as a scan, or as a careless typist would have set it."""
+"""Data augmentation: a labelled document as plain text, as a scan, or as a careless typist would have set it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,8 @@ _SCHEMES = (
     *(("({})", form) for form in ("decimal", "lowerLetter", "lowerRoman")),
     ("{})", "decimal"),
 )
-_SIZE_STEP, _BOX_NOISE = 0.1, 0.7
+_SIZE_STEP = 0.1
+_BOX_NOISE = 0.7
 _SLIPS = 0.06
 
 
@@ -82,5 +83,5 @@ def _relabelled(block: Block, end: int, label: str) -> Block:
     return replace(block, text=joined.text, runs=joined.runs)
 
 
-# The share of documents that also appear in each guise.
+# The share of documents that also appear as each variant.
 VARIANTS: dict[Variant, float] = {as_plain_text: 0.2, as_scan: 0.15, as_careless: 0.5}

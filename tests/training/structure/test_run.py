@@ -9,11 +9,12 @@ from typer.testing import CliRunner
 from doc2dial.cli.train.structure import app
 from doc2dial.core.blocks import Block, Bookmark, Reading
 from doc2dial.core.errors import InputError
+from doc2dial.evaluation.labelled import LabelledDocument
 from doc2dial.extraction.models.chunks import pack
 from doc2dial.extraction.structure import build_document, structure_version
 from doc2dial.extraction.structure.model import SHIPPED, load_model
 from doc2dial.training.structure import network
-from doc2dial.training.structure.examples import Labelled, examples_of
+from doc2dial.training.structure.examples import examples_of
 from doc2dial.training.structure.plan import Plan, check
 from doc2dial.training.structure.pretraining import draw_texts, text_of
 from doc2dial.training.structure.run import train_network, train_structure
@@ -28,7 +29,7 @@ def log(seed):
         lines.append(f"entry about the {' and '.join(random.choice(FISH, 2))} that we landed.")
         lines += [f"We sold the {' and '.join(random.choice(FISH, 3))} at noon." for _ in range(random.integers(1, 4))]
     headings = [Bookmark(line, 1, 1) for line in lines if line.startswith("entry")]
-    return Labelled(Reading(f"log{seed}.txt", tuple(map(Block, lines))), headings, "")
+    return LabelledDocument(Reading(f"log{seed}.txt", tuple(map(Block, lines))), headings, "")
 
 
 def headings(document, model):
@@ -82,7 +83,9 @@ def test_the_shipped_graph_is_the_shipped_weights():
 
 def test_heading_selection_masks_each_heading_and_splices_it_on_without_layout():
     lines = [line for number, fish in enumerate(FISH, 1) for line in (f"1.{number} The {fish}", "We sold it.")]
-    (example,) = examples_of([Labelled(Reading("a.txt", tuple(map(Block, lines))), [Bookmark(lines[0], 1, 1)])], 0)
+    (example,) = examples_of(
+        [LabelledDocument(Reading("a.txt", tuple(map(Block, lines))), [Bookmark(lines[0], 1, 1)])], 0
+    )
     trainee = network.load(SHIPPED)
     text = text_of(example.description, trainee.read(example.description))
     batch = draw_texts([text], trainee.config, 40, np.random.default_rng(0))

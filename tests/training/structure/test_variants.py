@@ -3,10 +3,11 @@ import pytest
 
 from doc2dial.core.blocks import Bookmark
 from doc2dial.core.numbering import number_of
+from doc2dial.evaluation.labelled import LabelledDocument
 from doc2dial.extraction.readers.pdf import read_pdf
 from doc2dial.extraction.structure.outline import Outline
 from doc2dial.synthetic import make_document
-from doc2dial.training.structure.examples import Labelled, examples_of
+from doc2dial.training.structure.examples import examples_of
 from doc2dial.training.structure.variants import VARIANTS
 
 
@@ -19,7 +20,7 @@ def names(outline):
 def test_a_variant_keeps_its_labels_on_the_same_words(seed):
     data, labels = make_document(seed, 0, {})
     claims = [Bookmark(heading["text"], heading["level"], heading["page"]) for heading in labels["headings"]]
-    example = next(examples_of([Labelled(read_pdf("made.pdf", data), claims, labels["title"])], seed))
+    example = next(examples_of([LabelledDocument(read_pdf("made.pdf", data), claims, labels["title"])], seed))
     outline = Outline(example.description.blocks, tuple(example.headings))
     for variant in VARIANTS:
         changed, _ = variant(outline, example.description.pages, np.random.default_rng(seed))

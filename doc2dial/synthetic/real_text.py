@@ -37,7 +37,7 @@ class Passage(NamedTuple):
     sentences: list[str]
 
 
-Corpus = dict[tuple[str, str], list[Passage]]  # by language, and "legal" or "guide"
+RealText = dict[tuple[str, str], list[Passage]]  # by language, and "legal" or "guide"
 
 
 def _clean(text: str, language: str) -> str:
@@ -68,10 +68,10 @@ def _files(folders: Iterable[Path]) -> Iterator[Path]:
         yield from found
 
 
-def read_corpus(folders: Sequence[Path]) -> Corpus:
-    corpus: Corpus = defaultdict(list)
+def read_real_text(folders: Sequence[Path]) -> RealText:
+    real_text: RealText = defaultdict(list)
     for path in _files(folders):
         text = decode(path.read_bytes(), Limits())[:CHARACTERS_PER_FILE]
         language, markdown = "zh" if is_chinese(text[:2000]) else "en", path.suffix.lower() == ".md"
-        corpus[language, "guide" if markdown else "legal"] += passages(text, language, markdown)
-    return corpus
+        real_text[language, "guide" if markdown else "legal"] += passages(text, language, markdown)
+    return real_text

@@ -35,7 +35,7 @@ _FILING_NUMBER = re.compile(
 _AFTER_DETERMINER = re.compile(r"\b(?:[Tt]he|[Yy]our|to|[Tt]his|an?|choosing) ((?:[A-Z]\S* ?){1,3})$")
 
 
-def claims_of(evidence: Evidence, title: str) -> dict[str, list[str]]:
+def attributions_of(evidence: Evidence, title: str) -> dict[str, list[str]]:
     """The names found in each way. A host is the brand that sells a product, and a speaker the company behind it."""
     return {
         "host": _hosts(evidence),

@@ -1,4 +1,4 @@
-"""What a block's words say about it, and what the table of contents says of them."""
+"""Features from each block's words, and from whether the table of contents lists them."""
 
 import math
 import re
@@ -9,8 +9,9 @@ import numpy as np
 
 from doc2dial.core.blocks import Block, Kind
 from doc2dial.core.numbering import number_of
+from doc2dial.core.text import letters
 from doc2dial.extraction.structure.columns import Columns, group_sum, groups
-from doc2dial.extraction.structure.looks import Look, bare
+from doc2dial.extraction.structure.looks import Look
 
 _NAMES = {
     "contents": "contents|tableofcontents|目录|目次|目錄|条款目录|index",
@@ -44,10 +45,10 @@ _LONGEST_ENTRY = 300
 _SAMPLE = 300
 
 
-def wording(blocks: Sequence[Block], looks: Sequence[Look]) -> Columns:
-    rows = [_wording(block.text, look) for block, look in zip(blocks, looks, strict=True)]
+def text_features(blocks: Sequence[Block], looks: Sequence[Look]) -> Columns:
+    rows = [_of_block(block.text, look) for block, look in zip(blocks, looks, strict=True)]
     columns = dict(zip(rows[0], np.array([list(row.values()) for row in rows], np.float32).T, strict=True))
-    leads = [bare(look.lead) for look in looks]
+    leads = [letters(look.lead) for look in looks]
     names = np.array([match.lastgroup if (match := _NAME.fullmatch(lead)) else "" for lead in leads])
     columns |= {name: names == name for name in _NAMES}
     same = groups(leads)
@@ -61,7 +62,7 @@ def _width(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _wording(text: str, look: Look) -> dict[str, float]:
+def _of_block(text: str, look: Look) -> dict[str, float]:
     lead, after = look.lead, text[look.end : look.end + 3].strip()[:1]
     words = _WORD.findall(lead)
     return {
@@ -97,9 +98,9 @@ def _contents(blocks: Sequence[Block], looks: Sequence[Look], leads: Sequence[st
                 entry = _PAGE.sub("", line[:_LONGEST_ENTRY], count=1)
                 number = number_of(entry)
                 depths[len(number.values) if number else 0] += 1
-                for key in filter(None, (bare(entry), bare(entry[number.end if number else 0 :]))):
+                for key in filter(None, (letters(entry), letters(entry[number.end if number else 0 :]))):
                     indents.setdefault(key, look.first_line.left)
-    wholes = [bare(block.text[:_LONGEST_ENTRY]) if indents else "" for block in blocks]
+    wholes = [letters(block.text[:_LONGEST_ENTRY]) if indents else "" for block in blocks]
     found = [indents.get(whole, indents.get(lead, -1.0)) for whole, lead in zip(wholes, leads, strict=True)]
     listed = np.array(found) >= 0
     return {
