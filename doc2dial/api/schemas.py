@@ -69,6 +69,7 @@ class Fact(Place):
     condition: str | None
     value: str | None
     confidence: float
+    corrected: bool
 
 
 class Edition(BaseModel):

@@ -43,13 +43,21 @@ def print_report(report: "Report", as_json: bool, *, name_all: bool = False) -> 
     news = [each for each in report.outcomes if each.change not in (Change.UNCHANGED, Change.FAILED)]
     if as_json:
         for each in report.outcomes:
-            fields = {"name": each.name, "path": each.path and shown(each.path), "change": each.change}
+            fields = {
+                "name": each.name,
+                "path": each.path and shown(each.path),
+                "change": each.change,
+                "lapsed": each.lapsed,
+            }
             print_json(
                 fields | {"key": each.key, "pages": each.pages, "error": each.error, "collection": each.collection}
             )
     elif name_all or len(news) <= _NAMED_OUTCOMES:
         for each in news:
             complain(f"{each.change:<10}{_place(each)}")
+    for each in report.outcomes:
+        if each.lapsed:
+            complain(f"{_place(each)}: lapsed corrections: {each.lapsed}. `doc2dial corrections --lapsed` lists them.")
     for line in (*report.notes, *(f"{_place(each)}: {each.error}" for each in report.failures), report.summary):
         complain(line)
 

@@ -8,7 +8,7 @@ import typer
 
 from doc2dial.cli.common import JsonOption, LibraryOption, WorkersOption, complain, print_json
 from doc2dial.cli.ingest import RayOption
-from doc2dial.cli.printing import print_difference, print_editions
+from doc2dial.cli.printing import print_editions
 from doc2dial.cli.progress import print_report, progress_bar, say
 from doc2dial.core.errors import InputError
 from doc2dial.core.paths import shown
@@ -120,28 +120,6 @@ def reindex(
 
 
 @app.command()
-def diff(
-    old: Annotated[str, typer.Argument(help=f"A document, {_BY}. Alone, it is compared with its previous version.")],
-    new: Annotated[str | None, typer.Argument(help="Another document, or another version's key.")] = None,
-    library: LibraryOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Show which clauses and facts differ between two versions or two documents."""
-    from doc2dial.core.difference import difference_json
-    from doc2dial.core.document_json import edition_json
-    from doc2dial.library import Library
-
-    with Library(library, create=False) as opened:
-        after = opened.find(new or old)
-        before = opened.find(old) if new else opened.previous(after.key)
-        difference = opened.diff(before.key, after.key)
-    if as_json:
-        print_json({"old": edition_json(before), "new": edition_json(after)} | difference_json(difference))
-    else:
-        print_difference(before, after, difference)
-
-
-@app.command()
 def check(
     library: LibraryOption = None,
     repair: Annotated[bool, typer.Option("--repair", help="Rebuild whatever can be made again.")] = False,
@@ -183,17 +161,6 @@ def restore(
     from doc2dial.library import Library
 
     _copied(Library.restore(folder, library, database=database), f"Restored from {folder}.")
-
-
-@app.command()
-def corrections(
-    out: Annotated[Path, typer.Argument(help="The folder to write to.")], library: LibraryOption = None
-) -> None:
-    """Export the corrected documents and their labels, to train on."""
-    from doc2dial.library import Library
-
-    with Library(library, create=False) as opened:
-        complain(f"Corrected documents written to {out}: {len(opened.export_corrections(out)):,}.")
 
 
 def _copied(lost: list[str], message: str) -> None:

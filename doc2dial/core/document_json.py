@@ -65,6 +65,7 @@ def _fact_json(stated: StatedFact) -> dict[str, Any]:
         "condition": stated.condition,
         "value": fact.value,
         "confidence": round(fact.confidence, 3),
+        "corrected": fact.corrected,
         "path": list(stated.path),
         "section": fact.section,
         "page": stated.page,

@@ -42,6 +42,7 @@ class Outcome:
     pages: int = 0
     error: str | None = None
     collection: str | None = None
+    lapsed: int = 0  # corrections that no longer hold in it
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from doc2dial.core.errors import Doc2DialError, ModelError
 from doc2dial.core.report import Change, Outcome, Stage
 from doc2dial.ingest.jobs import Result
+from doc2dial.ingest.pending import moved_to
 from doc2dial.ingest.prepare import Prepared
 from doc2dial.ingest.tasks import failed, outcome_of
 from doc2dial.store import corrections, documents, extractions, state
@@ -42,9 +43,9 @@ def commit(storage: Storage, prepared: Prepared, result: Result | Doc2DialError)
             storage.originals.keep(file, prepared.data)
         if result.reading:
             extractions.keep_reading(connection, file, prepared.stamps.reading, result.reading)
-        corrections.drop(connection, task.dropped)
-        corrections.add(connection, old.id, task.added, task.author)
         key = kept or extractions.add(connection, old.id, file, document, result.found_facts, prepared.stamps)
+        corrections.drop(connection, task.dropped)
+        corrections.save(connection, old.id, moved_to(key, prepared.job.corrections, result.corrections))
         if not kept:
             extractions.keep_vectors(connection, key, now.space, result.vectors)
             if now.embedding_id != encoder.id:
@@ -58,7 +59,8 @@ def commit(storage: Storage, prepared: Prepared, result: Result | Doc2DialError)
         if prepared.data:
             documents.note_failure(connection, old.id, None)
         change = Change.CHANGED if task.change is Change.ADDED and old.key and old.file != file else task.change
-        return outcome_of(connection, replace(new, key=key), change, max(len(document.pages), 1))
+        outcome = outcome_of(connection, replace(new, key=key), change, max(len(document.pages), 1))
+        return replace(outcome, lapsed=result.corrections.count(None))
 
 
 def _retire_uploaded_copies(connection: Connection, updated: Record) -> None:

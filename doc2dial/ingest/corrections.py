@@ -1,67 +1,83 @@
-"""Applying people's corrections to the facts that were extracted."""
+"""Applying people's corrections to a document's outline and facts while it is extracted."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from doc2dial.core.corrections import Correction, FactCorrection, HeadingCorrection
-from doc2dial.core.document import Document, Fact, Section, Span
+from doc2dial.core.blocks import Block
+from doc2dial.core.corrections import Correction, Corrections, FactCorrection, HeadingCorrection, same_fact
+from doc2dial.core.document import Document, Section, Span
+from doc2dial.core.matching.parts import squeezed, visible_offsets
+from doc2dial.extraction.structure.outline import Heading, Outline, at_depths
+from doc2dial.extraction.structure.sections import part, sections_of
 
 
-def headings_among(corrections: Sequence[Correction]) -> tuple[HeadingCorrection, ...]:
-    return tuple(each for each in corrections if isinstance(each, HeadingCorrection))
+def with_corrected_headings(corrections: Corrections, outline: Outline) -> Outline:
+    """The outline with the heading corrections that hold in it."""
+    stored = tuple(each for each in corrections.stored if isinstance(each.correction, HeadingCorrection))
+    if not stored:
+        return outline
+    sections = sections_of(outline)
+    by_start: dict[tuple[int, int], tuple[int, HeadingCorrection]] = {}
+    for correction in replace(corrections, stored=stored).followed(sections):
+        if isinstance(correction, HeadingCorrection) and (found := _words_in_blocks(outline, sections, correction)):
+            block, words = found
+            by_start[block, words.start] = words.end, correction
+    blocks: list[Block] = []
+    headings = []
+    for block, heading in _corrected_blocks(outline, by_start):
+        if heading:
+            headings.append(heading._replace(block=len(blocks)))
+        blocks.append(block)
+    return replace(outline, blocks=tuple(blocks), headings=tuple(at_depths(headings)))
 
 
-def facts_among(corrections: Sequence[Correction]) -> tuple[FactCorrection, ...]:
-    return tuple(each for each in corrections if isinstance(each, FactCorrection))
-
-
-def with_corrected_facts(document: Document, corrections: Sequence[FactCorrection]) -> Document:
-    """A correction replaces the facts of its relation on its words. One whose clause is gone is passed over."""
-    if not corrections:
+def with_corrected_facts(document: Document, corrections: Sequence[Correction | None]) -> Document:
+    """The document with these corrections, which point at its own sections, applied to its facts in order."""
+    of_facts = [each for each in corrections if isinstance(each, FactCorrection)]
+    if not of_facts:
         return document
     facts = list(document.facts)
-    for correction in corrections:
-        if made := _located(document, correction):
-            facts = [fact for fact in facts if not _clash(fact, made)] + ([] if correction.wrong else [made])
+    for correction in of_facts:
+        facts = [fact for fact in facts if not any(same_fact(fact, each) for each in correction.facts)]
+        if new := correction.new:
+            facts.append(replace(new, subject=new.subject or document.title, confidence=1.0, corrected=True))
     return replace(document, facts=tuple(sorted(facts, key=lambda fact: (fact.section, fact.object))))
 
 
-def _located(document: Document, correction: FactCorrection) -> Fact | None:
-    def likeness(place: tuple[Section, bool, int, int]) -> tuple[bool, ...]:
-        section, _, occurrence, _ = place
-        same_heading = section.path[-1:] == correction.path[-1:]
-        return section.path == correction.path, same_heading, occurrence == correction.occurrence
-
-    place = max(_places(document, correction.clause), key=likeness, default=None)
-    if place is None:
-        return None
-    section, in_heading, _, start = place
-    return Fact(
-        correction.subject or document.title,
-        correction.relation,
-        section.index,
-        shifted(correction.object, start),
-        Span(start, start + len(correction.clause)),
-        correction.value,
-        condition=correction.condition and shifted(correction.condition, start),
-        in_heading=in_heading,
-    )
+def _words_in_blocks(
+    outline: Outline, sections: Sequence[Section], correction: HeadingCorrection
+) -> tuple[int, Span] | None:
+    """The block that holds the corrected words, and their span in it."""
+    index, span, in_heading = correction.place
+    words, section = squeezed(correction.words), sections[index]
+    starts = [0, *(heading.block for heading in outline.headings), len(outline.blocks)]
+    first, stop = starts[index + bool(sections[0].path) :][:2]
+    earlier = 0 if in_heading else squeezed(f"{section.heading}{section.text[: span.start]}").count(words)
+    for number in range(first, stop):
+        text = outline.blocks[number].text
+        before, *pieces = squeezed(text).split(words)
+        if earlier < len(pieces):
+            at, offsets = len(words.join([before, *pieces[:earlier]])), visible_offsets(text)
+            return number, Span(offsets[at] if at else 0, offsets[at + len(words) - 1] + 1)
+        earlier -= len(pieces)
+    return None
 
 
-def _places(document: Document, clause: str) -> Iterator[tuple[Section, bool, int, int]]:
-    """Each section, whether in its heading, which occurrence there, and the offset."""
-    for section in document.sections:
-        for in_heading, text in ((False, section.text), (True, section.heading)):
-            start, occurrence = text.find(clause), 0
-            while start >= 0:
-                yield section, in_heading, occurrence, start
-                start, occurrence = text.find(clause, start + len(clause)), occurrence + 1
-
-
-def _clash(one: Fact, other: Fact) -> bool:
-    alike = (one.relation, one.section, one.in_heading) == (other.relation, other.section, other.in_heading)
-    return alike and one.object.start < other.object.end and other.object.start < one.object.end
-
-
-def shifted(span: Span, by: int) -> Span:
-    return Span(span.start + by, span.end + by)
+def _corrected_blocks(
+    outline: Outline, by_start: dict[tuple[int, int], tuple[int, HeadingCorrection]]
+) -> Iterator[tuple[Block, Heading | None]]:
+    """Each block with its heading, if any. A block is split where a new heading starts inside it."""
+    found = {heading.block: heading for heading in outline.headings}
+    inner: dict[int, list[int]] = {}
+    for (number, start), (_, correction) in sorted(by_start.items(), key=lambda item: item[0]):
+        if start and correction.level is not None:
+            inner.setdefault(number, []).append(start)
+    for number, block in enumerate(outline.blocks):
+        starts = [0, *inner.get(number, ())]
+        for start, stop in zip(starts, [*starts[1:], len(block.text)], strict=True):
+            heading = None if start else found.get(number)
+            if (number, start) in by_start:
+                end, correction = by_start[number, start]
+                level = correction.level
+                heading = None if level is None else Heading(number, end - start, level, correction.title)
+            yield (part(block, start, stop) if number in inner else block), heading

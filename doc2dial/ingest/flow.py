@@ -10,6 +10,7 @@ from pathlib import Path
 from doc2dial.core.report import OnProgress, Outcome, Progress, Report, quietly
 from doc2dial.ingest.commit import commit
 from doc2dial.ingest.fingerprints import fingerprints_of
+from doc2dial.ingest.inheritance import inheriting, with_new_keys
 from doc2dial.ingest.inventory import take_inventory
 from doc2dial.ingest.jobs import extract_and_embed
 from doc2dial.ingest.options import Options, checked
@@ -42,6 +43,7 @@ def ingest(
         return report_of(found, plan, options, expected_outcomes(plan, fingerprints))
     plan, tasks = register(storage, plan, found, fingerprints, options)
     outcomes = run_tasks(storage, tasks, workers, progress)
+    outcomes = with_new_keys(outcomes, run_tasks(storage, inheriting(storage, inventory.records), workers))
     return report_of(found, plan, options, outcomes)
 
 

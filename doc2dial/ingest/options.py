@@ -47,5 +47,5 @@ def _schema(settings: Settings, given: str | None) -> str | None:
     from doc2dial.ingest.stamps import Stamper  # loads the models' code
 
     given = str(Path(given).resolve()) if given and given.endswith(".toml") else given
-    Stamper(Recipe.of(settings)).stamps("", None if given == AUTOMATIC else given, ())
+    Stamper(Recipe.of(settings)).stamps("", None if given == AUTOMATIC else given)
     return given

@@ -11,10 +11,11 @@ from doc2dial.extraction.readers import check_file
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.ingest.jobs import Job
 from doc2dial.ingest.options import schema_choice
+from doc2dial.ingest.pending import corrections_for
 from doc2dial.ingest.scan import cause_of, signature
 from doc2dial.ingest.stamps import Stamper, first_stale
 from doc2dial.ingest.tasks import Task, failed, outcome_of
-from doc2dial.store import corrections, documents, extractions, state
+from doc2dial.store import documents, extractions, state
 from doc2dial.store.database import Connection
 from doc2dial.store.embeddings import vectors_by_text
 from doc2dial.store.originals import name_of
@@ -79,16 +80,15 @@ def prepare(storage: Storage, task: Task, stamper: Stamper) -> Prepared | Outcom
             return Outcome(old.name, Change.REMOVED, old.origin)
         new, data = _source(storage, task, replace(old, schema_choice=schema_choice(old, task.schema)))
         file = str(new.file)
-        stored = corrections.by_document(connection, old.id).get(old.id, [])
-        applied = (*(each.correction for each in stored if each.id not in task.dropped), *task.added)
-        stamps = stamper.stamps(new.name, new.schema_choice, applied)
+        applied, corrected_stage = corrections_for(connection, old, task)
+        stamps = stamper.stamps(new.name, new.schema_choice)
         key = old.key if old.file == file else None
         before = extractions.stamps_of(connection, [key]).get(key) if key else None
         if before and (task.added or task.dropped):
             stamps = stamps._replace(reading=before.reading)
         stale = first_stale(before, stamps) if before else Stage.STRUCTURE
-        first = next((stage for stage in Stage if stage in (stale, task.redo)), None)
-        if first is None and new.schema_choice == old.schema_choice and not task.added and not task.dropped:
+        first = next((stage for stage in Stage if stage in (stale, task.redo, corrected_stage)), None)
+        if first is None and new.schema_choice == old.schema_choice:
             return outcome_of(connection, old, Change.UNCHANGED)
 
         material: bytes | Document

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
+from doc2dial.core.corrections import Corrections
 from doc2dial.core.errors import Doc2DialError, InputError, LibraryError, NotFoundError
 from doc2dial.core.report import Change, OnProgress, Outcome, Progress, Report, Stage
 from doc2dial.extraction.recipe import Recipe
@@ -14,7 +15,7 @@ from doc2dial.ingest.stamps import Stamper, first_stale
 from doc2dial.ingest.tasks import Task
 from doc2dial.ingest.workers import Workers
 from doc2dial.retrieval.embedding import Embedder
-from doc2dial.store import corrections, documents, extractions, indexes, state
+from doc2dial.store import documents, extractions, indexes, state
 from doc2dial.store.records import Record
 from doc2dial.store.storage import Storage
 
@@ -46,17 +47,15 @@ def reindex(
 
 
 def staleness(storage: Storage) -> list[tuple[Record, Stage | None]]:
-    """Each extracted document, and its first stage whose model, schema, code or corrections have changed."""
+    """Each extracted document, and its first stage whose model, schema or code has changed."""
     stamper = Stamper(Recipe.of(storage.settings))
     with storage.database.read() as connection:
         records = {record.key: record for record in documents.everything(connection) if record.key}
         stamps = extractions.stamps_of(connection, records)
-        corrected = corrections.by_document(connection)
 
     def stale(key: int, record: Record) -> Stage | None:
-        made = [each.correction for each in corrected.get(record.id, [])]
         try:
-            return first_stale(stamps[key], stamper.stamps(record.name, record.schema_choice, made))
+            return first_stale(stamps[key], stamper.stamps(record.name, record.schema_choice))
         except InputError:  # its own schema is gone, which redoing it will report
             return Stage.FACTS
 
@@ -84,7 +83,7 @@ def _embedding_jobs(storage: Storage, keys: Iterable[int], embedder: Embedder) -
             document = storage.load(key)
         except NotFoundError:  # purged meanwhile
             continue
-        yield Job(key, document.source, Stage.VECTORS, document, Recipe(), (), embedder, {})
+        yield Job(key, document.source, Stage.VECTORS, document, Recipe(), Corrections((), {}), embedder, {})
 
 
 def _switch_vectors(storage: Storage, embedder: Embedder, workers: Workers, progress: OnProgress) -> None:

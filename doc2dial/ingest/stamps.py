@@ -1,22 +1,18 @@
 """Stamps record what each stage of an extraction depended on, so that only stale stages are done again."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from doc2dial.core.corrections import Correction
 from doc2dial.core.report import Stage
 from doc2dial.extraction.facts import facts_version
 from doc2dial.extraction.readers import READER_VERSION
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.extraction.structure import structure_version
-from doc2dial.ingest.corrections import facts_among, headings_among
 from doc2dial.store.records import Stamps
 
 
 def first_stale(old: Stamps, new: Stamps) -> Stage | None:
-    """Corrected facts need only what follows extraction, which begins with the vectors."""
     return next((stage for stage, was, now in zip(Stage, old, new, strict=False) if was != now), None)
 
 
@@ -32,12 +28,11 @@ class Stamper:
     def recipe(self, schema_choice: str | None) -> Recipe:
         return replace(self._recipe, schema=schema_choice or self._recipe.schema)
 
-    def stamps(self, name: str, schema_choice: str | None, corrections: Sequence[Correction]) -> Stamps:
+    def stamps(self, name: str, schema_choice: str | None) -> Stamps:
         return Stamps(
             READER_VERSION,
-            _digest(self._structure, name, headings_among(corrections)),
+            _digest(self._structure, name),
             self._facts(schema_choice or self._recipe.schema),
-            _digest(facts_among(corrections)),
         )
 
 

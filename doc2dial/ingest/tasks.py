@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from doc2dial.core.corrections import Correction
+from doc2dial.core.corrections import StoredCorrection
 from doc2dial.core.errors import Doc2DialError
 from doc2dial.core.paths import shown_name
 from doc2dial.core.report import Change, Outcome, Stage
@@ -32,9 +32,8 @@ class Task:
     schema: str | None = None
     redo: Stage | None = None
     damaged: bool = False
-    added: tuple[Correction, ...] = ()
+    added: tuple[StoredCorrection, ...] = ()
     dropped: frozenset[int] = frozenset()
-    author: str = ""
 
 
 def outcome_of(connection: Connection, record: Record, change: Change, pages: int = 0) -> Outcome:

@@ -1,11 +1,11 @@
 """`Library`, and the types that its methods take and return."""
 
+from doc2dial.core.corrections import ListedCorrection, StoredCorrection
 from doc2dial.core.records import Edition, Failure, StatedFact
 from doc2dial.core.report import Change, Outcome, Progress, Report, Stage
 from doc2dial.library.conversations import Conversation
 from doc2dial.library.library import Library
 from doc2dial.store.conversations import StoredConversation, StoredTurn
-from doc2dial.store.corrections import StoredCorrection
 
 __all__ = [
     "Change",
@@ -13,6 +13,7 @@ __all__ = [
     "Edition",
     "Failure",
     "Library",
+    "ListedCorrection",
     "Outcome",
     "Progress",
     "Report",

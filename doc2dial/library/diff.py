@@ -1,107 +1,93 @@
-"""Which clauses and facts differ between two documents."""
+"""Which clauses and facts differ between two documents. People's corrections are not differences."""
 
-import re
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable
-from difflib import SequenceMatcher
-
-from rapidfuzz import fuzz, process
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from doc2dial.core.difference import ClauseChange, Difference, FactChange
-from doc2dial.core.document import Document, Section, Span
-from doc2dial.core.numbering import number_of
-from doc2dial.core.text import HAN, fold
+from doc2dial.core.document import Document, Section
+from doc2dial.core.matching.edits import edits_between
+from doc2dial.core.matching.order import in_order
+from doc2dial.core.matching.parts import Part
+from doc2dial.core.matching.places import Matching
+from doc2dial.library import documents
+from doc2dial.library.access import Access
 from doc2dial.library.fact_table import statement
+from doc2dial.store import extractions
 
-_WORD = re.compile(rf"\d+(?:[.,]\d+)+|[{HAN}]|[^\W{HAN}]+|\S")
-_ALIKE_PERCENT = 60
-_COMPARED_CHARACTERS, _COMPARED_SECTIONS = 1000, 200  # bounds on the search for a reworded and retitled clause
+
+def between(access: Access, old: int, new: int) -> Difference:
+    return compare(_with_found_facts(access, old), _with_found_facts(access, new))
 
 
 def compare(old: Document, new: Document) -> Difference:
-    partners = _paired(old, new)
-    clauses: list[tuple[float, ClauseChange]] = []
-    place = -1
-    for section in old.sections:
-        if section.index not in partners:
-            clauses.append((place + 0.5, ClauseChange("removed", section, None)))
-            continue
-        place = partners[section.index]
-        other = new.sections[place]
-        if edits := _edits(section.text, other.text):
-            clauses.append((place, ClauseChange("changed", section, other, edits)))
-        elif section.heading != other.heading:
-            clauses.append((place, ClauseChange("moved", section, other)))
-    taken = set(partners.values())
-    clauses += [(each.index, ClauseChange("added", None, each)) for each in new.sections if each.index not in taken]
-    return Difference(tuple(change for _, change in sorted(clauses, key=lambda pair: pair[0])), _facts(old, new))
+    clauses = tuple(_clause_changes(Matching(old.sections, new.sections)))
+    return Difference(clauses, _fact_changes(old, new, clauses))
 
 
-def _paired(old: Document, new: Document) -> dict[int, int]:
-    """Each old section's position in the new document, surest evidence first. Numbers shift, so they come last."""
-    partners: dict[int, int] = {}
-    free = {section.index: section for section in new.sections}
-
-    def pair_by(mark: Callable[[Section], Hashable]) -> None:
-        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-        for index, section in free.items():
-            waiting[mark(section)].append(index)
-        for section in old.sections:
-            if section.index not in partners and (found := mark(section)) and waiting[found]:
-                partners[section.index] = free.pop(waiting[found].popleft()).index
-
-    pair_by(lambda section: (section.path, section.text))
-    pair_by(lambda section: (_title(section.heading), section.text) if section.text else None)
-    pair_by(lambda section: section.text)
-    pair_by(lambda section: tuple(map(_title, section.path)) if _title(section.heading) else None)
-    pair_by(lambda section: _title(section.heading))
-    place = 0
-    for section in old.sections:
-        if section.index not in partners and section.text:
-            near = range(place - _COMPARED_SECTIONS, place + _COMPARED_SECTIONS)
-            texts = {index: free[index].text[:_COMPARED_CHARACTERS] for index in near if index in free}
-            opening = section.text[:_COMPARED_CHARACTERS]
-            if best := process.extractOne(opening, texts, scorer=fuzz.ratio, score_cutoff=_ALIKE_PERCENT):
-                partners[section.index] = free.pop(best[2]).index
-        place = partners.get(section.index, place)
-    pair_by(lambda section: (section.path,))
-    return partners
+def _with_found_facts(access: Access, key: int) -> Document:
+    document = documents.load(access, key)
+    with access.storage.database.read() as connection:
+        return replace(document, facts=extractions.found_facts(connection, key))
 
 
-def _title(heading: str) -> str:
-    number = number_of(heading)
-    return fold(heading[number.end if number else 0 :]).strip(" .:、")
+def _clause_changes(matching: Matching) -> Iterator[ClauseChange]:
+    """In the new document's order. A removed clause comes after the one that it followed."""
+    in_place = dict(in_order(matching.partners))
+    origins = {new: old for old, new in matching.partners.items()}
+    removed_after = defaultdict[int, list[Part]](list)
+    last = -1
+    for position, part in enumerate(matching.old_parts):
+        last = in_place.get(position, last)
+        if position not in matching.partners:
+            removed_after[last].append(part)
+    yield from (_change(matching, part, None) for part in removed_after[-1])
+    for position, part in enumerate(matching.new_parts):
+        origin = origins.get(position)
+        change = _change(matching, None if origin is None else matching.old_parts[origin], part)
+        if change.kind != "moved" or change.heading_changed or origin not in in_place:
+            yield change
+        yield from (_change(matching, each, None) for each in removed_after[position])
 
 
-def _edits(old: str, new: str) -> tuple[tuple[Span, Span], ...]:
-    """Word by word, so that lines wrapped anew are no change."""
-    if old == new:
-        return ()
-    before, after = list(_WORD.finditer(old)), list(_WORD.finditer(new))
-    matcher = SequenceMatcher(None, [word[0] for word in before], [word[0] for word in after])
-    return tuple(
-        (_span(before, old_start, old_end), _span(after, new_start, new_end))
-        for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes()
-        if tag != "equal"
-    )
+def _change(matching: Matching, old: Part | None, new: Part | None) -> ClauseChange:
+    before, after = _as_section(matching.old, old), _as_section(matching.new, new)
+    offsets = (old.text_at.span.start if old else 0, new.text_at.span.start if new else 0)
+    if old is None or new is None:
+        return ClauseChange("removed" if old else "added", before, after, (), offsets)
+    edits = edits_between(old.text, new.text)
+    return ClauseChange("changed" if edits else "moved", before, after, edits, offsets)
 
 
-def _span(words: list[re.Match[str]], start: int, end: int) -> Span:
-    last = words[end - 1].end() if end else 0
-    return Span(words[start].start() if start < end else last, last)
+def _as_section(sections: Sequence[Section], part: Part | None) -> Section | None:
+    if part is None:
+        return None
+    whole = sections[part.text_at.section]
+    if (part.path, part.text) == (whole.path, whole.text):
+        return whole
+    page = whole.page if part.heading_at.in_heading else whole.page_at(part.heading_at.span.start)
+    return Section(whole.index, part.path, part.text, whole.level, whole.parent, page)
 
 
-def _facts(old: Document, new: Document) -> tuple[FactChange, ...]:
-    before, after = _values(old), _values(new)
+def _fact_changes(old: Document, new: Document, clauses: Sequence[ClauseChange]) -> tuple[FactChange, ...]:
+    """Only changed clauses count, since a model may find other facts in the same words."""
+    before = _values(old, {change.old.index for change in clauses if change.old})
+    after = _values(new, {change.new.index for change in clauses if change.new})
     changes = (
-        FactChange(name, tuple(before[name] - after[name]), tuple(after[name] - before[name]))
+        FactChange(name, _only_in(before[name], after[name]), _only_in(after[name], before[name]))
         for name in sorted({*before, *after})
     )
     return tuple(change for change in changes if change.old or change.new)
 
 
-def _values(document: Document) -> dict[str, Counter[str]]:
-    values: dict[str, Counter[str]] = defaultdict(Counter)
+def _values(document: Document, changed: Collection[int]) -> dict[str, dict[str, bool]]:
+    """Each relation's values, and whether a changed section states each."""
+    values = defaultdict[str, dict[str, bool]](dict)
     for fact in document.facts:
-        values[fact.relation][statement(document, fact).text] = 1
+        stated, text = values[fact.relation], statement(document, fact).text
+        stated[text] = stated.get(text, False) or fact.section in changed
     return values
+
+
+def _only_in(values: dict[str, bool], others: Collection[str]) -> tuple[str, ...]:
+    return tuple(value for value, is_changed in values.items() if is_changed and value not in others)

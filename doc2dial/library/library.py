@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from doc2dial.core.answer import Answer, Citation, Message
 from doc2dial.core.blocks import Box
+from doc2dial.core.corrections import ListedCorrection
 from doc2dial.core.difference import Difference
 from doc2dial.core.document import Document, Fact, Span
 from doc2dial.core.records import Edition, Failure, StatedFact
@@ -30,7 +31,6 @@ from doc2dial.library.redaction import redact_stored
 from doc2dial.library.references import Reference, select
 from doc2dial.library.schemas import schemas_of
 from doc2dial.store.conversations import StoredConversation, StoredTurn
-from doc2dial.store.corrections import StoredCorrection
 from doc2dial.store.lookup import Order
 from doc2dial.store.storage import Storage
 from doc2dial.upkeep import backup, remove
@@ -196,9 +196,9 @@ class Library:
 
     def diff(self, old: int, new: int) -> Difference:
         """The clauses and facts that differ between two keys: two versions, or two documents."""
-        from doc2dial.library.diff import compare
+        from doc2dial.library.diff import between
 
-        return compare(self.document(old), self.document(new))
+        return between(self._access, old, new)
 
     # Facts
 
@@ -233,10 +233,11 @@ class Library:
         return facts.table(self._access, relations, within, search, offset, limit)
 
     # Corrections. Each names the `key` that was looked at, and returns the document's key afterwards.
+    # `ConflictError` means that the same heading or fact was corrected, or its text changed, since that key.
 
-    def corrections(self, key: int) -> list[StoredCorrection]:
-        """Those of this key's document, oldest first."""
-        return corrections.made_to(self._access, key)
+    def corrections(self, key: int | None = None) -> list[ListedCorrection]:
+        """Those of this key's document, or of all documents, oldest first. Lapsed ones are among them."""
+        return corrections.listed(self._access, key)
 
     def correct_heading(self, key: int, section: int, *, title: str | None = None, level: int | None = None) -> int:
         """Retitle a section, or move it to another level."""

@@ -10,15 +10,16 @@ from doc2dial.core.blocks import Cell, Page, Run
 from doc2dial.core.document import Document, Fact, Section, Span
 from doc2dial.core.errors import NotFoundError
 from doc2dial.core.text import fold
-from doc2dial.store import state
+from doc2dial.store import corrections, state
 from doc2dial.store.codec import as_builtins, pack, unpack
 from doc2dial.store.database import Database
 from doc2dial.store.records import Stamps
 from doc2dial.store.tables.base import among
-from doc2dial.store.tables.corrections import corrections
 from doc2dial.store.tables.documents import documents, extractions, facts, purged_files, readings, sections, vectors
 
-FACT_COLUMNS = tuple(facts.c["subject", "relation", "section", "spans", "value", "confidence", "in_heading"])
+FACT_COLUMNS = tuple(
+    facts.c["subject", "relation", "section", "spans", "value", "confidence", "in_heading", "corrected"]
+)
 
 
 class _Layout(NamedTuple):
@@ -83,8 +84,9 @@ def load(connection: Connection, key: int) -> Document:
             parent,
             page,
             *(unpack(layout, _Layout) if layout else _Layout((), (), ())),
+            printed=printed,
         )
-        for _, number, path, level, parent, page, text, layout in section_rows
+        for _, number, path, level, parent, page, text, layout, printed in section_rows
     )
     fact_rows = connection.execute(select(*FACT_COLUMNS).where(facts.c.key == key).order_by(facts.c.number))
     pages = unpack(row.page_sizes, tuple[Page, ...])
@@ -117,9 +119,9 @@ def needs(connection: Connection, file: str) -> bool:
 
 
 def erase(connection: Connection, keys: Collection[int], originals: Collection[str]) -> None:
-    """Delete these extractions, and the corrections and readings left without any. Note their `originals` as purged."""
+    """Delete these extractions with their corrections, and unneeded readings. Note their `originals` as purged."""
+    corrections.leave(connection, keys)
     connection.execute(extractions.delete().where(among(extractions.c.key, keys)))
-    connection.execute(corrections.delete().where(~exists().where(extractions.c.document == corrections.c.document)))
     connection.execute(readings.delete().where(~exists().where(extractions.c.file == readings.c.file)))
     if originals:
         connection.execute(purged_files.insert(), [{"file": file} for file in originals])
@@ -178,9 +180,11 @@ def without_vectors(connection: Connection, space: str) -> list[int]:
 
 def fact_of(row: Sequence[Any]) -> Fact:
     """From the values of `FACT_COLUMNS`."""
-    subject, relation, section, (words, clause, condition), value, confidence, in_heading = row
+    subject, relation, section, (words, clause, condition), value, confidence, in_heading, corrected = row
     condition = Span(*condition) if condition else None
-    return Fact(subject, relation, section, Span(*words), Span(*clause), value, confidence, condition, in_heading)
+    return Fact(
+        subject, relation, section, Span(*words), Span(*clause), value, confidence, condition, in_heading, corrected
+    )
 
 
 def _section_row(section: Section) -> dict[str, object]:
@@ -193,6 +197,7 @@ def _section_row(section: Section) -> dict[str, object]:
         "page": int(section.page),
         "text": section.text,
         "layout": pack(layout) if any(layout) else None,
+        "printed": section.printed,
     }
 
 
@@ -207,6 +212,7 @@ def _fact_row(document: Document, fact: Fact) -> dict[str, object]:
         "value": fact.value,
         "confidence": float(fact.confidence),
         "in_heading": fact.in_heading,
+        "corrected": fact.corrected,
         "page": fact.page_in(section),
         "object": fact.words(section, fact.object),
         "clause": clause,

@@ -92,4 +92,3 @@ class Stamps(NamedTuple):
     reading: str
     structure: str
     facts: str
-    corrections: str

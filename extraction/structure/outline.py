@@ -1,11 +1,10 @@
 """An outline says which blocks are headings, and at what level."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from doc2dial.core.blocks import FURNITURE, Block
-from doc2dial.core.corrections import HeadingCorrection
 
 ROOT = -1
 
@@ -52,16 +51,3 @@ def at_depths(headings: Sequence[Heading]) -> list[Heading]:
     for heading, parent in zip(headings, parents_of([heading.level for heading in headings]), strict=True):
         result.append(heading._replace(level=min(heading.level, 1) if parent == ROOT else result[parent].level + 1))
     return result
-
-
-def corrected(outline: Outline, corrections: Sequence[HeadingCorrection]) -> Outline:
-    """The outline as a person wants it. A correction whose words are gone is passed over."""
-    headings = {heading.block: heading for heading in at_depths(outline.headings)}
-    texts = [(block.text, block.page) for block in outline.blocks]
-    for correction in corrections:
-        if place := correction.locate(texts):
-            block, end = place
-            headings.pop(block, None)
-            if correction.level is not None:
-                headings[block] = Heading(block, end, correction.level, correction.title)
-    return replace(outline, headings=tuple(at_depths(sorted(headings.values()))))

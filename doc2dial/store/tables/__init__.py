@@ -8,5 +8,5 @@ from doc2dial.store.tables.base import metadata
 
 __all__ = ["REVISION", "REVISION_TABLE", "accounts", "conversations", "corrections", "documents", "metadata"]
 
-REVISION = "0003"
+REVISION = "0004"
 REVISION_TABLE = "doc2dial_revision"

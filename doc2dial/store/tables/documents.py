@@ -89,6 +89,7 @@ sections = Table(
     Column("page", Integer, nullable=False),
     Column("text", Words, nullable=False),
     Column("layout", LargeBinary),
+    Column("printed", Words),
 )
 
 facts = Table(
@@ -108,6 +109,7 @@ facts = Table(
     Column("clause", Words, nullable=False),
     Column("condition", Words),
     Column("searchable", Words, nullable=False),
+    Column("corrected", Boolean, nullable=False),
     Index(None, "relation", "key"),
 )
 

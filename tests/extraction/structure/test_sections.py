@@ -1,5 +1,4 @@
 from doc2dial.core.blocks import Block, Box, Cell, Kind, Reading, Run, Style
-from doc2dial.core.corrections import HeadingCorrection
 from doc2dial.extraction.structure import build_document
 from doc2dial.extraction.structure.outline import Heading, Outline
 from doc2dial.extraction.structure.sections import sections_of
@@ -31,20 +30,6 @@ def test_declared_headings_give_the_tree_and_furniture_stays_out():
         (("Use", "Cleaning"), 2, "Scale. Use vinegar."),
     ]
     assert [section.parent for section in document.sections] == [None, None, 1]
-
-
-def test_corrections_add_rename_move_and_remove_headings():
-    corrections = [
-        HeadingCorrection("Use", None),
-        HeadingCorrection("Cleaning", 1, "Care"),
-        HeadingCorrection("Scale", 2),
-        HeadingCorrection("Words that are gone", 1),
-    ]
-    assert tree(build_document(STYLED, corrections=corrections)) == [
-        ((), 1, "Kettle guide\nUse\nFill it."),
-        (("Care",), 1, ""),
-        (("Care", "Scale"), 2, "Use vinegar."),
-    ]
 
 
 def test_a_run_in_heading_and_its_body_share_the_line_they_were_printed_on():
