@@ -24,7 +24,7 @@ _SHORTEST_TRACED = 12  # in UTF-8 bytes: a shorter reply may stand in any docume
 _SHORTEST_TO_MOVE = 36
 _RETOLD = 0.7  # of a reply's terms, by their idf: a section that has so many is where the reply came from
 _AS_WELL = 0.9
-_REFUSALS = ("not_found", "not_found_in", "unsure", "unsure_in", "no_clause", "missing", "kept_out", "clarify")
+REFUSALS = ("not_found", "not_found_in", "unsure", "unsure_in", "no_clause", "missing", "kept_out", "clarify")
 _OTHER_OPENINGS = (
     *("greeting", "thanks", "help", "documents", "chosen", "contents", "no_contents", "summary", "compared"),
     *("compare_what", "matching", "looked_up", "looked_up_all", "nothing_shown", "nothing_further"),
@@ -59,7 +59,7 @@ def _turns(messages: Sequence[Message]) -> Iterator[tuple[str, str]]:
 def _own(context: Context, request: Request, reply: str) -> Outcome | None:
     """The outcome of a reply that we rendered; None for anybody else's."""
     lines = reply.split("\n")
-    refused = any(said(string, lines[0]) is not None for string in _REFUSALS)
+    refused = any(said(string, lines[0]) is not None for string in REFUSALS)
     cited = list(_cited(context, request, lines))
     if not (refused or cited or any(said(string, lines[0]) is not None for string in _OTHER_OPENINGS)):
         return None

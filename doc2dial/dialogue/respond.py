@@ -1,6 +1,6 @@
 """The online flow: from a turn and the state before it, to an answer and the state after it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from doc2dial.core.answer import Answer, Message, State, Status
@@ -10,6 +10,8 @@ from doc2dial.dialogue.context import Checked, Context, Synonyms, allowed_keys
 from doc2dial.dialogue.handlers import HANDLERS
 from doc2dial.dialogue.history import read_state
 from doc2dial.dialogue.language import Speech
+from doc2dial.dialogue.llm.consult import consult
+from doc2dial.dialogue.llm.endpoint import Endpoint
 from doc2dial.dialogue.reply import rendered
 from doc2dial.dialogue.request import parse
 from doc2dial.dialogue.searching import query_of, scope_of
@@ -34,14 +36,24 @@ def respond(
     `state` is that of the last answer. Without it, the state is read from the text of the earlier messages.
     """
     context = Context(corpus, allowed_keys(corpus, within), State(), options or Options(), synonyms or {}, checked)
+    return next(stream(context, messages, state))
+
+
+def stream(
+    context: Context, messages: Sequence[Message], state: State | None = None, endpoint: Endpoint | None = None
+) -> Iterator[Answer]:
+    """The answer to the last message, after its growing drafts if a language model writes it. The last is final."""
     context = _in_conversation(context, messages, state)
     if not context.allowed:
         say = Speech(is_chinese(messages[-1].content))
-        return rendered(Answer(Status.NOT_FOUND, message=say("empty"), confidence=0.0), say)
+        yield rendered(Answer(Status.NOT_FOUND, message=say("empty"), confidence=0.0), say)
+        return
     request = parse(context, messages[-1].content)
     answer = HANDLERS[request.intent](context, request)
+    if endpoint:
+        answer = yield from consult(endpoint, context, request, messages, answer)
     state = advance(context, request, outcome_of(context, answer))
-    return rendered(_with_state(context, answer, state), request.say)
+    yield rendered(_with_state(context, answer, state), request.say)
 
 
 def query_for(

@@ -8,7 +8,10 @@ from doc2dial.core.answer import Answer, Citation, Message, State
 from doc2dial.core.document import Span
 from doc2dial.core.errors import InputError, LimitError
 from doc2dial.core.limits import Limits
+from doc2dial.core.settings import Settings
 from doc2dial.core.text import encodable
+from doc2dial.dialogue.context import Context, allowed_keys
+from doc2dial.dialogue.llm.endpoint import Endpoint
 from doc2dial.dialogue.state import following, keys_in
 from doc2dial.library.access import Access, Within
 from doc2dial.retrieval import reader
@@ -32,7 +35,7 @@ def checked(question: str, limits: Limits) -> str:
 def answers(
     access: Access, messages: Sequence[Message], within: Within, state: State | None = None
 ) -> Iterator[Answer]:
-    """The answer, or with phrasing its growing drafts. The last is final. `state` is that of the answer before."""
+    """The answer, after its drafts if a language model writes it. `state` is that of the answer before."""
     settings = access.storage.settings
     if not messages or messages[-1].role != "user":
         raise InputError("The last message must be the user's question.")
@@ -40,14 +43,11 @@ def answers(
     longest = settings.limits.question_characters
     earlier = [Message("user", each.content[:longest]) if each.role == "user" else each for each in earlier]
     messages = [*earlier, Message("user", checked(messages[-1].content, settings.limits))]
-    answer = _respond(access, messages, within, state)
-    if not settings.phrasing_url:
-        yield answer
-        return
-    from doc2dial.dialogue.llm.phrasing import Endpoint, phrase
-
-    key = settings.phrasing_key.get_secret_value() if settings.phrasing_key else None
-    yield from phrase(Endpoint(settings.phrasing_url, settings.phrasing_model or "", key), messages, answer)
+    corpus = access.corpus()
+    allowed = allowed_keys(corpus, _keys(access, corpus.listings, within))
+    context = Context(corpus, allowed, options=_options(access), synonyms=settings.synonyms)
+    state = state and _brought_up_to_date(access, corpus.listings, state)
+    yield from dialogue.stream(context, messages, state, _endpoint(settings))
 
 
 def warm_up(access: Access) -> None:
@@ -92,16 +92,12 @@ def search(access: Access, query: str, limit: int, within: Within) -> list[Citat
     return list(found.values())
 
 
-def _respond(access: Access, messages: Sequence[Message], within: Within, state: State | None) -> Answer:
-    corpus = access.corpus()
-    return dialogue.respond(
-        corpus,
-        messages,
-        within=_keys(access, corpus.listings, within),
-        options=_options(access),
-        synonyms=access.storage.settings.synonyms,
-        state=state and _brought_up_to_date(access, corpus.listings, state),
-    )
+def _endpoint(settings: Settings) -> Endpoint | None:
+    if not settings.phrasing_url:
+        return None
+    key = settings.phrasing_key.get_secret_value() if settings.phrasing_key else None
+    model = settings.phrasing_model or ""
+    return Endpoint(settings.phrasing_url, model, key, settings.phrasing_timeout, settings.phrasing_size)
 
 
 def _options(access: Access) -> Options:

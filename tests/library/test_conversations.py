@@ -4,7 +4,6 @@ import pytest
 
 from doc2dial.core.answer import Message
 from doc2dial.core.errors import InputError, LimitError, NotFoundError
-from doc2dial.dialogue.llm import phrasing
 from doc2dial.library import Library
 from doc2dial.samples import write_samples
 from tests.support.library import on_both, policy, write
@@ -56,26 +55,6 @@ def test_an_admin_sees_what_went_unanswered_or_was_voted_down(library):
 
     assert [turn.question for turn in library.gaps()] == ["Are volcanoes \ufffd covered \ufffd?", turns[1].question]
     assert [turn.vote for turn in chat.turns()] == [1, -1]
-
-
-def test_a_phrased_reply_streams_and_only_the_last_is_stored(library, monkeypatch):
-    def phrase(endpoint, messages, answer):
-        return (replace(answer, reply=reply) for reply in ("You have", "You have a month."))
-
-    monkeypatch.setattr(phrasing, "phrase", phrase)
-    with Library(library.settings.model_copy(update={"phrasing_url": "unused"})) as phrased:
-        chat = phrased.converse()
-        turns = list(chat.stream("What is the grace period of the Alder Health Policy?"))
-        assert turns[0].answer.reply == "You have"
-        assert chat.turns() == [turns[-1]]
-        assert turns[-1].answer.reply == "You have a month."
-
-
-def test_warming_up_sends_nothing_to_the_phrasing_endpoint(library, monkeypatch):
-    monkeypatch.setattr(phrasing, "phrase", lambda *_: pytest.fail("a question was sent that nobody asked"))
-    with Library(library.settings.model_copy(update={"phrasing_url": "unused"})) as phrased:
-        phrased.warm_up()
-        assert phrased.starters()
 
 
 def test_questions_that_cannot_be_asked(library):

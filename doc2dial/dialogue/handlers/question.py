@@ -35,7 +35,7 @@ def answer_question(context: Context, request: Request) -> Answer:
         return ask_which(context, request, fitting, results_of(context, evidence, ""), evidence.confidence)
     if evidence.sure and evidence.quotations:
         return from_evidence(context, request, evidence)
-    return _not_found(context, request, query, evidence, scope)
+    return not_found(context, request, query, evidence, scope)
 
 
 def from_evidence(context: Context, request: Request, evidence: Evidence) -> Answer:
@@ -92,7 +92,7 @@ def _checked(context: Context, request: Request, scope: Collection[int]) -> Answ
     )
 
 
-def _not_found(context: Context, request: Request, query: Query, evidence: Evidence, scope: Collection[int]) -> Answer:
+def not_found(context: Context, request: Request, query: Query, evidence: Evidence, scope: Collection[int]) -> Answer:
     say = request.say
     quotations = quotations_of(context, evidence.quotations)[:_CLOSEST]
     answer = Answer(

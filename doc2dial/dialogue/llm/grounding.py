@@ -1,4 +1,4 @@
-"""Whether the quotations, numbers and addresses of a phrased reply all stand in its source."""
+"""Whether the quotations, numbers and addresses of a language model's answer all stand in its source."""
 
 import re
 
@@ -12,7 +12,7 @@ _QUOTATION = re.compile(
     re.MULTILINE,
 )
 _OPEN_QUOTATION = re.compile(r"""[“"「『«《`]|(?<![a-z\d])['‘]""")
-_ELLIPSIS = re.compile(r"…+|\.{3,}")
+ELLIPSIS = re.compile(r"…+|\.{3,}")
 _NUMBER = re.compile(rf"{ORDINAL}|{DIGITS}(?:\s?(?:{SCALE}|[万亿]))?|{ENGLISH}|{CHINESE}|(?P<literal>\d+)")
 _NO_NUMBER = re.compile(
     r"\bone\b(?![\s-]+(?:time|claim|hundred|thousand|million))|十分(?!之)|万一|参|一(?![次倍十百千万])"
@@ -40,7 +40,7 @@ class Source:
         ]
         return (
             not quotes_on(reply)
-            and all(_letters(part) in self._letters for quotation in quotations for part in _ELLIPSIS.split(quotation))
+            and all(_letters(part) in self._letters for quotation in quotations for part in ELLIPSIS.split(quotation))
             and all(identity(normal) in self._values for _, normal in values)
             and all(amount in self._numbers for amount in numbers)
             and all(address in self._folded for address in _ADDRESS.findall(folded))
