@@ -15,17 +15,6 @@ _ITALIC_FLAG = 1 << 6
 _FORCE_BOLD_FLAG = 1 << 18
 _BOLD_WEIGHT = 600
 _HEAD_MAGIC = bytes.fromhex("5f0f3cf5")  # in a TrueType `head` table, 33 bytes before the low byte of `macStyle`
-_SYMBOLS = {
-    "symbol": {0xB7: "•"},
-    "wingdings": {
-        **dict.fromkeys((0x6C, 0x6E, 0x75, 0x76, 0x77, 0x9F, 0xA7, 0xA8, 0xB2, 0xD8), "•"),
-        **dict(enumerate("①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿", 0x81)),
-        0xFB: "✗",
-        0xFC: "✓",
-    },
-    "wingdings2": dict(enumerate("①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿", 0x6A)),
-}
-_SYMBOL_FONT = re.compile("wingdings[23]?|symbol")
 
 
 class Face(NamedTuple):
@@ -43,14 +32,6 @@ def face_of(font: int) -> Face:
     if _ANONYMOUS.match(face.name) and not face.bold:
         return face._replace(bold=_is_bold_inside(font))
     return face
-
-
-@lru_cache(maxsize=1024)
-def symbols_of(font: str) -> dict[int, int]:
-    """The ordinary characters for a symbol font's bullets, ticks and circled numbers. Word stores them from U+F000."""
-    family = _SYMBOL_FONT.search(font.lower().replace(" ", ""))
-    symbols = _SYMBOLS.get(family[0] if family else "", {})
-    return {start + code: ord(shown) for code, shown in symbols.items() for start in (0, 0xF000)}
 
 
 @lru_cache(maxsize=1024)

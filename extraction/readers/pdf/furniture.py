@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from doc2dial.core.blocks import Kind
 from doc2dial.extraction.readers.pdf.grids import Grid
+from doc2dial.extraction.readers.pdf.line_numbers import line_numbers
 from doc2dial.extraction.readers.pdf.lines import Line, line_of, rows_of
 from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet
 
@@ -80,6 +81,7 @@ def _is_sure(row: _Row, pages: int) -> bool:
 def _edges(sheet: Sheet, body_size: float) -> Iterator[list[_Row]]:
     """The rows at the head and those at the foot, each from the outside in."""
     _move(sheet, [piece for piece in sheet.pieces if _is_watermark(piece, body_size)], Kind.WATERMARK)
+    _move(sheet, line_numbers(sheet.pieces, sheet.number), Kind.PAGE_NUMBER)
     rows = rows_of(sheet.pieces)
     tables = [grid for grid in (*sheet.grids, *sheet.shaded_grids) if _is_table(grid, sheet)]
     for ordered, origin in ((rows, 0.0), (rows[::-1], sheet.height)):

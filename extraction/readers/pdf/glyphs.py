@@ -3,7 +3,8 @@
 Only the first and last letter of an English word are looked up: the letters between them go with the first.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from itertools import repeat
 
 import numpy as np
@@ -20,6 +21,7 @@ from doc2dial.extraction.readers.pdf.sheet import WIDE_RANGES
 
 OTHER, SPACE, LETTER, WIDE = range(4)
 UPRIGHT, SIDEWAYS, SLANTED = range(3)
+GONE = -1  # the code given to a character that the page does not show
 
 _CLASSES = np.zeros(0x30001, np.int8)
 _CLASSES[ord("a") : ord("z") + 1] = _CLASSES[ord("A") : ord("Z") + 1] = LETTER
@@ -31,6 +33,7 @@ _CLASSES[
 
 _LEVEL = 0.1  # of a quarter turn: text within this of an axis is not slanted
 _FAKE_ITALIC = 0.15  # the shear of the text's matrix
+_FAINTEST = 8  # of 255: a lower opacity does not show
 _STROKED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
 
@@ -51,10 +54,33 @@ class Glyphs:
     posture: Integers
     turn: Integers
     owners: Integers
+    unpainted: Flags
     style: Integers
     styles: list[Style]
     graphics: Graphics
     quarters: int
+
+
+def without(glyphs: Glyphs, gone: Flags) -> Glyphs | None:
+    """Return the glyphs with these ones turned into spaces, or None if none is left."""
+    if not gone.any() or gone.all():
+        return None if gone.any() else glyphs
+    codes, classes = glyphs.codes.copy(), glyphs.classes.copy()
+    # The letters inside a word go with its first.
+    first = np.searchsorted(glyphs.places, np.arange(len(codes)), "right") - 1
+    blank = gone[first] & (first >= 0) & (classes != SPACE)
+    codes[blank], classes[blank] = GONE, SPACE
+    names = ("places", "boxes", "baseline", "size", "posture", "turn", "owners", "unpainted", "style")
+    return replace(glyphs, codes=codes, classes=classes, **{name: getattr(glyphs, name)[~gone] for name in names})
+
+
+def whole_words(glyphs: Glyphs, flags: Flags) -> Flags:
+    """Keep a flag on a word's first or last letter only if the other has it too."""
+    places = glyphs.places
+    firsts = np.flatnonzero((places[1:] > places[:-1] + 1) & (glyphs.classes[places[1:] - 1] != SPACE))
+    both = flags.copy()
+    both[firsts] = both[firsts + 1] = flags[firsts] & flags[firsts + 1]
+    return both
 
 
 def classes_of(codes: Integers) -> Integers:
@@ -65,7 +91,7 @@ def boxes_at(handle: int, places: Integers, transform: Transform) -> Floats:
     return transform.boxes(native.structs(native.char_box, 4, len(places), repeat(handle), places.tolist()))
 
 
-def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | None:
+def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, hidden: Collection[int] = ()) -> Glyphs | None:
     """Placed on the page as displayed, then turned by `quarters` so that most are upright. None if there is no text."""
     handle, codes = native.address(text_page.raw), native.characters(text_page)
     classes = classes_of(codes)
@@ -93,7 +119,7 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | N
     transform = transform.then(turned(quarters, *page.get_size()))
     posture = np.where(level, np.where(quarter == quarters, UPRIGHT, SIDEWAYS), SLANTED)
 
-    boxes, graphics = boxes_at(handle, places, transform), graphics_of(page, transform)
+    boxes, graphics = boxes_at(handle, places, transform), graphics_of(page, transform, hidden)
     baseline = transform.points(matrices[:, 4], matrices[:, 5])[1]
     fonts = native.each(native.text_font, objects)
     faces = {font: face_of(font) for font in set(fonts.tolist())}
@@ -101,10 +127,15 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | N
         _size_by_height(size, fonts == font, boxes[(fonts == font)[owner]])
     size = size.round(1).clip(0.1)
 
-    heavy = native.each(native.text_mode, objects) == _STROKED
+    modes = native.each(native.text_mode, objects)
+    heavy = modes == _STROKED
     if graphics.overprinted:
         heavy |= np.isin(objects, list(graphics.overprinted))
-    colour = native.outputs(native.object_fill, 4, np.uint32, objects)[:, :3] @ np.array([1 << 16, 1 << 8, 1])
+    paints = native.outputs(native.object_fill, 4, np.uint32, objects)
+    unpainted = (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (
+        paints[:, 3] < _FAINTEST
+    )
+    colour = paints[:, :3] @ np.array([1 << 16, 1 << 8, 1])
     numbers: dict[tuple[int, float, bool, bool, int], int] = {}
     looks = zip(fonts.tolist(), size.tolist(), heavy.tolist(), sheared.tolist(), colour.tolist(), strict=True)
     style = np.array([numbers.setdefault(look, len(numbers)) for look in looks])
@@ -112,7 +143,15 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Glyphs | N
         Style(faces[font].name, points, bold or faces[font].bold, italic or faces[font].italic, rgb)
         for font, points, bold, italic, rgb in numbers
     ]
-    by_glyph = baseline[owner], size[owner], posture[owner], ((quarter - quarters) % 4)[owner], owners, style[owner]
+    by_glyph = (
+        baseline[owner],
+        size[owner],
+        posture[owner],
+        ((quarter - quarters) % 4)[owner],
+        owners,
+        unpainted[owner],
+        style[owner],
+    )
     return Glyphs(handle, codes, classes, places, boxes, *by_glyph, styles, graphics, quarters)
 
 

@@ -1,5 +1,6 @@
 """What a page draws besides text: ruling lines, pictures and figures; and which text it prints twice."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import NamedTuple
@@ -17,6 +18,9 @@ THIN = 3.5  # points: a thicker line is a shape
 _SHORTEST_RULE = 4
 _MOST_OUTLINES = 1500  # more shapes than this are a drawing, whose strokes are not worth tracing
 _MOST_SEGMENTS = 600
+_ICON_SIDES = (4, 22)  # points
+_MOST_ICONS = 400
+_MARKER_WIDTH = 5  # points: a wider stroke can cover text as a fill does
 _CORNERS = 5  # segments in the path of a rectangle
 _SMALLEST_TABLE = 80  # points
 _DEEPEST_FORM = 8
@@ -43,6 +47,16 @@ class Container(NamedTuple):
     forms: tuple[tuple[int, Transform], ...]
 
 
+class Icon(NamedTuple):
+    """A path about as large as a letter. `transform` leads from its container's space to the sheet's."""
+
+    handle: int
+    box: Rect
+    is_filled: bool
+    is_stroked: bool
+    transform: Transform
+
+
 @dataclass(slots=True)
 class Graphics:
     """`overprinted` holds the handles of text objects.
@@ -54,15 +68,18 @@ class Graphics:
     rules: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
     white_rules: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
     fills: Floats = field(default_factory=lambda: np.zeros((0, 10)))
+    icons: list[Icon] = field(default_factory=list)
     pictures: list[Rect] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     overprinted: set[int] = field(default_factory=set)
+    hidden: Collection[int] = ()
     shapes: int = 0
     texts: int = 0
 
 
-def graphics_of(page: pdfium.PdfPage, transform: Transform) -> Graphics:
-    found = Graphics()
+def graphics_of(page: pdfium.PdfPage, transform: Transform, hidden: Collection[int] = ()) -> Graphics:
+    """`hidden` are the handles of text objects that have been found not to show."""
+    found = Graphics(hidden=hidden)
     handles = map(native.page_object, repeat(native.address(page.raw)), range(raw.FPDFPage_CountObjects(page)))
     _collect(list(handles), transform, found, (), 0)
     return found
@@ -77,6 +94,8 @@ def _collect(
     ranks = rank + np.arange(1, len(objects) + 1) * _RANK_STEP ** len(forms)
     found.containers.append(Container(handles, types, boxes, ranks, transform, forms))
     texts, paths = types == raw.FPDF_PAGEOBJ_TEXT, types == raw.FPDF_PAGEOBJ_PATH
+    if found.hidden:
+        texts &= ~np.isin(handles, list(found.hidden))
     found.texts += int(texts.sum())
     found.overprinted.update(_overprinted(handles[texts], boxes[texts]))
     found.pictures += [Rect(*box) for box in boxes[types == raw.FPDF_PAGEOBJ_IMAGE].tolist()]
@@ -117,6 +136,10 @@ def _add_paths(found: Graphics, handles: Integers, boxes: Floats, ranks: Floats,
         return
     handles, boxes, ranks = handles[~thin], boxes[~thin], ranks[~thin]
     filled, stroked = native.outputs(native.path_mode, 2, np.int32, handles.tolist()).T != 0
+    small = np.flatnonzero((sides[~thin, 0] >= _ICON_SIDES[0]) & (sides[~thin, 1] <= _ICON_SIDES[1]))
+    if len(small) <= _MOST_ICONS:
+        icons = zip(*(each[small].tolist() for each in (handles, boxes, filled, stroked)), strict=True)
+        found.icons += [Icon(handle, Rect(*box), fill, stroke, transform) for handle, box, fill, stroke in icons]
     if shapes := handles[filled].tolist():
         colours, counts = (
             native.outputs(native.object_fill, 4, np.uint32, shapes),
@@ -130,9 +153,11 @@ def _add_paths(found: Graphics, handles: Integers, boxes: Floats, ranks: Floats,
         found.rules.append(rows[is_rule & ((rows[:, 2:4] - rows[:, :2]).max(axis=1) >= _SHORTEST_RULE), :4])
         found.fills = np.concatenate((found.fills, rows[~is_rule]))
     if len(handles) <= _MOST_OUTLINES and stroked.any():
-        white = (
-            native.outputs(native.object_stroke, 4, np.uint32, handles[stroked].tolist())[:, :3].min(axis=1) >= WHITE
-        )
+        colours = native.outputs(native.object_stroke, 4, np.uint32, handles[stroked].tolist())
+        wide = native.outputs(native.object_width, 1, np.float32, handles[stroked].tolist())[:, 0] >= _MARKER_WIDTH
+        markers = np.column_stack((boxes[stroked], colours, ranks[stroked], np.full(len(wide), np.inf)))[wide]
+        found.fills = np.concatenate((found.fills, markers))
+        white = colours[:, :3].min(axis=1) >= WHITE
         for rules, chosen in ((found.rules, ~white), (found.white_rules, white)):
             if strokes := [stroke for path in handles[stroked][chosen].tolist() for stroke in _strokes(path)]:
                 rules.append(transform.boxes(np.array(strokes)))
@@ -142,7 +167,7 @@ def _rectangles(path: int, fill: Floats, transform: Transform) -> Floats:
     """Split a fill into a row for each of its rectangles, if its path draws nothing else."""
     if fill[SEGMENTS] > _MOST_SEGMENTS * _CORNERS:
         return fill[None]
-    corners = points_of(path, _matrix(path).then(transform)).reshape(-1, _CORNERS, 2)
+    corners = points_of(path, transform).reshape(-1, _CORNERS, 2)
     if np.abs(np.diff(corners, axis=1)).min(axis=2).max() > 1 or np.abs(corners[:, 0] - corners[:, -1]).max() > 1:
         return fill[None]
     rows = np.tile(fill, (len(corners), 1))
@@ -151,10 +176,10 @@ def _rectangles(path: int, fill: Floats, transform: Transform) -> Floats:
 
 
 def points_of(path: int, transform: Transform) -> Floats:
-    """Return a row of x and y for each segment of a path."""
+    """Return a row of x and y for each segment of a path. `transform` is that of the path's container."""
     segments = list(map(native.path_segment, repeat(path), range(native.path_count(path))))
     stored = native.outputs(native.segment_point, 2, np.float32, segments).astype(np.float64)
-    return np.column_stack(transform.points(stored[:, 0], stored[:, 1]))
+    return np.column_stack(_matrix(path).then(transform).points(stored[:, 0], stored[:, 1]))
 
 
 def _strokes(path: int) -> list[tuple[float, float, float, float]]:

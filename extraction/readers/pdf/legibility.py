@@ -28,11 +28,18 @@ _DRAWING_SHAPES = 10
 _SMALL = 0.95
 _LONGEST_LABEL = 12  # ems
 _PICTURE_SHARE = 0.1  # of the page
-_SCAN_SHARE = 0.6  # of the page
-_OUTLINED_SHAPES = 200  # so many shapes on a page without text are its letters, drawn as outlines
+SCAN_SHARE = 0.6  # of the page
+OUTLINED_SHAPES = 200  # so many shapes on a page without text are its letters, drawn as outlines
 _STAMP_EDGE = 0.12
 _EDGE_CONTRAST = 24
 _EDGES_IN_A_WORD = 6
+_TONE = 16  # grey levels that count as one
+_GROUND_SHARE = 0.5  # of a picture's pixels
+_INK_CONTRAST = 80  # grey levels from the ground
+_LEAST_STROKES = 8  # in a row of pixels through a line of text
+_LINE_HEIGHTS = (5, 90)  # pixels
+_LEAST_TEXT = 36  # strokes across all lines: about twenty letters
+_TEXT_SHARE = 0.7  # of the strokes
 
 
 def is_scan(sheet: Sheet, graphics: Graphics) -> bool:
@@ -40,7 +47,7 @@ def is_scan(sheet: Sheet, graphics: Graphics) -> bool:
     if any(_STAMP_EDGE < piece.baseline / sheet.height < 1 - _STAMP_EDGE for piece in sheet.pieces):
         return False
     covered = sum(picture.width * picture.height for picture in graphics.pictures) / (sheet.width * sheet.height)
-    return covered > _SCAN_SHARE if sheet.pieces else covered > _PICTURE_SHARE or graphics.shapes > _OUTLINED_SHAPES
+    return covered > SCAN_SHARE if sheet.pieces else covered > _PICTURE_SHARE or graphics.shapes > OUTLINED_SHAPES
 
 
 def is_blank(picture: Image.Image) -> bool:
@@ -48,6 +55,20 @@ def is_blank(picture: Image.Image) -> bool:
     grey = np.asarray(picture.convert("L"), np.int16)
     edges = [(np.abs(np.diff(grey, axis=axis)) > _EDGE_CONTRAST).sum(axis=axis).max(initial=0) for axis in (0, 1)]
     return bool(max(edges) <= _EDGES_IN_A_WORD * 2)
+
+
+def looks_like_text(picture: Image.Image) -> bool:
+    """Whether a picture is mostly lines of text on a plain ground, as against a photograph, a drawing or a logo."""
+    grey = np.asarray(picture.convert("L"), np.int16)
+    ground = int(np.bincount(grey.ravel() // _TONE).argmax()) * _TONE + _TONE // 2
+    if (np.abs(grey - ground) < 2 * _TONE).mean() < _GROUND_SHARE:
+        return False
+    strokes = np.diff(np.abs(grey - ground) > _INK_CONTRAST, axis=1).sum(axis=1) // 2  # crossed by each row of pixels
+    is_busy = strokes >= np.median(strokes[strokes <= np.quantile(strokes, 0.2)]) + _LEAST_STROKES
+    edges = np.flatnonzero(np.diff(is_busy, prepend=False, append=False)).reshape(-1, 2).tolist()
+    lines = [strokes[top:end] for top, end in edges if _LINE_HEIGHTS[0] <= end - top <= _LINE_HEIGHTS[1]]
+    in_lines = sum(int(line.sum()) for line in lines)
+    return sum(int(line.max()) for line in lines) >= _LEAST_TEXT and in_lines > _TEXT_SHARE * strokes[is_busy].sum()
 
 
 def garbled(glyphs: Glyphs, firsts: Integers, pieces: Sequence[Piece]) -> list[Piece]:

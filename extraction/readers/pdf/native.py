@@ -5,7 +5,7 @@ results written straight into an array, leaves no Python code in the loop.
 """
 
 import ctypes
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 from pathlib import Path
@@ -38,6 +38,9 @@ def opened(source: bytes | Path) -> Iterator[pdfium.PdfDocument]:
     try:
         with LOCK:
             document = pdfium.PdfDocument(source)
+            if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:  # else filled fields may be drawn blank
+                document.init_forms()
+                raw.FPDF_SetFormFieldHighlightAlpha(document.formenv, 0)
     except pdfium.PdfiumError as error:
         raise UnreadableFileError(_CAUSES.get(error.err_code, _DAMAGED)) from error
     try:
@@ -65,6 +68,19 @@ def rendered(page: pdfium.PdfPage, scale: float) -> Image.Image:
     try:
         picture: Image.Image = bitmap.to_pil().convert("RGB")
         return picture
+    finally:
+        bitmap.close()
+
+
+def pixels(page: pdfium.PdfPage, box: Sequence[float], scale: float, quarters: int = 0) -> NDArray[np.uint8]:
+    """Render a box of the page, as displayed and then turned clockwise. The array is [down, across, colour]."""
+    left, top, right, bottom = (round(side * scale) for side in box)
+    width, height = (round(side * scale) for side in page.get_size()[:: -1 if quarters % 2 else 1])
+    bitmap = pdfium.PdfBitmap.new_native(max(right - left, 1), max(bottom - top, 1), raw.FPDFBitmap_BGR)
+    try:
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, bitmap.width, bitmap.height)
+        raw.FPDF_RenderPageBitmap(bitmap, page, -left, -top, width, height, quarters, 0)
+        return np.array(bitmap.to_numpy())
     finally:
         bitmap.close()
 
@@ -103,6 +119,14 @@ object_bounds = _bare(raw.FPDFPageObj_GetBounds)
 object_matrix = _bare(raw.FPDFPageObj_GetMatrix)
 object_fill = _bare(raw.FPDFPageObj_GetFillColor)
 object_stroke = _bare(raw.FPDFPageObj_GetStrokeColor)
+object_width = _bare(raw.FPDFPageObj_GetStrokeWidth)
+object_clip = _bare(raw.FPDFPageObj_GetClipPath)
+object_activate = _bare(raw.FPDFPageObj_SetIsActive)
+object_transform = _bare(raw.FPDFPageObj_Transform)
+mark_count = _bare(raw.FPDFPageObj_CountMarks)
+clip_count = _bare(raw.FPDFClipPath_CountPaths)
+clip_length = _bare(raw.FPDFClipPath_CountPathSegments)
+clip_segment = _bare(raw.FPDFClipPath_GetPathSegment)
 path_mode = _bare(raw.FPDFPath_GetDrawMode)
 path_count = _bare(raw.FPDFPath_CountSegments)
 path_segment = _bare(raw.FPDFPath_GetPathSegment)

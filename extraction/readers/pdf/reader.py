@@ -2,19 +2,22 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pypdfium2 as pdfium
 from PIL import Image
 
-from doc2dial.core.blocks import Bookmark, Metadata, Reading
-from doc2dial.core.errors import LimitError
+from doc2dial.core.blocks import Block, Bookmark, Kind, Metadata, Page, Reading, Run, Style
+from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import Limits
+from doc2dial.extraction.readers.pdf.annotations import flatten
 from doc2dial.extraction.readers.pdf.assembly import blocks_of
 from doc2dial.extraction.readers.pdf.bookmarks import is_tagged, outline_of, tagged_headings
 from doc2dial.extraction.readers.pdf.images import count_frames, frame, opened_image
-from doc2dial.extraction.readers.pdf.legibility import is_blank
+from doc2dial.extraction.readers.pdf.layers import may_hide_layers
+from doc2dial.extraction.readers.pdf.legibility import is_blank, looks_like_text
 from doc2dial.extraction.readers.pdf.native import LOCK, loaded, opened, rendered
+from doc2dial.extraction.readers.pdf.pictures import add_text, text_picture, unlabelled
 from doc2dial.extraction.readers.pdf.sheet import SCAN_SIDE, Sheet
 from doc2dial.extraction.readers.pdf.textlayer import read_layer
 
@@ -24,8 +27,11 @@ _GLANCE_SIDE = 800  # pixels: enough to see whether a page is blank
 def read_pdf(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
     with opened(data) as document:
         with _collector_paused():
-            sheets, bookmarks = _layers(document, limits)
-        sheets = [_scanned(document, sheet, limits) if sheet.page.scanned else sheet for sheet in sheets]
+            sheets, bookmarks = _layers(document, may_hide_layers(data), limits)
+        sheets = [
+            _scanned(document, sheet, limits) if sheet.page.scanned else _with_pictures(document, sheet, limits)
+            for sheet in sheets
+        ]
         metadata = Metadata(_property(document, "Title"), _property(document, "Author"), _property(document, "Company"))
     with _collector_paused():
         return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets), tuple(bookmarks), metadata)
@@ -64,15 +70,19 @@ def _property(document: pdfium.PdfDocument, key: str) -> str:
         return ""
 
 
-def _layers(document: pdfium.PdfDocument, limits: Limits) -> tuple[list[Sheet], list[Bookmark]]:
+def _layers(document: pdfium.PdfDocument, has_layers: bool, limits: Limits) -> tuple[list[Sheet], list[Bookmark]]:
     with LOCK:
         pages = len(document)
     _check_pages(pages, limits)
     sheets, bookmarks = [], outline_of(document)
     use_tags = not bookmarks and is_tagged(document)
     for index in range(pages):
-        with loaded(document, index) as page:
-            sheets.append(read_layer(page, index + 1))
+        with ExitStack() as stack:
+            page = stack.enter_context(loaded(document, index))
+            if fields := flatten(page):
+                stack.close()
+                page = stack.enter_context(loaded(document, index))
+            sheets.append(read_layer(page, index + 1, fields, has_layers))
             bookmarks += tagged_headings(page, index + 1) if use_tags else []
     return sheets, bookmarks
 
@@ -87,6 +97,37 @@ def _scanned(document: pdfium.PdfDocument, sheet: Sheet, limits: Limits) -> Shee
             return sheet
         picture = rendered(page, SCAN_SIDE / longer)
     return _by_ocr(picture, sheet)
+
+
+def _with_pictures(document: pdfium.PdfDocument, sheet: Sheet, limits: Limits) -> Sheet:
+    """Add the text in the pictures of a page that has ordinary text too."""
+    if not (boxes := unlabelled(sheet)):
+        return sheet
+    with loaded(document, sheet.number - 1) as page:
+        sizes = [picture.get_px_size() for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
+        if any(width * height > limits.image_megapixels * 1e6 for width, height in sizes):
+            return sheet
+        found = [(box, picture) for box in boxes if (picture := text_picture(page, box, sheet.quarters))]
+    for box, picture in found:
+        add_text(sheet, box, _by_ocr(picture, Sheet(sheet.number, Page(box.width, box.height, True), 0, 0)))
+    return sheet
+
+
+def picture_blocks(data: bytes, limits: Limits) -> list[Block]:
+    """Read a picture from a format without pages. Return nothing unless it looks like text."""
+    try:
+        with opened_image(data) as image:
+            _check_pixels(image.size, limits)
+            picture, page = frame(image, 0)
+    except (UnreadableFileError, LimitError):
+        return []
+    if not looks_like_text(picture.reduce(max(picture.width // _GLANCE_SIDE, 1))):
+        return []
+    blocks = blocks_of([_by_ocr(picture, Sheet(1, page, page.width, page.height))])
+    return [
+        Block(block.text, Kind.TABLE if block.cells else Kind.TEXT, 1, (Run(0, len(block.text), Style()),), block.cells)
+        for block in blocks
+    ]
 
 
 def _by_ocr(picture: Image.Image, sheet: Sheet) -> Sheet:

@@ -55,7 +55,7 @@ class Figure(Rect):
 
 @dataclass(slots=True)
 class Sheet:
-    """Everything is placed as if the page were turned to make its text upright; `back` undoes that turn.
+    """Everything is placed as if the page were turned to make its text upright; `back` undoes those `quarters`.
 
     `apart` is text outside the flow, such as furniture. `rules` has a row of left, top, right and bottom for each
     horizontal or vertical line, and `shaded` for each edge of a shaded area. `grids` are made of the rules alone,
@@ -72,6 +72,8 @@ class Sheet:
     rules: Floats = field(default_factory=lambda: np.zeros((0, 4)))
     figures: list[Figure] = field(default_factory=list)
     back: Transform | None = None
+    quarters: int = 0
+    pictures: list[Rect] = field(default_factory=list)
     shaded: Floats = field(default_factory=lambda: np.zeros((0, 4)))
     grids: list[Grid] = field(default_factory=list)
     shaded_grids: list[Grid] = field(default_factory=list)
@@ -87,6 +89,11 @@ def piece_of(prints: list[Print], order: int, kind: Kind = Kind.TEXT) -> Piece:
     _, style, _, top, _, bottom = prints[texts.index(max(texts, key=len))]
     baseline = bottom - DESCENT * style.size
     return Piece(min(lefts), top, max(rights), bottom, baseline, style.size, "".join(texts), prints, order, kind)
+
+
+def moved(prints: list[Print], transform: Transform) -> list[Print]:
+    boxes = transform.boxes(np.array([part[2:] for part in prints])).tolist()
+    return [Print(part.text, part.style, *box) for part, box in zip(prints, boxes, strict=True)]
 
 
 def em_width(character: str) -> float:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from doc2dial.extraction.readers.pdf.geometry import Transform, turned
+from doc2dial.extraction.readers.pdf.geometry import turned
 from doc2dial.extraction.readers.pdf.grids import grids_of
 from doc2dial.extraction.readers.pdf.lines import Table
-from doc2dial.extraction.readers.pdf.sheet import Piece, Print, Sheet, piece_of
+from doc2dial.extraction.readers.pdf.sheet import Piece, Sheet, moved, piece_of
 
 _LEAST_CELLS = 4
 
@@ -19,7 +19,7 @@ def sideways_tables(
     if len(sheet.sideways[turn]) < _LEAST_CELLS:
         return
     transform = turned(turn, sheet.width, sheet.height)
-    originals = {piece_of(_moved(piece.prints, transform), piece.order): piece for piece in sheet.sideways[turn]}
+    originals = {piece_of(moved(piece.prints, transform), piece.order): piece for piece in sheet.sideways[turn]}
     rules, shaded = transform.boxes(sheet.rules), transform.boxes(sheet.shaded)
     width, height = (sheet.height, sheet.width) if turn % 2 else (sheet.width, sheet.height)
     upright = Sheet(sheet.number, sheet.page, width, height, list(originals), rules=rules, shaded=shaded)
@@ -27,7 +27,7 @@ def sideways_tables(
     for table in find_tables(upright):
         lines = [line for row in table.rows for cell in row for line in cell.lines]
         for line in lines:
-            line.prints = _moved(line.prints, turned(-turn, width, height))
+            line.prints = moved(line.prints, turned(-turn, width, height))
         if len(table.rows) > 1:
             yield table, [originals[piece] for line in lines for piece in line.pieces]
 
@@ -38,8 +38,3 @@ def as_cell_text(pieces: Sequence[Piece], turn: int) -> list[Piece]:
     for piece in upright:
         piece.baseline = piece.left if turn == 1 else -piece.left
     return upright
-
-
-def _moved(prints: Sequence[Print], transform: Transform) -> list[Print]:
-    boxes = transform.boxes(np.array([part[2:] for part in prints])).tolist()
-    return [Print(part.text, part.style, *box) for part, box in zip(prints, boxes, strict=True)]

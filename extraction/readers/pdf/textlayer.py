@@ -1,22 +1,36 @@
 """From a page's characters to pieces of text."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
 
 from doc2dial.core.blocks import Kind, Page
-from doc2dial.extraction.readers.pdf.fonts import symbols_of
-from doc2dial.extraction.readers.pdf.geometry import displayed, turned
-from doc2dial.extraction.readers.pdf.glyphs import SIDEWAYS, SLANTED, SPACE, UPRIGHT, WIDE, Glyphs, glyphs_of
+from doc2dial.extraction.readers.pdf.annotations import Field
+from doc2dial.extraction.readers.pdf.geometry import Rect, Transform, displayed, turned
+from doc2dial.extraction.readers.pdf.glyphs import (
+    GONE,
+    SIDEWAYS,
+    SLANTED,
+    SPACE,
+    UPRIGHT,
+    WIDE,
+    Glyphs,
+    without,
+)
 from doc2dial.extraction.readers.pdf.graphics import THIN, graphics_of
 from doc2dial.extraction.readers.pdf.grids import grids_of
 from doc2dial.extraction.readers.pdf.legibility import are_labels, garbled, is_scan, readable
+from doc2dial.extraction.readers.pdf.marks import add_drawn_marks, add_in_turn, add_mark
 from doc2dial.extraction.readers.pdf.native import Flags, Floats, Integers
 from doc2dial.extraction.readers.pdf.shading import shaded_edges
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, Piece, Print, Sheet, piece_of
 from doc2dial.extraction.readers.pdf.spaces import invented_spaces
+from doc2dial.extraction.readers.pdf.strokes import struck, underlined
+from doc2dial.extraction.readers.pdf.visibility import shown_glyphs
+from doc2dial.extraction.readers.symbols import UNTICKED, symbols_of
 
 # Distances in ems.
 _WIDE_GAP = 0.7
@@ -24,31 +38,50 @@ _WIDE_GAP_IN_CHINESE = 0.42
 _STEP_BACK = 0.9
 _OTHER_LINE = 0.55
 _RAISED = 0.15
-_UNDERLINE_DROP = 0.3
 
 _LINE_END_HYPHENS = (0x2, 0xFFFE)  # how PDFium reports them
 _KINDS = {UPRIGHT: Kind.TEXT, SIDEWAYS: Kind.SIDEBAR, SLANTED: Kind.WATERMARK}
 _SPACES = re.compile("  +")
-_MOST_UNDERLINES = 300  # with more, the page is a map or a plan
 _MOST_PAIRS = 20_000_000  # of a rule and a glyph
 _LARGEST_FIGURE = 0.6  # of the page: a larger form is the page itself
 
 
-def read_layer(page: pdfium.PdfPage, number: int) -> Sheet:
-    """If the sheet's page is marked as scanned, OCR must supply its `garbled` pieces or, without any, all of it."""
+def read_layer(page: pdfium.PdfPage, number: int, fields: Sequence[Field] = (), has_layers: bool = False) -> Sheet:
+    """Read the text that a page shows. `fields` are its flattened annotations.
+
+    If the sheet's page is marked as scanned, OCR must supply its `garbled` pieces or, without any, all of it.
+    """
     width, height = page.get_size()
     sheet = Sheet(number, Page(width, height), width, height)
-    text_page = page.get_textpage()  # must outlive the glyphs, which hold its bare handle
-    glyphs = glyphs_of(page, text_page)
+    _text_page, glyphs = shown_glyphs(page, has_layers)  # the text page must outlive the glyphs
     graphics = glyphs.graphics if glyphs else graphics_of(page, displayed(page))
-    if glyphs:
+    if glyphs and (glyphs := without(glyphs, struck(glyphs, np.concatenate(graphics.rules)))):
         _fill(sheet, glyphs)
+        if fields:
+            _add_fields(sheet, fields, displayed(page).then(turned(glyphs.quarters, width, height)))
+        add_drawn_marks(sheet, graphics.icons)
+    sheet.pictures = graphics.pictures
     sheet.page = Page(width, height, scanned=bool(sheet.garbled) or is_scan(sheet, graphics))
     return sheet
 
 
+def _add_fields(sheet: Sheet, fields: Sequence[Field], transform: Transform) -> None:
+    """Put each field's value in its place, though it is drawn last. The flattened fields are not a figure."""
+    boxes = [(Rect(*transform.boxes(field.corners)[0].tolist()), field) for field in fields]
+    values = [piece for piece in sheet.pieces if any(field.is_written and box.holds(piece) for box, field in boxes)]
+    sheet.pieces = [piece for piece in sheet.pieces if piece not in values]
+    add_in_turn(sheet, values)
+    if sheet.figures and any(sheet.figures[-1].holds(box) for box, _ in boxes):
+        sheet.figures.pop()
+    for box, field in boxes:
+        if field.mark:
+            sheet.pieces = [piece for piece in sheet.pieces if not (piece.text == UNTICKED and box.holds(piece))]
+            add_mark(sheet, box, field.mark)
+
+
 def _fill(sheet: Sheet, glyphs: Glyphs) -> None:
     if glyphs.quarters:
+        sheet.quarters = glyphs.quarters
         sheet.width, sheet.height = (sheet.height, sheet.width) if glyphs.quarters % 2 else (sheet.width, sheet.height)
         sheet.back = turned(-glyphs.quarters, sheet.width, sheet.height)
     sheet.rules = np.concatenate(glyphs.graphics.rules)
@@ -80,7 +113,7 @@ def _pieces(glyphs: Glyphs, rules: Floats) -> tuple[Integers, list[Piece]]:
     places = glyphs.places
     wide = glyphs.classes[places] == WIDE
     chinese = wide[1:] | wide[:-1]
-    look = 2 * glyphs.style + _underlined(glyphs, rules)
+    look = 2 * glyphs.style + underlined(glyphs, rules)
     in_word = (places[1:] > places[:-1] + 1) & (glyphs.classes[places[1:] - 1] != SPACE)
     parted, shifted = _breaks(glyphs, rules, chinese, in_word)
     starts = np.flatnonzero(np.append(True, parted | (((look[1:] != look[:-1]) | shifted) & ~in_word)))
@@ -146,6 +179,8 @@ def _text(glyphs: Glyphs, chinese: Flags) -> str:
             places = glyphs.places[glyphs.style == number]
             codes[places] = [symbols.get(code, code) for code in codes[places].tolist()]
     codes[(codes < 32) | (codes > 0x10FFFF)] = 0xFFFD
+    if len(gone := np.flatnonzero(glyphs.codes == GONE)) and len(chinese):
+        codes[gone[chinese[(np.searchsorted(glyphs.places, gone) - 1).clip(0, len(chinese) - 1)]]] = 0
     codes[invented_spaces(glyphs, chinese)] = 0
     return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
@@ -161,19 +196,3 @@ def _ruled_between(boxes: Floats, rules: Floats) -> Flags:
         inside = (boxes[gaps, 2, None] <= x) & (x <= boxes[gaps + 1, 0, None]) & (walls[:, 1] < y) & (y < walls[:, 3])
         between[gaps] = inside.any(axis=1)
     return between
-
-
-def _underlined(glyphs: Glyphs, rules: Floats) -> Flags:
-    """An underline starts and ends with its letters, which a table's border does not."""
-    under = np.zeros(len(glyphs.places), bool)
-    lines = rules[rules[:, 3] - rules[:, 1] <= THIN]
-    if 0 < len(lines) <= _MOST_UNDERLINES:
-        left, _, right, _ = glyphs.boxes.T
-        drop = ((lines[:, 1, None] + lines[:, 3, None]) / 2 - glyphs.baseline) / glyphs.size
-        for line in np.flatnonzero(((drop > 0) & (drop < _UNDERLINE_DROP)).any(axis=1)).tolist():
-            start, _, end, _ = lines[line].tolist()
-            over = (drop[line] > 0) & (drop[line] < _UNDERLINE_DROP) & (left + right > 2 * start)
-            over &= left + right < 2 * end
-            if over.any() and (end - start) - (right[over].max() - left[over].min()) < glyphs.size[over].max():
-                under |= over
-    return under

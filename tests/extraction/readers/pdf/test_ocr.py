@@ -6,7 +6,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 from doc2dial.core.blocks import Kind
 from doc2dial.extraction.readers.pdf import read_image, read_pdf
-from tests.support.pdfs import BOLD, COOLING, COVER, HEIGHT, Pdf, of_kind, photograph, saved, texts
+from doc2dial.extraction.readers.pdf.legibility import looks_like_text
+from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, HEIGHT, Pdf, of_kind, photograph, saved, texts
 
 EXIF_ORIENTATION = 0x0112
 
@@ -75,3 +76,18 @@ def test_only_the_pages_that_need_it_go_through_ocr(page):
     reading = pdf.text(70, 820, "Scanned by the harbour office").read()
     assert [page.scanned for page in reading.pages] == [False, False, False, True]
     assert COVER in of_kind(reading, Kind.TEXT)
+
+
+def test_a_picture_of_text_beside_ordinary_text_is_read_in_its_place():
+    picture = photograph(Pdf().text(20, 30, "Towing is covered up to $2,000 a year.", size=12).data(), 200)
+    pdf = Pdf()
+    pdf.paragraph(70, 100, COVER)
+    pdf.canvas.drawImage(ImageReader(picture.crop((0, 0, 834, 139))), 70, HEIGHT - 250, 300, 50)
+    pdf.paragraph(70, 300, CLAIMS)
+    assert texts(pdf.read()) == [COVER, "Towing is covered up to $2,000 a year.", CLAIMS]
+
+
+def test_photographs_and_logos_do_not_look_like_text():
+    logo = photograph(Pdf().text(20, 40, "Kestrel", size=30).data()).crop((0, 0, 300, 120))
+    noise = Image.effect_noise((300, 200), 80)
+    assert not any(map(looks_like_text, (logo, noise, Image.radial_gradient("L"))))

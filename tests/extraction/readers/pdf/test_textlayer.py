@@ -5,7 +5,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from doc2dial.core.blocks import Kind, Style
 from doc2dial.core.text import fold
 from doc2dial.extraction.readers.pdf import read_pdf
-from doc2dial.extraction.readers.pdf.fonts import symbols_of
+from doc2dial.extraction.readers.symbols import symbols_of
 from tests.support.pdfs import BOLD, COVER, HEIGHT, PLAIN, SONG, WIDTH, Pdf, edited, of_kind, texts, width_of
 
 
