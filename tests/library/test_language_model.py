@@ -1,5 +1,6 @@
 import pytest
 
+from doc2dial.core.errors import NotFoundError
 from doc2dial.library import Library
 from tests.support.endpoint import chosen, material_of, server  # noqa: F401
 
@@ -36,3 +37,17 @@ def test_a_purge_takes_the_models_words_out_of_stored_turns(phrased):
 def test_warming_up_sends_nothing(phrased, server):  # noqa: F811
     phrased.warm_up()
     assert phrased.starters() and not server.requests
+
+
+def test_a_document_purged_while_the_model_writes_is_not_shown(phrased, server):  # noqa: F811
+    written, (key,) = server.reply, phrased.ask(QUESTION).keys
+
+    def reply(material):
+        phrased.remove(key, purge=True)
+        return written(material)
+
+    server.reply = reply
+    chat = phrased.converse()
+    with pytest.raises(NotFoundError, match="purged"):
+        next(chat.stream(QUESTION))
+    assert not chat.turns()

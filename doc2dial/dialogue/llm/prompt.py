@@ -41,7 +41,7 @@ def prompt_for(
     earlier: list[dict[str, str]] = []
     material["conversation"] = earlier
     for message in reversed(messages[-_EARLIER_MESSAGES - 1 : -1]):
-        entry = {message.role: _cut(message.content, _MESSAGE_BYTES)}
+        entry: dict[str, str] = {message.role: _cut(message.content, _MESSAGE_BYTES)}
         if size_of(entry) > room():
             break
         earlier.insert(0, entry)
