@@ -5,7 +5,21 @@ import sys
 
 import typer
 
-from doc2dial.cli import ask, corrections, diff, evaluate, facts, ingest, models, parse, serve, train, upkeep, user
+from doc2dial.cli import (
+    ask,
+    corrections,
+    diff,
+    evaluate,
+    facts,
+    ingest,
+    models,
+    parse,
+    rename,
+    serve,
+    train,
+    upkeep,
+    user,
+)
 from doc2dial.cli.common import complain
 from doc2dial.core.errors import Doc2DialError
 
@@ -16,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (ingest, ask, serve, parse, facts, upkeep, diff, corrections, models):
+for module in (ingest, ask, serve, parse, facts, rename, upkeep, diff, corrections, models):
     app.add_typer(module.app)
 app.add_typer(user.app, name="user")
 app.add_typer(train.app, name="train")

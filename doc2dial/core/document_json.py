@@ -1,21 +1,28 @@
 """Documents, facts and editions as JSON: the one form in which commands and APIs give each."""
 
+from dataclasses import asdict
 from typing import Any
 
-from doc2dial.core.document import Document, Fact
+from doc2dial.core.document import Document, Fact, Identity
 from doc2dial.core.records import Edition, Failure, StatedFact
 
 
 def document_json(document: Document) -> dict[str, Any]:
     return {
         "source": document.source,
-        "title": document.title,
+        "title": document.identity.name or document.title,
+        "printed_title": document.title,
+        "identity": identity_json(document.identity),
         "pages": max(len(document.pages), 1),
         "schema": document.schema,
         "headings": [{"text": s.heading, "level": s.level, "page": s.page} for s in document.sections if s.path],
         "sections": [{"path": list(s.path), "page": s.page, "text": s.text} for s in document.sections],
         "facts": [fact_json(document, fact) for fact in document.facts],
     }
+
+
+def identity_json(identity: Identity) -> dict[str, Any]:
+    return asdict(identity) | {"aliases": list(identity.aliases), "parties": list(identity.parties)}
 
 
 def fact_json(document: Document, fact: Fact) -> dict[str, Any]:
@@ -32,6 +39,9 @@ def edition_json(edition: Edition) -> dict[str, Any]:
         "key": edition.key,
         "document": edition.name,
         "title": edition.title,
+        "identity": identity_json(edition.identity),
+        "series": edition.series,
+        "newer_editions": edition.newer_editions,
         "pages": edition.pages,
         "sections": edition.sections,
         "facts": edition.facts,
@@ -58,7 +68,7 @@ def failure_json(failure: Failure) -> dict[str, Any]:
 def _fact_json(stated: StatedFact) -> dict[str, Any]:
     fact = stated.fact
     return {
-        "subject": fact.subject,
+        "subject": stated.subject,
         "relation": fact.relation,
         "object": stated.object,
         "clause": stated.clause,

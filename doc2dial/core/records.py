@@ -1,6 +1,6 @@
 """What a library lists: editions of documents, files that failed, and facts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -70,6 +70,7 @@ class StatedFact:
     object: str
     clause: str
     condition: str | None
+    about_document: bool = False
 
     @classmethod
     def of(cls, key: int, document: Document, fact: Fact) -> Self:
@@ -77,7 +78,7 @@ class StatedFact:
         return cls(
             key,
             document.source,
-            document.title,
+            document.identity.name or document.title,
             section.path,
             fact.page_in(section),
             fact,
@@ -85,6 +86,14 @@ class StatedFact:
             fact.words(section, fact.clause),
             fact.words(section, fact.condition) if fact.condition else None,
         )
+
+    def titled(self, title: str, found_name: str) -> Self:
+        """Under the title that its document is shown by, which extraction knew as `found_name`."""
+        return replace(self, title=title, about_document=self.fact.subject == found_name)
+
+    @property
+    def subject(self) -> str:
+        return self.title if self.about_document else self.fact.subject
 
     @property
     def text(self) -> str:

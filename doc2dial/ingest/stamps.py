@@ -6,6 +6,7 @@ from functools import cache
 
 from doc2dial.core.report import Stage
 from doc2dial.extraction.facts import facts_version
+from doc2dial.extraction.identity.identify import IDENTITY_VERSION
 from doc2dial.extraction.readers import READER_VERSION
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.extraction.structure import structure_version
@@ -31,7 +32,7 @@ class Stamper:
     def stamps(self, name: str, schema_choice: str | None) -> Stamps:
         return Stamps(
             READER_VERSION,
-            _digest(self._structure, name),
+            _digest(self._structure, IDENTITY_VERSION, name),
             self._facts(schema_choice or self._recipe.schema),
         )
 

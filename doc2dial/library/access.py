@@ -1,6 +1,6 @@
 """What one viewer may see and do. Every way into the library passes through here."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
@@ -52,7 +52,8 @@ class Access:
         """Those that may be seen. A reader sees a removed document only where their own conversations cite it."""
         with self.storage.database.read() as connection:
             found = lookup.editions(connection, [key for key in keys if 0 < key <= _LARGEST_KEY])
-            return {key: self.shown(each) for key, each in found.items() if self._sees(connection, each)}
+            seen = [each for each in found.values() if self._sees(connection, each)]
+        return {each.key: each for each in self.shown(seen)}
 
     def edition(self, key: int) -> Edition:
         if found := self.editions([key]).get(key):
@@ -68,9 +69,10 @@ class Access:
             raise InputError(f"Several documents are named {reference}. Give a key or a path: {choices}.")
         return found[0]
 
-    def shown(self, edition: Edition) -> Edition:
-        """Where a file lies on the server is an admin's business."""
-        return edition if self.viewer.admin else replace(edition, origin=None)
+    def shown(self, editions: Iterable[Edition]) -> list[Edition]:
+        """With the titles that this viewer is shown. Where a file lies on the server is an admin's business."""
+        named = self.corpora.titles.shown(editions, self.collections)
+        return named if self.viewer.admin else [replace(each, origin=None) for each in named]
 
     def answering(self, keys: Collection[int]) -> set[int]:
         """The keys that answer now for the documents of these, which may be old versions or duplicates."""
@@ -96,7 +98,8 @@ class Access:
         """Every extraction of this key's document that may be seen, oldest first."""
         document = self.edition(key).document
         with self.storage.database.read() as connection:
-            return [self.shown(each) for each in lookup.history(connection, [document]) if self._sees(connection, each)]
+            seen = [each for each in lookup.history(connection, [document]) if self._sees(connection, each)]
+        return self.shown(seen)
 
     def records(self, name: str) -> list[Record]:
         """The documents with this file name, or whose path ends so."""

@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING
 
 from doc2dial.core.document import Document, Fact, Listing
 from doc2dial.core.errors import LibraryError
+from doc2dial.core.records import Edition
 from doc2dial.core.schema import Schema
 from doc2dial.library.schemas import schemas_of
+from doc2dial.library.shown_titles import TitleCache, titled
 from doc2dial.store import lookup
 from doc2dial.store.records import State
 from doc2dial.store.storage import Storage
@@ -33,11 +35,15 @@ class StoredCorpus:
 
     storage: Storage
     state: State
-    listings: Mapping[int, Listing]
+    editions: Mapping[int, Edition]
     index: "SearchIndex"
     behind: bool
     _facts: dict[str, list[tuple[int, Fact]]] = field(default_factory=dict)
     _narrowed: dict[frozenset[str], "StoredCorpus"] = field(default_factory=dict)
+
+    @cached_property
+    def listings(self) -> Mapping[int, Listing]:
+        return titled(self.editions.values())
 
     @property
     def embedder(self) -> "Embedder | None":
@@ -66,7 +72,7 @@ class StoredCorpus:
         if collections is None:
             return self
         if collections not in self._narrowed:
-            seen = {key: listing for key, listing in self.listings.items() if listing.collection in collections}
+            seen = {key: edition for key, edition in self.editions.items() if edition.collection in collections}
             self._narrowed[collections] = StoredCorpus(self.storage, self.state, seen, self.index, self.behind)
         return self._narrowed[collections]
 
@@ -75,6 +81,7 @@ class CorpusCache:
     """A removal takes effect at once. A running import shows each time that it publishes, and is not waited for."""
 
     def __init__(self, storage: Storage) -> None:
+        self.titles = TitleCache(storage.database)
         self._storage = storage
         self._lock = Lock()
         self._retry_at = 0.0
@@ -124,11 +131,11 @@ class CorpusCache:
         listings = self._listings()
         return StoredCorpus(storage, now, self._held(listings, index)[0], index, keys != listings.keys())
 
-    def _listings(self) -> dict[int, Listing]:
+    def _listings(self) -> dict[int, Edition]:
         with self._storage.database.read() as connection:
-            return lookup.listings(connection)
+            return lookup.answering(connection)
 
-    def _held(self, listings: dict[int, Listing], index: "SearchIndex") -> tuple[dict[int, Listing], bool]:
+    def _held(self, listings: dict[int, Edition], index: "SearchIndex") -> tuple[dict[int, Edition], bool]:
         """Each document by the latest of its keys that is indexed. Also whether all that answered before are there."""
         lacking = index.differences(listings) & listings.keys()
         held = {key: listing for key, listing in listings.items() if key not in lacking}
@@ -140,7 +147,7 @@ class CorpusCache:
                 histories[edition.document].append(edition)
         for history in histories.values():
             if old := next((edition for edition in reversed(history) if index.holds([edition.key])), None):
-                held[old.key] = Listing(old.key, old.name, old.title, old.pages, old.schema, old.collection)
+                held[old.key] = old
             elif len(history) > 1:
                 whole = False
         return held, whole

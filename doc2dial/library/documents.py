@@ -7,6 +7,7 @@ from doc2dial.core.blocks import Box
 from doc2dial.core.document import Document, Span, section_at
 from doc2dial.core.errors import InputError, LibraryError, NotFoundError
 from doc2dial.core.records import Edition, Failure
+from doc2dial.core.text import fold
 from doc2dial.library.access import Access
 from doc2dial.store import documents, lookup
 from doc2dial.store.lookup import Collections, Order
@@ -28,9 +29,12 @@ def listed(
     if order not in get_args(Order):
         raise InputError(f"Documents cannot be ordered by {order}. Choose from: {', '.join(get_args(Order))}.")
     collections = _collections(access, collection, removed)
+    if order == "title":
+        whole = listed(access, search, collection=collection, removed=removed)
+        return sorted(whole, key=lambda each: fold(each.title), reverse=descending)[offset:][:limit]
     with access.storage.database.read() as connection:
         found = lookup.listed(connection, collections, search, offset, limit, removed, order, descending)
-    return [access.shown(edition) for edition in found]
+    return access.shown(found)
 
 
 def count(access: Access, search: str, collection: str | None, removed: bool) -> int:

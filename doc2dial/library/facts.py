@@ -8,7 +8,7 @@ from doc2dial.library import documents
 from doc2dial.library.access import Access, Within
 from doc2dial.library.fact_table import FactTable, Row, Statement
 from doc2dial.library.schemas import schemas_of
-from doc2dial.store import lookup
+from doc2dial.store import lookup, names
 
 
 def relation_counts(access: Access) -> dict[str, int]:
@@ -22,7 +22,10 @@ def stated(
     check_relations(access, relations)
     keys = None if within is None else access.resolved(within)
     with access.storage.database.read() as connection:
-        return lookup.stated_facts(connection, access.collections, relations or None, keys, search, offset, limit)
+        found = lookup.stated_facts(connection, access.collections, relations or None, keys, search, offset, limit)
+        found_names = names.found_names(connection, {each.key for each in found})
+    editions = access.editions(found_names)
+    return [each.titled(editions[each.key].title, found_names[each.key]) for each in found if each.key in editions]
 
 
 def table(

@@ -21,7 +21,7 @@ from doc2dial.core.schema import Schema
 from doc2dial.core.settings import Settings, load_settings
 from doc2dial.core.viewer import OWNER, Viewer
 from doc2dial.ingest.options import Options
-from doc2dial.library import conversations, corrections, documents, facts
+from doc2dial.library import conversations, corrections, documents, facts, renaming
 from doc2dial.library.access import Access, Within
 from doc2dial.library.conversations import Conversation
 from doc2dial.library.corpus import CorpusCache
@@ -199,6 +199,22 @@ class Library:
         from doc2dial.library.diff import between
 
         return between(self._access, old, new)
+
+    def rename(
+        self,
+        document: int | str | Path,
+        name: str | None = None,
+        *,
+        aliases: Iterable[str] | None = None,
+        publisher: str | None = None,
+        date: str | None = None,
+    ) -> Edition:
+        """Change these parts of a document's identity, in this and later versions. `aliases` is the whole list."""
+        return renaming.rename(self._access, document, name, aliases, publisher, date)
+
+    def reset_name(self, document: int | str | Path) -> Edition:
+        """Go back to the identity that was found in the file."""
+        return renaming.reset(self._access, document)
 
     # Facts
 

@@ -10,7 +10,7 @@ from doc2dial.core.blocks import Cell, Page, Run
 from doc2dial.core.document import Document, Fact, Section, Span
 from doc2dial.core.errors import NotFoundError
 from doc2dial.core.text import fold
-from doc2dial.store import corrections, state
+from doc2dial.store import corrections, names, state
 from doc2dial.store.codec import as_builtins, pack, unpack
 from doc2dial.store.database import Database
 from doc2dial.store.records import Stamps
@@ -45,7 +45,8 @@ def add(
         "file": file,
         "name": document.source,
         "title": document.title,
-        "searchable": fold(f"{document.source} {document.title}"),
+        "searchable": fold(" ".join((document.source, document.title, *document.identity.names))),
+        "identity": as_builtins(document.identity),
         "pages": max(len(document.pages), 1),
         "schema": document.schema,
         "sections": len(document.sections),
@@ -70,7 +71,7 @@ def restamp(connection: Connection, key: int, found: Sequence[Fact], stamps: Sta
 
 
 def load(connection: Connection, key: int) -> Document:
-    query = select(*extractions.c["name", "title", "page_sizes", "schema"]).where(extractions.c.key == key)
+    query = select(*extractions.c["name", "title", "page_sizes", "schema", "identity"]).where(extractions.c.key == key)
     row = connection.execute(query).first()
     if row is None:
         raise NotFoundError(f"There is no document {key}. It may have been purged.")
@@ -90,7 +91,8 @@ def load(connection: Connection, key: int) -> Document:
     )
     fact_rows = connection.execute(select(*FACT_COLUMNS).where(facts.c.key == key).order_by(facts.c.number))
     pages = unpack(row.page_sizes, tuple[Page, ...])
-    return Document(row.name, row.title, parts, pages, tuple(map(fact_of, fact_rows)), row.schema)
+    stated = tuple(map(fact_of, fact_rows))
+    return Document(row.name, row.title, parts, pages, stated, row.schema, names.identity_of(row.identity))
 
 
 def read(database: Database, key: int) -> Document:
@@ -122,6 +124,7 @@ def erase(connection: Connection, keys: Collection[int], originals: Collection[s
     """Delete these extractions with their corrections, and unneeded readings. Note their `originals` as purged."""
     corrections.leave(connection, keys)
     connection.execute(extractions.delete().where(among(extractions.c.key, keys)))
+    names.erase_unused(connection)
     connection.execute(readings.delete().where(~exists().where(extractions.c.file == readings.c.file)))
     if originals:
         connection.execute(purged_files.insert(), [{"file": file} for file in originals])

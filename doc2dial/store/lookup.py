@@ -5,10 +5,11 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, select
 
-from doc2dial.core.document import Fact, Listing
+from doc2dial.core.document import Fact
 from doc2dial.core.errors import LimitError
 from doc2dial.core.records import Edition, StatedFact
 from doc2dial.core.text import fold
+from doc2dial.store import names
 from doc2dial.store.extractions import FACT_COLUMNS, fact_of
 from doc2dial.store.records import Standing
 from doc2dial.store.tables.base import among
@@ -18,18 +19,17 @@ Collections = Collection[str] | None
 Order = Literal["name", "title", "collection", "pages", "facts", "version", "added_at"]
 
 _SEARCH_WORDS, _SEARCH_CHARACTERS = 200, 2000
-_LISTING = (*extractions.c["key", "name", "title", "pages", "schema"], documents.c.collection)
 _EDITIONS = select(
-    *_LISTING,
+    *extractions.c["key", "name", "title", "pages", "schema", "identity"],
+    names.RENAMING,
     *extractions.c["document", "version", "added_at", "file", "sections", "facts"],
-    *documents.c["origin", "duplicate", "upload_folder"],
+    *documents.c["collection", "origin", "duplicate", "upload_folder"],
     documents.c.key.label("current_key"),
 ).join_from(extractions, documents)
 
 
 _ORDERS = {
     "name": extractions.c.searchable,
-    "title": func.lower(extractions.c.title),
     "collection": documents.c.collection,
     **{name: extractions.c[name] for name in ("pages", "facts", "version", "added_at")},
 }
@@ -56,12 +56,14 @@ def _matching(column: ColumnElement[str], search: str) -> list[ColumnElement[boo
 
 
 def _editions(connection: Connection, query: Select[Any]) -> list[Edition]:
-    return [Edition(**row) for row in connection.execute(query).mappings()]
+    """`title` is the printed one, which the library replaces with the title that a viewer is shown."""
+    rows = [dict(row) for row in connection.execute(query).mappings()]
+    return [Edition(identity=names.identity_of(row.pop("identity"), row.pop("renaming")), **row) for row in rows]
 
 
-def listings(connection: Connection) -> dict[int, Listing]:
-    query = select(*_LISTING).where(_answering(None)).order_by(documents.c.id)
-    return {row[0]: Listing(*row) for row in connection.execute(query)}
+def answering(connection: Connection) -> dict[int, Edition]:
+    query = _EDITIONS.where(_answering(None)).order_by(documents.c.id)
+    return {edition.key: edition for edition in _editions(connection, query)}
 
 
 def current_keys(connection: Connection) -> set[int]:
@@ -80,10 +82,8 @@ def listed(
     order: Order,
     descending: bool,
 ) -> list[Edition]:
-    """The editions that answer, or those that were `removed`."""
-    query = _EDITIONS.where(
-        (_removed if removed else _answering)(collections), *_matching(extractions.c.searchable, search)
-    )
+    """The editions that answer, or those that were `removed`. Titles depend on the viewer, so cannot be the order."""
+    query = _EDITIONS.where((_removed if removed else _answering)(collections), *_matching(names.SEARCHABLE, search))
     first = _ORDERS[order].desc() if descending else _ORDERS[order]
     return _editions(
         connection, query.order_by(first, extractions.c.searchable, documents.c.id).offset(offset).limit(limit)
@@ -93,7 +93,7 @@ def listed(
 def count(connection: Connection, collections: Collections, search: str, removed: bool = False) -> int:
     query = select(func.count()).select_from(extractions.join(documents))
     chosen = (_removed if removed else _answering)(collections)
-    return connection.scalar(query.where(chosen, *_matching(extractions.c.searchable, search))) or 0
+    return connection.scalar(query.where(chosen, *_matching(names.SEARCHABLE, search))) or 0
 
 
 def collection_sizes(connection: Connection, collections: Collections) -> dict[str, int]:

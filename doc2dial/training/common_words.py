@@ -2,14 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from doc2dial.core.blocks import Reading
+from doc2dial.core.errors import Doc2DialError, InputError
 from doc2dial.extraction.identity.sites import sites_in
 from doc2dial.extraction.identity.words import ADDRESS, stem
+from doc2dial.extraction.readers import SUFFIXES, read
 
 _WORD_IN_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][a-z]+(?=[ ,;]|\.(?!\S))")
 _PLENTY = 8  # of documents that write it in lower case; contracts capitalise ordinary words too
+
+
+def read_all(folders: Iterable[Path]) -> Iterator[Reading]:
+    for path in sorted(path for folder in folders for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES):
+        try:
+            yield read(path.name, path.read_bytes())
+        except Doc2DialError as error:
+            raise InputError(f"{path}: {error}") from error
 
 
 def common_stems(readings: Iterable[Reading]) -> list[str]:

@@ -33,6 +33,7 @@ class _Labels(msgspec.Struct):
 
     headings: list[_Heading]
     title: str | None = None
+    printed_title: str | None = None
 
 
 def _without_answers(reading: Reading) -> Reading:
@@ -70,7 +71,7 @@ def read_labelled(path: Path, limits: Limits) -> LabelledDocument:
     reading = read(path.name, path.read_bytes(), limits)
     if labels:
         headings = [Bookmark(heading.text, heading.level, heading.page) for heading in labels.headings]
-        return LabelledDocument(_without_answers(reading), headings, labels.title)
+        return LabelledDocument(_without_answers(reading), headings, labels.printed_title or labels.title)
     styled = [Bookmark(block.text, block.level, block.page) for block in reading.blocks if block.level is not None]
     return LabelledDocument(_without_answers(reading), reading.bookmarks or styled)
 

@@ -3,10 +3,10 @@
 No table has a sequence: numbers come from `library.last_number`, so rows copy between databases as they are.
 """
 
-from doc2dial.store.tables import accounts, conversations, corrections, documents
+from doc2dial.store.tables import accounts, conversations, corrections, documents, names
 from doc2dial.store.tables.base import metadata
 
-__all__ = ["REVISION", "REVISION_TABLE", "accounts", "conversations", "corrections", "documents", "metadata"]
+__all__ = ["REVISION", "REVISION_TABLE", "accounts", "conversations", "corrections", "documents", "metadata", "names"]
 
-REVISION = "0004"
+REVISION = "0005"
 REVISION_TABLE = "doc2dial_revision"

@@ -76,6 +76,7 @@ extractions = Table(
     Column("stamps", JSON, nullable=False),
     Column("page_sizes", LargeBinary, nullable=False),
     Column("found_facts", LargeBinary, nullable=False),
+    Column("identity", JSON),
 )
 
 sections = Table(
