@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from doc2dial.core.document import Section, Span
+from doc2dial.core.matching.parts import bare
 
 _CONTEXT_CHARACTERS = 50
 _EDITS_A_HUNK = 20
@@ -34,8 +35,8 @@ class ClauseChange:
 
     @property
     def heading_changed(self) -> bool:
-        """Whether the headings differ by more than white space."""
-        return len({"".join(side.heading.split()) for side in (self.old, self.new) if side}) > 1
+        """Whether the headings differ by more than spacing, case and closing punctuation."""
+        return len({bare(side.heading) for side in (self.old, self.new) if side}) > 1
 
     def hunks(self) -> list[Hunk]:
         """Every edit, in order."""

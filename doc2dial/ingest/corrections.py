@@ -6,7 +6,7 @@ from dataclasses import replace
 from doc2dial.core.blocks import Block
 from doc2dial.core.corrections import Correction, Corrections, FactCorrection, HeadingCorrection, same_fact
 from doc2dial.core.document import Document, Section, Span
-from doc2dial.core.matching.parts import squeezed, visible_offsets
+from doc2dial.core.matching.parts import bare, squeezed, visible_offsets
 from doc2dial.extraction.structure.outline import Heading, Outline, at_depths
 from doc2dial.extraction.structure.sections import part, sections_of
 
@@ -40,7 +40,8 @@ def with_corrected_facts(document: Document, corrections: Sequence[Correction | 
     for correction in of_facts:
         facts = [fact for fact in facts if not any(same_fact(fact, each) for each in correction.facts)]
         if new := correction.new:
-            facts.append(replace(new, subject=new.subject or document.title, confidence=1.0, corrected=True))
+            subject = new.subject or document.identity.name or document.title
+            facts.append(replace(new, subject=subject, confidence=1.0, corrected=True))
     return replace(document, facts=tuple(sorted(facts, key=lambda fact: (fact.section, fact.object))))
 
 
@@ -49,7 +50,7 @@ def _words_in_blocks(
 ) -> tuple[int, Span] | None:
     """The block that holds the corrected words, and their span in it."""
     index, span, in_heading = correction.place
-    words, section = squeezed(correction.words), sections[index]
+    words, section = bare(correction.words), sections[index]
     starts = [0, *(heading.block for heading in outline.headings), len(outline.blocks)]
     first, stop = starts[index + bool(sections[0].path) :][:2]
     earlier = 0 if in_heading else squeezed(f"{section.heading}{section.text[: span.start]}").count(words)

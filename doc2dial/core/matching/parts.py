@@ -59,6 +59,11 @@ def squeezed(text: str) -> str:
     return "".join(fold_aligned(text).split())
 
 
+def bare(heading: str) -> str:
+    """Squeezed, and without a closing full stop, colon or dash, which a heading keeps only on a line of its own."""
+    return squeezed(heading).rstrip(".:。—–-") or squeezed(heading)
+
+
 def visible_offsets(text: str, span: Span | None = None) -> list[int]:
     """The offset of each character that `squeezed` keeps, within a span or in all of the text."""
     return [at for at in range(*(span or (0, len(text)))) if not text[at].isspace()]

@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from doc2dial.core.document import Section, Span
 from doc2dial.core.matching.edits import TOKEN
 from doc2dial.core.matching.pairing import pair
-from doc2dial.core.matching.parts import Part, Place, parts_of, squeezed
+from doc2dial.core.matching.parts import Part, Place, bare, parts_of
 from doc2dial.core.text import fold_aligned, sentences
 
 _REWORDED_PERCENT = 60
@@ -37,7 +37,7 @@ class Matching:
         if part is None or partner is None:
             return None
         if part.heading_at.overlaps(place):
-            return partner.heading_at if squeezed(part.heading) == squeezed(partner.heading) else None
+            return partner.heading_at if bare(part.heading) == bare(partner.heading) else None
         found = self.follow(place, place.span)
         opens_line = found and not found[1].text_in(self.new)[: found[1].span.start].rpartition("\n")[2].strip()
         return found[1] if found and opens_line else None
