@@ -15,7 +15,10 @@ def _path(name: str, origin: Path | None, upload_folder: str | None) -> str | No
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Edition(Listing):
-    """One key's line in full. `current_key` answers for its `document` now, and is None once that is removed."""
+    """One extraction of one version of a document.
+
+    `document` is that document's id. `current_key` answers for it now, and is None once it is removed.
+    """
 
     document: int
     version: int

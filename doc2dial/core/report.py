@@ -1,4 +1,4 @@
-"""How a long job is going, and how it went."""
+"""The progress of an ingest, reindex or removal, and its report."""
 
 from collections import Counter
 from collections.abc import Callable

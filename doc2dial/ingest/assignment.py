@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from doc2dial.core.viewer import UNASSIGNED
 from doc2dial.ingest.fingerprints import Fingerprint
-from doc2dial.ingest.inventory import Inventory
+from doc2dial.ingest.moves import Moves
 from doc2dial.ingest.scan import Scan, gone
 from doc2dial.store.records import DEFAULT_COLLECTION, Record, Standing
 
@@ -30,8 +30,9 @@ def with_collection(folders: Mapping[Path, str], given: Iterable[Path], collecti
 class Assigner:
     """A file joins the nearest folder's collection. Where the signs disagree, it is left to an admin."""
 
-    def __init__(self, inventory: Inventory, found: Scan, fingerprints: Mapping[Path, Fingerprint]) -> None:
-        self._inventory = inventory
+    def __init__(self, moves: Moves, found: Scan, fingerprints: Mapping[Path, Fingerprint]) -> None:
+        self._inventory = inventory = moves.inventory
+        self._suspects = moves.suspects
         self._found = found
         self._fingerprints = fingerprints
         self._live = {each.origin: each for each in inventory.records if each.origin and each.standing == Standing.LIVE}
@@ -42,7 +43,7 @@ class Assigner:
         if source is None:
             nearby = (self._collections[1].get(folder, set()) for folder in path.parents if self._found.covers(folder))
             return UNASSIGNED if any(names - {DEFAULT_COLLECTION} for names in nearby) else self._inventory.fallback
-        if source.folder != path.parent and self._may_come_from(path) - {source.collection}:
+        if source.folder != path.parent and self._may_come_from(path, source) - {source.collection}:
             return UNASSIGNED
         return source.collection
 
@@ -85,14 +86,16 @@ class Assigner:
                 under[each] |= names
         return beside, under
 
-    def _may_come_from(self, path: Path) -> set[str]:
-        """The collections of documents that have left their places, and that a file in a new folder may be."""
-        file = self._fingerprints[path].file
-        return self._departed.get(None, set()) | self._departed.get(path.name, set()) | self._departed.get(file, set())
+    def _may_come_from(self, path: Path, source: _Source) -> set[str]:
+        """The collections that a file in a new folder may have been moved out of."""
+        signs = (None, path.name, self._fingerprints[path].file)
+        new_folders = path.parents[: path.parents.index(source.folder)]
+        by_file = {name for sign in signs for name in self._departed.get(sign, ())}
+        return by_file | {name for folder in new_folders for name in self._suspects.get(folder, ())}
 
     @cached_property
     def _departed(self) -> dict[str | None, set[str]]:
-        """Their collections: by content, by file name, and under None where the whole folder has gone."""
+        """The collections of documents that left their places, by content and name; by None if their folder did."""
         departed = defaultdict[str | None, set[str]](set)
         for origin, record in self._live.items():
             now = self._fingerprints.get(origin)

@@ -33,7 +33,7 @@ def fingerprints_of(
 
 
 def fingerprint_of(path: Path, record: Record | None, limits: Limits) -> Fingerprint:
-    """Only a file whose size or times have changed is read."""
+    """Hash a file, unless its size and times are those of its record."""
     seen = None
     try:
         status = path.stat()

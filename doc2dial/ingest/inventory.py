@@ -12,7 +12,7 @@ from doc2dial.store.records import DEFAULT_COLLECTION, Record
 
 @dataclass(frozen=True, slots=True)
 class Inventory:
-    """`folders` has the collection of each ingested folder. `fallback` is that of a file that nothing tells about."""
+    """`folders` has the collection of each ingested folder. A file outside all of them goes to `fallback`."""
 
     records: Sequence[Record]
     folders: Mapping[Path, str]
@@ -26,5 +26,5 @@ def take_inventory(connection: Connection) -> Inventory:
 
 
 def fallback_collection(connection: Connection) -> str:
-    """Where a library has several collections, a guess could show a file to the wrong readers."""
+    """The default collection, unless the library has several and a guess could show a file to the wrong readers."""
     return UNASSIGNED if len(folders.collection_names(connection) - {UNASSIGNED}) > 1 else DEFAULT_COLLECTION

@@ -10,7 +10,7 @@ from doc2dial.core.report import Change, Outcome
 from doc2dial.ingest.assignment import Assigner, with_collection
 from doc2dial.ingest.fingerprints import Fingerprint
 from doc2dial.ingest.inventory import Inventory
-from doc2dial.ingest.moves import Moves, find_moves
+from doc2dial.ingest.moves import Moves, follow_moves
 from doc2dial.ingest.options import Options, schema_choice
 from doc2dial.ingest.scan import Scan, gone
 from doc2dial.ingest.swaps import find_swaps
@@ -25,7 +25,8 @@ class Plan:
 
     `extract` are the documents to extract then, and `settled` the outcomes of files that need no extraction.
     `mended` are the documents whose failure no longer holds. `folders` are all folders' collections, if they change.
-    `spared` counts the missing documents that are not pruned, by the empty folder that they were in.
+    `spared` counts the missing documents that are not pruned, by the empty folder that they were in,
+    and `left_behind` those of each superseded folder.
     """
 
     edits: dict[int, tuple[Record, Record]] = field(default_factory=dict)
@@ -34,6 +35,7 @@ class Plan:
     mended: list[int] = field(default_factory=list)
     folders: dict[Path, str] | None = None
     spared: Counter[Path] = field(default_factory=Counter)
+    left_behind: Counter[Path] = field(default_factory=Counter)
 
     @property
     def writes(self) -> bool:
@@ -41,7 +43,7 @@ class Plan:
 
 
 def make_plan(inventory: Inventory, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options) -> Plan:
-    moves = find_moves(inventory, found, fingerprints, options.collection)
+    moves = follow_moves(inventory, found, fingerprints, options.collection)
     planner = _Planner(inventory, moves, found, fingerprints, options)
     # Of equal files the first met answers, and "policy.pdf" should come before "policy (copy).pdf".
     for path in sorted(fingerprints, key=lambda path: (len(path.name), str(path))):
@@ -53,19 +55,6 @@ def make_plan(inventory: Inventory, found: Scan, fingerprints: Mapping[Path, Fin
     return planner.plan
 
 
-def _after(inventory: Inventory, moves: Moves) -> Inventory:
-    """The inventory with everything in a moved folder at its new place."""
-    if not moves.moved:
-        return inventory
-    records = [replace(each, origin=each.origin and moves.follow(each.origin)) for each in inventory.records]
-    folders = {**inventory.folders, **{moves.follow(path): name for path, name in inventory.folders.items()}}
-    for old, new in moves.moved.items():  # a folder that only inherited its collection takes it along
-        inherited = next((inventory.folders[each] for each in old.parents if each in inventory.folders), None)
-        if inherited and inherited != next((folders[each] for each in new.parents if each in folders), None):
-            folders.setdefault(new, inherited)
-    return replace(inventory, records=records, folders=folders)
-
-
 class _Planner:
     def __init__(
         self, stored: Inventory, moves: Moves, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options
@@ -75,8 +64,8 @@ class _Planner:
         self.found = found
         self.options = options
         self.stored = {record.id: record for record in stored.records}
-        self.inventory = _after(stored, moves)
-        self.assigner = Assigner(self.inventory, found, fingerprints)
+        self.inventory = moves.inventory
+        self.assigner = Assigner(moves, found, fingerprints)
         self.given_folders = {*found.stocked, *found.empty}
         records = self.inventory.records
         self.at = {record.origin: record for record in records if record.origin}
@@ -126,14 +115,16 @@ class _Planner:
         """Plan for a document whose file was not found. It still follows its folder, and that folder's collection."""
         if self.options.collection and not self.given_folders.isdisjoint(origin.parents):
             record = replace(record, collection=self.options.collection)
-        expected = self.found.covers(origin) or not self.moves.superseded.isdisjoint(origin.parents)
-        if record.standing == Standing.LIVE and expected and gone(origin):
+        covered = self.found.covers(origin)
+        superseded = [] if covered else [each for each in origin.parents if each in self.moves.superseded][-1:]
+        if record.standing == Standing.LIVE and (covered or superseded) and gone(origin):
             hollow = self.found.hollow_around(origin)
             prune = self.options.prune and not hollow
             if record.key:
                 change, key = (Change.PRUNED, None) if prune else (Change.MISSING, record.key)
                 self.plan.settled.append(Outcome(record.name, change, origin, key))
                 self.plan.spared.update([hollow] if hollow else [])
+                self.plan.left_behind.update([] if prune else superseded)
             if prune or record.key is None:
                 record = replace(record, standing=Standing.PRUNED, key=None)
                 self.plan.mended += [record.id] if record.failure else []

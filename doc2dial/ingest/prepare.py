@@ -73,7 +73,7 @@ class JobQueue:
 
 
 def prepare(storage: Storage, task: Task, stamper: Stamper) -> Prepared | Outcome:
-    """An outcome if there is nothing to do."""
+    """Make the job for a task, or return its outcome if there is nothing to do."""
     with storage.database.read() as connection:
         old = documents.get(connection, task.document)
         if old.standing != Standing.LIVE:
@@ -115,7 +115,7 @@ def _known_vectors(connection: Connection, task: Task, record: Record, space: st
 
 
 def _source(storage: Storage, task: Task, record: Record) -> tuple[Record, bytes | None]:
-    """The record as the new content makes it, and that content."""
+    """Read the task's new content, if it has any. Returns the record as that content changes it, and the content."""
     if task.upload is not None:
         check_file(task.name or record.name, len(task.upload), storage.settings.limits)
         file = name_of(task.name or record.name, task.upload)

@@ -23,7 +23,7 @@ from doc2dial.store.storage import Storage
 def reindex(
     storage: Storage, chosen: Collection[int] | None, stage: Stage | None, workers: Workers, progress: OnProgress
 ) -> Report:
-    """`chosen` are documents' ids. `stage` is redone even where it is not stale."""
+    """Redo the stale stages of the documents with the `chosen` ids, or of all. `stage` is redone even if not stale."""
     report, current = Report(), storage.state()
     embedder = storage.embeddings.wanted(current)
     new_model = current.embedding_id and (embedder.name, embedder.id) != (current.embedding_model, current.embedding_id)

@@ -25,6 +25,10 @@ def report_of(found: Scan, plan: Plan, options: Options, outcomes: list[Outcome]
         "If they are gone for good, delete the folder."
         for folder, count in sorted(plan.spared.items())
     ]
+    notes += [
+        f"{shown(folder)} is gone, and its documents still answer: {count:,}. Take them out with `doc2dial remove`."
+        for folder, count in sorted(plan.left_behind.items())
+    ]
     notes += _collection_notes(plan) if options.collection is None else []
     return Report([*refused, *outcomes, *plan.settled], notes)
 

@@ -43,7 +43,7 @@ class Scan:
 
 
 def signature(status: os.stat_result) -> str | None:
-    """Changes when the content does. None while the file is so new that it could change again unnoticed."""
+    """A file's size and times as text. None while it is so new that it could change again within the same tick."""
     settled = time.time_ns() - status.st_ctime_ns > _SETTLING_NANOSECONDS
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}" if settled else None
 
@@ -53,7 +53,7 @@ def cause_of(error: OSError) -> str:
 
 
 def gone(path: Path) -> bool:
-    """Known not to exist, which is more than not being reachable."""
+    """Whether the path is known not to exist. One that merely cannot be reached is not gone."""
     try:
         path.lstat()
     except OSError as error:
@@ -96,7 +96,7 @@ def scan(paths: Iterable[Path | str]) -> Scan:
 
 
 def _walk(root: Path, found: Scan) -> bool:
-    """Whether the folder holds a document. Links are followed, each folder once."""
+    """Add a folder's documents to the scan, and return whether it has any. Links are followed, each folder once."""
     stocked, visited = False, set[Path]()
 
     def unreachable(error: OSError) -> None:

@@ -91,7 +91,10 @@ def _earlier_editions(connection: Connection, path: PurePath, file: str, collect
 
 
 def _register(connection: Connection, path: PurePath, file: str, collection: str | None) -> Record:
-    """A removed upload returns only with its own content, or readers would be shown it as an earlier version."""
+    """Make the record of a new upload.
+
+    A removed one is used again only for the same content, or readers would be shown it as an earlier version.
+    """
     collection = collection or _collection_for(connection, path)
     for old in documents.named(connection, path.name):
         if (old.origin, old.path, old.collection, old.file) == (None, path, collection, file):
@@ -104,7 +107,7 @@ def _register(connection: Connection, path: PurePath, file: str, collection: str
 
 
 def _collection_for(connection: Connection, path: PurePath) -> str:
-    """That of the uploads in the nearest of its folders that has any."""
+    """The collection of the uploads in the nearest of this path's folders that has any."""
     uploads = documents.uploaded_in_folders(connection) if len(path.parts) > 1 else []
     for folder in path.parents[:-1]:
         if names := {each.collection for each in uploads if folder in each.path.parents}:

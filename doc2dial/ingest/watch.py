@@ -37,7 +37,7 @@ def keep_in_step(
 
 
 def _moments_to_ingest(paths: Sequence[Path | str], library: Path, stop: Event | None) -> Iterator[None]:
-    """Once as soon as the watch is set, so that nothing falls in between; then after each change, and now and then."""
+    """Yield as soon as the watch is set, so that no change is missed; then after each change, and once a minute."""
     places, library = [located(path) for path in paths], library.resolve()
     if missing := [place for place in places if not place.exists()]:
         raise InputError(f"{missing[0]} does not exist, so it cannot be watched. Check the path.")

@@ -37,10 +37,11 @@ class Access:
 
     @property
     def collections(self) -> frozenset[str] | None:
-        """None for all."""
+        """The collections that the viewer may see, or None for all."""
         return None if self.viewer.admin else self.viewer.collections - {UNASSIGNED}
 
     def as_admin(self) -> Storage:
+        """The storage, for a change. Raises `AccessError` unless the viewer is an admin."""
         if not self.viewer.admin:
             raise AccessError("Only an admin may do this.")
         return self.storage
@@ -49,7 +50,7 @@ class Access:
         return self.corpora.latest().of(self.collections)
 
     def editions(self, keys: Collection[int]) -> dict[int, Edition]:
-        """Those that may be seen. A reader sees a removed document only where their own conversations cite it."""
+        """These keys' editions, where visible. A reader sees a removed one only if their conversations cite it."""
         with self.storage.database.read() as connection:
             found = lookup.editions(connection, [key for key in keys if 0 < key <= _LARGEST_KEY])
             seen = [each for each in found.values() if self._sees(connection, each)]

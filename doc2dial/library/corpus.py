@@ -78,7 +78,10 @@ class StoredCorpus:
 
 
 class CorpusCache:
-    """A removal takes effect at once. A running import shows each time that it publishes, and is not waited for."""
+    """Keeps the latest corpus, and makes another when the library changes.
+
+    A removal takes effect at once. A running import shows each time that it publishes, and is not waited for.
+    """
 
     def __init__(self, storage: Storage) -> None:
         self.titles = TitleCache(storage.database)
@@ -136,7 +139,7 @@ class CorpusCache:
             return lookup.answering(connection)
 
     def _held(self, listings: dict[int, Edition], index: "SearchIndex") -> tuple[dict[int, Edition], bool]:
-        """Each document by the latest of its keys that is indexed. Also whether all that answered before are there."""
+        """List each document under the latest of its keys that is indexed. Also tell whether no document drops out."""
         lacking = index.differences(listings) & listings.keys()
         held = {key: listing for key, listing in listings.items() if key not in lacking}
         histories = defaultdict(list)

@@ -128,11 +128,11 @@ class Library:
         return Conversation.of(self._access, conversation_id)
 
     def conversations(self, limit: int | None = None, search: str = "") -> list[StoredConversation]:
-        """The viewer's own, latest first. With `search`, those with each of its words in their title or questions."""
+        """The viewer's own conversations, latest first. Each word of `search` must be in the title or a question."""
         return conversations.owned(self._access, limit, search)
 
     def vote(self, turn_id: str, value: int) -> None:
-        """1 for thumbs up, -1 for down, 0 to take it back."""
+        """Rate an answer: 1 for thumbs up, -1 for down, 0 to take it back."""
         conversations.vote(self._access, turn_id, value)
 
     def gaps(self, offset: int = 0, limit: int | None = 200) -> list[StoredTurn]:
@@ -156,18 +156,19 @@ class Library:
         return documents.listed(self._access, search, offset, limit, collection, removed, order, descending)
 
     def count(self, search: str = "", *, collection: str | None = None, removed: bool = False) -> int:
+        """How many documents `documents` would list."""
         return documents.count(self._access, search, collection, removed)
 
     def collections(self) -> dict[str, int]:
-        """How many documents each has."""
+        """How many documents each collection has."""
         return documents.collection_sizes(self._access)
 
     def edition(self, key: int) -> Edition:
-        """The edition with any key, current or not."""
+        """The edition with this key, current or not."""
         return self._access.edition(key)
 
     def find(self, reference: int | str | Path) -> Edition:
-        """As `edition`, or the one that answers for the document with this name or path."""
+        """The edition with this key, or the current one of the document with this name or path."""
         return self._access.find(reference)
 
     def versions(self, key: int) -> list[Edition]:
@@ -179,7 +180,7 @@ class Library:
         return documents.previous(self._access, key)
 
     def document(self, key: int) -> Document:
-        """Its sections and facts. An old key gives the text as it was."""
+        """The sections and facts under this key. An old key gives the text as it was."""
         return documents.load(self._access, key)
 
     def original(self, key: int) -> Path:
@@ -187,7 +188,7 @@ class Library:
         return documents.original(self._access, key)
 
     def page_image(self, key: int, page: int, scale: float = 1.5) -> "Image":
-        """`scale` is in pixels a point."""
+        """A picture of one page. `scale` is in pixels a point."""
         return documents.page_image(self._access, key, page, scale)
 
     def boxes(self, key: int, section: int, span: Span | None = None, *, in_heading: bool = False) -> list[Box]:
@@ -219,7 +220,7 @@ class Library:
     # Facts
 
     def schemas(self) -> dict[str, Schema]:
-        """By name. Their relations carry the labels in each language."""
+        """The fact schemas by name. Their relations carry the labels in each language."""
         return schemas_of(self._access.storage)
 
     def relations(self) -> dict[str, int]:
@@ -234,7 +235,7 @@ class Library:
         offset: int = 0,
         limit: int | None = None,
     ) -> list[StatedFact]:
-        """Of these relations, or of all. Each word of `search` must be in the subject, the value or the clause."""
+        """The facts of these relations, or of all. Each word of `search` must be in the subject, value or clause."""
         return facts.stated(self._access, relations, within, search, offset, limit)
 
     def fact_table(
@@ -245,7 +246,7 @@ class Library:
         offset: int = 0,
         limit: int | None = None,
     ) -> FactTable:
-        """Documents by relations. `search`, `offset` and `limit` choose the rows as in `documents`."""
+        """A table of documents by relations. `search`, `offset` and `limit` choose the rows as in `documents`."""
         return facts.table(self._access, relations, within, search, offset, limit)
 
     # Corrections. Each names the `key` that was looked at, and returns the document's key afterwards.
@@ -360,7 +361,7 @@ class Library:
     # Upkeep
 
     def remove(self, *documents: Reference, purge: bool = False, dry_run: bool = False) -> Report:
-        """They stop answering at once, and old conversations still open them. `purge` deletes them for good."""
+        """Take documents out of every answer at once. Old conversations still open them, unless you `purge` them."""
         storage, records = self._access.as_admin(), select(self._access, documents, removed_too=purge).records
         return remove.preview(storage, records) if dry_run else remove.remove(storage, records, purge, redact_stored)
 
@@ -391,7 +392,10 @@ class Library:
 
     @staticmethod
     def restore(source: Path | str, folder: Path | str | None = None, *, database: str | None = None) -> list[str]:
-        """Make a new library from a backup. A `database` URL is saved in its settings file. Returns as `backup`."""
+        """Make a new library from a backup. Returns the documents with damaged originals.
+
+        A `database` URL is saved in its settings file.
+        """
         return backup.restore(Path(source), load_settings(folder, database=database), database is not None)
 
     def _workers(self, ray: str | None = None) -> "Workers":

@@ -1,4 +1,4 @@
-"""Values that are only ever read whole, as compressed MessagePack."""
+"""Packing values that are only ever read whole, as compressed MessagePack."""
 
 import zlib
 from typing import Any, TypeVar
@@ -11,7 +11,7 @@ Value = TypeVar("Value")
 
 
 def _plain(number: Any) -> object:
-    """NumPy's scalars, which stages may leave in their results."""
+    """Convert a NumPy scalar, which a stage may leave in its result, to a Python number."""
     return number.item()
 
 
@@ -27,5 +27,5 @@ def unpack(packed: bytes, kind: type[Value]) -> Value:
 
 
 def as_builtins(value: object) -> Any:
-    """For a JSON column."""
+    """The value as dicts, lists and scalars, for a JSON column."""
     return msgspec.to_builtins(value, enc_hook=_plain)

@@ -38,7 +38,11 @@ def url_of(place: Path | str) -> URL:
 
 
 class Database:
-    """Readers see one moment and never wait. Writers take turns, so what one reads stays true until it commits."""
+    """A database with two kinds of transaction.
+
+    A reading one sees a single moment and never waits. Writing ones take turns, so what one reads stays true until
+    it commits.
+    """
 
     def __init__(self, url: URL) -> None:
         self.sqlite = url.get_backend_name() == "sqlite"
@@ -52,7 +56,7 @@ class Database:
         return self._transaction("BEGIN IMMEDIATE" if self.sqlite else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
 
     def revision(self) -> str | None:
-        """None for a database without our tables."""
+        """The revision that the tables are at, or None if there are none."""
         with self.read() as connection:
             if not inspect(connection).has_table(REVISION_TABLE):
                 return None
@@ -76,7 +80,7 @@ class Database:
             upgrade(connection, REVISION)
 
     def damage(self) -> list[str]:
-        """What SQLite finds wrong with its own file. A server looks after its own."""
+        """What SQLite finds wrong with its file. PostgreSQL is not checked."""
         broken_links = [f"a row of {row[0]} refers to a missing one" for row in self._pragma("foreign_key_check")]
         return [str(row[0]) for row in self._pragma("integrity_check") if row[0] != "ok"] + broken_links
 

@@ -1,4 +1,4 @@
-"""Records of the files that the library has met."""
+"""Queries on the record that the library keeps of each file."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
@@ -20,7 +20,7 @@ def everything(connection: Connection) -> list[Record]:
 
 
 def get(connection: Connection, document: int) -> Record:
-    """Records are never deleted."""
+    """The record with this id. Records are never deleted, so it exists."""
     return _records(connection, documents.c.id == document)[0]
 
 
@@ -66,7 +66,7 @@ def copies(connection: Connection, record: Record) -> list[Record]:
 
 
 def answering_key(connection: Connection, record: Record) -> int | None:
-    """The key of the first of its copies that has one. The others are duplicates."""
+    """The key that answers for this record's content in its collection: that of the earliest copy."""
     query = select(documents.c.key).where(_alike(record), documents.c.key.is_not(None))
     key: int | None = connection.scalar(query.order_by(documents.c.id).limit(1))
     return key
@@ -78,7 +78,7 @@ def add(connection: Connection, records: Sequence[Record]) -> None:
 
 
 def change(connection: Connection, old: Record, new: Record) -> None:
-    """Store a record and settle which of its old and new copies answer."""
+    """Store a changed record, and update which of its old and new copies are duplicates."""
     values = asdict(replace(new, revision=old.revision + 1))
     for kept in ("id", "duplicate", "failure", "failed_at", "failed_signature"):
         del values[kept]
@@ -93,7 +93,7 @@ def change(connection: Connection, old: Record, new: Record) -> None:
 
 
 def note_failure(connection: Connection, document: int, cause: str | None, signature: str | None = None) -> None:
-    """A `cause` of None clears it."""
+    """Remember why a file did not go in, or forget it if `cause` is None."""
     values = {"failure": cause, "failed_at": datetime.now(UTC) if cause else None, "failed_signature": signature}
     connection.execute(documents.update().where(documents.c.id == document), values)
 

@@ -65,7 +65,7 @@ def add(
 
 
 def restamp(connection: Connection, key: int, found: Sequence[Fact], stamps: Stamps) -> None:
-    """Note that newer stages gave the same document."""
+    """Update the stamps of an extraction that newer stages left unchanged."""
     values = {"stamps": stamps, "found_facts": pack(found)}
     connection.execute(extractions.update().where(extractions.c.key == key), values)
 
@@ -182,7 +182,7 @@ def without_vectors(connection: Connection, space: str) -> list[int]:
 
 
 def fact_of(row: Sequence[Any]) -> Fact:
-    """From the values of `FACT_COLUMNS`."""
+    """Make a fact from the values of `FACT_COLUMNS`."""
     subject, relation, section, (words, clause, condition), value, confidence, in_heading, corrected = row
     condition = Span(*condition) if condition else None
     return Fact(

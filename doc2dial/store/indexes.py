@@ -30,6 +30,7 @@ _OURS = re.compile(r"\d+-[0-9a-f]{12}")  # a library may stand in a folder that 
 
 
 def switch(connection: Connection, target: State) -> None:
+    """Make the library use the index and the vector space that `target` names."""
     state.update(connection, index_name=target.index_name, space=target.space)
     state.note_change(connection, publish=True)
 
@@ -50,12 +51,12 @@ class Indexes:
         return self._folder / current.index_name
 
     def open(self, current: State) -> SearchIndex:
-        """An object of its own, which stays as it is while others are synced."""
+        """Open the index that this state names. The object does not change when another one is synced."""
         with writing(self._folder):
             return SearchIndex(self.folder_of(current))
 
     def synced(self, current: State) -> tuple[SearchIndex, set[int]]:
-        """An index brought up to date, and the keys that it was to hold."""
+        """Bring an index up to date with SQL. Returns it, with the keys that it should now hold."""
         index = self.open(current)
         keys: set[int] = set()
 
@@ -91,7 +92,7 @@ class Indexes:
 
     @contextmanager
     def batch(self) -> Iterator[Callable[[], None]]:
-        """Call what this yields after each change. They are published now and then, and at the end."""
+        """Group changes so that they are published now and then, and at the end. Call what this yields after each."""
         busy = FileLock(self._library / "busy.lock", blocking=False)
         due, pending = time.monotonic() + _SOONEST_SECONDS, False
 
@@ -117,7 +118,7 @@ class Indexes:
             busy.release(force=True)
 
     def retried(self, use: Callable[[State], Result]) -> Result:
-        """Use the present index. If it is replaced and deleted meanwhile, use the next."""
+        """Call `use` with the library's state, and again if it fails because the index was replaced meanwhile."""
         while True:
             current = state.read(self._database)
             try:
@@ -128,7 +129,7 @@ class Indexes:
 
     @contextmanager
     def rebuilding(self) -> Iterator[State]:
-        """The state to build from, with a new index's name. Until `switch`, questions use the old one."""
+        """Lock out other rebuilds and yield a state with a new index name. Afterwards, delete the unused index."""
         with writing(self._library), FileLock(self._library / "rebuild.lock"):
             yield replace(state.read(self._database), index_name=new_index_name())
             kept = state.read(self._database).index_name

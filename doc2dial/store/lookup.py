@@ -18,7 +18,8 @@ from doc2dial.store.tables.documents import documents, extractions, facts, secti
 Collections = Collection[str] | None
 Order = Literal["name", "title", "collection", "pages", "facts", "version", "added_at"]
 
-_SEARCH_WORDS, _SEARCH_CHARACTERS = 200, 2000
+_SEARCH_WORDS = 200
+_SEARCH_CHARACTERS = 2000
 _EDITIONS = select(
     *extractions.c["key", "name", "title", "pages", "schema", "identity"],
     names.RENAMING,

@@ -1,4 +1,4 @@
-"""Opening a library: its folder and its database must be each other's."""
+"""Opening a library, and making sure that its folder and its database belong together."""
 
 from pathlib import Path
 from uuid import uuid4
@@ -27,11 +27,12 @@ def database_of(settings: Settings) -> Database:
 
 
 def mark(folder: Path, identity: str) -> None:
+    """Write the file that names the database that this folder belongs to."""
     write_whole(folder / IDENTITY_FILE, f"{identity}\n".encode())
 
 
 def open_database(settings: Settings, create: bool) -> Database:
-    """At this release's revision. If `create`, a library that is not there is made, in a private folder."""
+    """Open the database and upgrade it. If `create`, a missing library is made, in a private folder."""
     folder = settings.library
     if (folder / UNFINISHED_FILE).exists():
         raise LibraryError(f"{folder} holds a backup or restore that has not finished. Run that command again.")
@@ -50,7 +51,7 @@ def open_database(settings: Settings, create: bool) -> Database:
 
 
 def _match(folder: Path, database: Database) -> None:
-    """A wrong setting must not make a full library look empty, nor mix two."""
+    """Refuse a database that is not this folder's, so that a wrong setting cannot hide a library or mix two."""
     if database.sqlite and not (folder / DATABASE_FILE).exists():
         raise LibraryError(
             f"The library in {folder} has no {DATABASE_FILE}. If it is kept in PostgreSQL, set `database` or "
@@ -71,7 +72,7 @@ def _match(folder: Path, database: Database) -> None:
 
 
 def _refuse_a_copy(folder: Path, database: Database, found: State) -> None:
-    """Two folders on one database would lack each other's originals. A move keeps an inode, and a copy does not."""
+    """Refuse a copy of a PostgreSQL library's folder. A moved folder keeps its inodes, and a copied one does not."""
     here, inode = folder.resolve(), _inode(folder)
     if (found.folder, found.folder_inode) == (here, inode):
         return
@@ -85,6 +86,7 @@ def _refuse_a_copy(folder: Path, database: Database, found: State) -> None:
 
 
 def _establish(folder: Path, database: Database) -> None:
+    """Make a new library, or write again the identity file of one that lost it."""
     database.upgrade()
     with database.write() as connection:
         found = state.find(connection)

@@ -25,7 +25,7 @@ def name_of(name: str, content: bytes | Path) -> str:
 
 @contextmanager
 def writing(place: Path) -> Iterator[None]:
-    """Explain a failure of the disk."""
+    """Turn a failure of the disk into an error that says what to do."""
     try:
         yield
     except OSError as error:
@@ -36,6 +36,7 @@ def writing(place: Path) -> Iterator[None]:
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Write a file so that a crash leaves either its old content or all of the new."""
     draft = path.with_name(f"{path.name[:_DRAFT_NAME_CHARACTERS]}.{uuid4().hex}{DRAFT}")
     with writing(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -75,10 +76,11 @@ class Originals:
                 path.unlink(missing_ok=True)
 
     def sound(self, file: str) -> bool:
+        """Whether an original is there and matches its hash."""
         return self.path(file).is_file() and name_of(file, self.path(file)) == file
 
     def read(self, file: str) -> bytes | None:
-        """None if it is missing or damaged."""
+        """An original's content, or None if it is missing or damaged."""
         return self.path(file).read_bytes() if self.sound(file) else None
 
     def present(self) -> list[Path]:

@@ -1,4 +1,4 @@
-"""What the store's queries return."""
+"""The library's state, and its record of each file."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,7 +12,7 @@ INDEX_VERSION = "1"  # raise it when terms or the indexes' files change, so that
 
 
 def new_index_name() -> str:
-    """Never used before, so that no index is taken for that of another database with the same keys."""
+    """A unique name, so that an index is never mistaken for that of another database with the same keys."""
     return f"{INDEX_VERSION}-{uuid4().hex[:12]}"
 
 
@@ -38,6 +38,8 @@ class State:
 
 
 class Standing(StrEnum):
+    """Whether a document is in the library, and if not, why."""
+
     LIVE = "live"
     REMOVED = "removed"  # by a person, so a sync leaves it out
     PRUNED = "pruned"  # its file was deleted, and brings it back if it returns

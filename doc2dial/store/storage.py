@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 _CACHE_BYTES = 400_000_000
 # Estimates of the memory held, which count the tables that a dialogue hangs on a document.
-_BYTES_A_CHARACTER, _BYTES_A_RUN, _BYTES_A_SECTION = 30, 450, 1000
+_BYTES_A_CHARACTER = 30
+_BYTES_A_RUN = 450
+_BYTES_A_SECTION = 1000
 
 
 def _weight(document: Document) -> int:
@@ -33,7 +35,8 @@ class Storage:
     """The parts that need NumPy, FAISS or a model are loaded on first use, so that listing a library is quick."""
 
     def __init__(self, settings: Settings, create: bool) -> None:
-        self.settings, self.folder = settings, settings.library
+        self.settings = settings
+        self.folder = settings.library
         self.database = open_database(settings, create)
         self.originals = Originals(self.folder)
         self._first_state = self.state()

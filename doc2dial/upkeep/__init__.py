@@ -1,1 +1,1 @@
-"""Looking after a library: backup, check and removal."""
+"""Looking after a library: backup, check, and moving, removing and reinstating documents."""

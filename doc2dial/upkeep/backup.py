@@ -27,7 +27,7 @@ _WORKING_COPY = "backup-being-restored"
 
 
 def back_up(storage: Storage, folder: Path) -> list[str]:
-    """Returns the documents whose originals were damaged. A backup that was killed there is replaced."""
+    """Copy the library to a new folder, or over an unfinished backup. Returns the documents with damaged originals."""
     folder = folder.expanduser().absolute()
     unfinished = (folder / opening.UNFINISHED_FILE).exists()
     if folder.exists() and not unfinished and (not folder.is_dir() or any(folder.iterdir())):
@@ -44,7 +44,7 @@ def back_up(storage: Storage, folder: Path) -> list[str]:
 
 
 def restore(backup: Path, settings: Settings, remember_database: bool) -> list[str]:
-    """Into a new library, whose database the settings name. Returns the documents whose originals were damaged."""
+    """Copy a backup into the new library that the settings name. Returns the documents with damaged originals."""
     folder, backup = settings.library, backup.expanduser()
     if not (backup / opening.DATABASE_FILE).is_file() or (backup / opening.UNFINISHED_FILE).exists():
         raise LibraryError(f"{backup} is not a backup. Give a folder that `doc2dial backup` made, and finished.")

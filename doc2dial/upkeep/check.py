@@ -12,6 +12,7 @@ from doc2dial.core.report import Change, OnProgress, Progress, Stage
 from doc2dial.core.viewer import UNASSIGNED
 from doc2dial.ingest.flow import run_tasks
 from doc2dial.ingest.reindex import staleness
+from doc2dial.ingest.scan import gone
 from doc2dial.ingest.tasks import Task
 from doc2dial.ingest.workers import Workers
 from doc2dial.store import documents, extractions, lookup, state
@@ -68,7 +69,7 @@ def check(storage: Storage, progress: OnProgress) -> Findings:
 
 
 def repair(storage: Storage, workers: Workers, progress: OnProgress) -> Findings:
-    """Nothing that cannot be made again is deleted."""
+    """Recover originals, extract damaged documents again and rebuild the indexes. Nothing irreplaceable is deleted."""
     before = check(storage, progress)
     if storage.database.damage():
         return before
@@ -84,6 +85,7 @@ def repair(storage: Storage, workers: Workers, progress: OnProgress) -> Findings
 
 
 def _contradictions(records: list[Record]) -> Iterator[str]:
+    """Problems in which two records disagree."""
     origins = Counter(record.origin for record in records if record.origin)
     yield from (f"{origin} is recorded {count} times." for origin, count in origins.items() if count > 1)
     answering = Counter((record.collection, record.file) for record in records if record.key and not record.duplicate)
@@ -93,7 +95,7 @@ def _contradictions(records: list[Record]) -> Iterator[str]:
 
 
 def _fault_of(connection: Connection, record: Record) -> str | None:
-    """Whether the current extraction is whole, and its offsets lie in its text."""
+    """What is wrong with a document's current extraction, if anything."""
     key = record.key or 0
     try:
         edition, document = lookup.editions(connection, [key]).get(key), extractions.load(connection, key)
@@ -116,7 +118,7 @@ def _fault_of(connection: Connection, record: Record) -> str | None:
 
 
 def _index_faults(storage: Storage) -> list[str]:
-    """An index that is only behind catches up, as it would for a question."""
+    """What is wrong with the indexes, after any that is only behind has caught up."""
     if damaged := damaged_files(storage.indexes.folder_of(storage.state())):
         return [f"A file of the search index is damaged: {path}." for path in damaged]
     try:
@@ -136,6 +138,9 @@ def _notes(storage: Storage, records: list[Record], strays: int) -> Iterator[str
         "Documents that only admins may read until they are assigned (see `doc2dial move`)": sum(
             bool(record.key) and record.collection == UNASSIGNED for record in records
         ),
+        "Documents that still answer though their files are gone (see `ingest --prune` and `remove`)": sum(
+            gone(record.origin) for record in records if record.key and record.origin
+        ),
         "Files not read yet (run `doc2dial ingest` again)": sum(not record.failure for record in waiting),
         "Documents that `doc2dial reindex` would redo": sum(
             bool(stage or new_model) for _, stage in staleness(storage)
@@ -146,7 +151,7 @@ def _notes(storage: Storage, records: list[Record], strays: int) -> Iterator[str
 
 
 def _recover_originals(storage: Storage) -> None:
-    """From the files that they came from, where those are unchanged."""
+    """Copy damaged originals again from their source files, where those are unchanged."""
     with storage.database.read() as connection:
         records = documents.everything(connection)
     for record in records:
@@ -158,6 +163,7 @@ def _recover_originals(storage: Storage) -> None:
 
 
 def _clear_strays(storage: Storage) -> None:
+    """Delete old drafts, and move the originals that no document needs to unclaimed/."""
     with storage.database.write() as connection, writing(storage.folder):
         needed = extractions.files(connection)
         for path in storage.originals.present():

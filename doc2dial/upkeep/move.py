@@ -13,7 +13,7 @@ from doc2dial.store.storage import Storage
 
 
 def move(storage: Storage, records: Iterable[Record], whole_folders: Collection[Path], collection: str) -> Report:
-    """Duplicates move with what they copy. The `whole_folders` keep the collection for their new files."""
+    """Move documents with their duplicates. The `whole_folders` remember the collection for their new files."""
     collection = checked_collection(collection) or ""
     report = Report()
     with storage.database.write() as connection:

@@ -14,7 +14,7 @@ from doc2dial.store.storage import Storage
 
 
 def reinstate(storage: Storage, records: Iterable[Record], workers: Workers) -> Report:
-    """Each returns in its last version, with its earlier ones and its corrections."""
+    """Bring each document back in its last version, with its earlier ones and its corrections."""
     ids = {record.id for record in records}
     with storage.database.write() as connection:
         last_files = {edition.document: edition.file for edition in lookup.history(connection, ids)}

@@ -90,3 +90,11 @@ def test_a_pruned_file_returns_to_its_folders_present_collection(library, folder
     (tmp_path / "away").rename(folder / "alder.md")
     library.ingest(folder)
     assert library.collections() == {"staff": 2}
+
+
+def test_a_private_folder_moved_into_a_public_one_and_much_added_to_is_not_public(library, folder, hr):
+    moved = hr.rename(folder / "hr")
+    for product in ("Pay", "Bonus", "Pension"):
+        write(moved / f"2024/{product}.md", policy(product))
+    library.ingest(folder)
+    assert library.collections()["default"] == 2

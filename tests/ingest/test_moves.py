@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from doc2dial.core.viewer import UNASSIGNED
 from tests.support.library import changes, grace, names, on_both, policy, write
 
 
@@ -32,7 +33,8 @@ def test_with_only_names_to_go_by_the_old_documents_are_reported_but_nothing_is_
     write(new / "alder.md", policy("Aspen", 60))
     (new / "birch.md").unlink()
 
-    assert library.ingest(new).counts == {"added": 1, "missing": 2}
+    report = library.ingest(new)
+    assert report.counts == {"added": 1, "missing": 2} and report.notes[0].startswith(f"{folder} is gone")
     assert library.ingest(new, prune=True).counts == {"unchanged": 1, "pruned": 2}
     (edition,) = library.documents()
     assert edition.version == 1 and edition.collection != "acme"
@@ -71,3 +73,26 @@ def test_a_file_moved_over_another_is_its_new_version(library, folder):
     (folder / "birch.md").replace(folder / "alder.md")
     library.ingest(folder, prune=True)
     assert names(library) == ["alder.md"] and library.find("alder.md").version == 2
+
+
+def test_subfolders_that_swap_names_in_a_renamed_folder_leave_nothing_behind(library, folder):
+    write(folder / "one/terms.md", policy("Cedar"))
+    write(folder / "two/terms.md", policy("Elm"))
+    library.ingest(folder)
+    new = folder.rename(folder.with_name("new"))
+    for old, name in (("one", "aside"), ("two", "one"), ("aside", "two")):
+        (new / old).rename(new / name)
+    write(new / "one/terms.md", policy("Elm", 60))
+
+    library.ingest(new, prune=True)
+    assert {each.origin for each in library.documents()} == set(new.rglob("*.md"))
+
+
+def test_one_shared_file_does_not_give_an_unrelated_folder_the_readers_of_a_deleted_one(library, folder, tmp_path):
+    library.ingest(write(tmp_path / "hr/leave.md", policy("Leave")).parent, "staff")
+    shutil.rmtree(folder)
+    assert any("files are gone" in note for note in library.check().notes)
+    for product in ("Alder", "Merger", "Lawsuit"):
+        write(tmp_path / f"legal/{product}.md", policy(product))
+    library.ingest(tmp_path / "legal")
+    assert library.find("Merger.md").collection == UNASSIGNED

@@ -37,7 +37,9 @@ def calls(key, path):
     admin = {
         **dict.fromkeys(["failures", "gaps", "reindex", "check"], ()),
         **dict.fromkeys(["ingest", "watch", "backup", "export_corrections"], (path,)),
-        **dict.fromkeys(["remove", "corrections", "dismiss_failure"], (key,)),
+        **dict.fromkeys(
+            ["remove", "reinstate", "move", "rename", "reset_name", "corrections", "dismiss_failure"], (key,)
+        ),
         **dict.fromkeys(["correct_heading", "remove_heading", "undo_correction"], (key, 1)),
         **{"add_heading": (key, 1, Span(0, 2)), "correct_fact": (key, None, None), "upload": ("a.md", b"a")},
         "seen_by": (OWNER,),
@@ -46,7 +48,7 @@ def calls(key, path):
 
 
 def called(library, name, arguments):
-    result = getattr(library, name)(*arguments)
+    result = getattr(library, name)(*arguments, **({"collection": "default"} if name == "move" else {}))
     return list(result) if inspect.isgenerator(result) else result
 
 

@@ -12,7 +12,7 @@ from doc2dial.store import documents, extractions, lookup, state
 from doc2dial.store.records import Record, Stamps
 from tests.support.library import on_both
 
-STAMPS = Stamps("r", "s", "f", "c")
+STAMPS = Stamps("r", "s", "f")
 
 words = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\x00"), max_size=12)
 small, points = st.integers(0, 12), st.floats(0, 900)
