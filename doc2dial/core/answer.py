@@ -164,9 +164,11 @@ class Answer:
     `rows` instead, and `table` says the same as a grid of text under a header row.
     `choices` and `suggestions` can be sent back as the next turn.
 
-    `confidence` is the probability that the quotations hold the answer; answers stored by release 0.1 have none.
+    `confidence` is the probability that the quotations hold the answer; it is None in answers stored by release 0.1,
+    and where a language model chose another clause than we did.
     `checked` means that an admin chose this clause for the question.
-    `focus` is the key of the document under discussion, and `keys` are all the documents that are quoted or named.
+    `focus` is the key of the document under discussion, and `keys` are all the documents that are quoted, named, or
+    read by a language model.
     """
 
     status: Status

@@ -90,6 +90,8 @@ def keys_in(state: State) -> set[int]:
 def _named(context: Context, request: Request, outcome: Outcome) -> tuple[int, ...]:
     """A name that fitted several documents, or was doubtful, is settled by the document that answered."""
     documents, sources = request.documents, outcome.sources
+    if outcome.foreign_reply and not any(context.corpus.listings[key].schema for key in documents):
+        return ()  # another assistant moves freely between guides and articles, so they are only kept in focus
     if request.intent is Intent.COMPARE or not (sources and outcome.answered):
         return documents
     if documents:
@@ -103,4 +105,4 @@ def _focus(state: State, request: Request, outcome: Outcome) -> tuple[int, ...]:
         return ()
     if outcome.sources and outcome.answered:
         return tuple(key for key in state.focus if key in outcome.sources) or outcome.sources
-    return state.focus or request.likely
+    return request.documents or state.focus or request.likely

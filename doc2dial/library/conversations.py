@@ -1,5 +1,6 @@
 """A conversation that is kept in the library."""
 
+import logging
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +10,8 @@ from uuid import uuid4
 
 from doc2dial.core.answer import Answer, Message, State
 from doc2dial.core.answer_json import answer_json
-from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.core.errors import InputError, LibraryError, NotFoundError
+from doc2dial.core.terminal import printable
 from doc2dial.core.text import encodable, fold
 from doc2dial.library.access import Access
 from doc2dial.library.redaction import limited_to, place_of
@@ -19,6 +21,8 @@ from doc2dial.store.database import Connection
 
 _TITLE_CHARACTERS = 80
 _TURNS_FOR_PHRASING = 2
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -75,7 +79,11 @@ class Conversation:
             if drafts:
                 yield turn
         if turn:
-            yield self._keep(turn)
+            try:
+                turn = self._keep(turn)
+            except LibraryError as error:
+                _log.warning("The answer could not be stored with its conversation. %s", error)
+            yield turn
 
     def pin(self, key: int | None) -> None:
         """Answer from this document alone, in its current version. None lets go of it."""
@@ -120,7 +128,7 @@ class Conversation:
             if turn.answer.status == "answered":
                 cited = turn.answer.results if turn.answer.table else turn.answer.results[:1]
                 parts += ["\n    ".join([f"    {place_of(each)}", *each.text.split("\n")]) for each in cited]
-        return "\n\n".join(parts) + "\n"
+        return printable("\n\n".join(parts)) + "\n"
 
     def _read(self) -> StoredConversation:
         with self._access.storage.database.read() as connection:

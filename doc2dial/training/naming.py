@@ -27,13 +27,13 @@ Numbers = NDArray[np.float64]
 class NamingExample:
     """A turn about one of the `gold` documents, asked while the conversation is in the `current` ones.
 
-    If it is `named`, the model must pick a gold document. Otherwise it may also pick none.
+    If it is `named`, the model must pick a gold document, and if not, none. Where that is not known, either will do.
     """
 
     corpus: Corpus
     text: str
     gold: frozenset[int]
-    named: bool
+    named: bool | None
     current: tuple[int, ...] = ()
 
 
@@ -80,5 +80,5 @@ def _described(example: NamingExample, model: NamingModel) -> tuple[list[dict[st
     overlaps = matcher.overlaps(example.current)
     if not overlaps:
         return None
-    right = [overlap.key in example.gold for overlap in overlaps]
+    right = [one.key in example.gold and (example.named is not False or one.key in example.current) for one in overlaps]
     return [{}, *features_of(matcher, overlaps, example.current)], [not (example.named and any(right)), *right]

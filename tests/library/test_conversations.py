@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from doc2dial.core.answer import Message
-from doc2dial.core.errors import InputError, LimitError, NotFoundError
+from doc2dial.core.errors import InputError, LibraryError, LimitError, NotFoundError
 from doc2dial.library import Library
 from doc2dial.samples import write_samples
+from doc2dial.store import conversations
 from tests.support.library import on_both, policy, write
 
 
@@ -95,3 +96,18 @@ def test_conversations_are_renamed_and_found_by_their_titles_and_questions(libra
     assert [each.id for each in library.conversations(search="surgery")] == [second.id]
     with pytest.raises(InputError, match="title"):
         first.rename(" ")
+
+
+def test_a_turn_that_cannot_be_stored_is_still_answered(library, monkeypatch, caplog):
+    def full(*_):
+        raise LibraryError("The disk is full.")
+
+    monkeypatch.setattr(conversations, "add_turn", full)
+    assert "30 days" in library.converse().ask("What is the grace period of the Alder Health Policy?").reply
+    assert "could not be stored" in caplog.text
+
+
+def test_a_transcript_has_no_control_characters(library):
+    chat = library.converse()
+    chat.ask("hello \x1b[2J")
+    assert "hello [2J" in chat.as_text()

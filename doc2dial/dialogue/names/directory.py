@@ -11,13 +11,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from doc2dial.core.document import Listing
+from doc2dial.core.text import letters
 from doc2dial.dialogue.names.forms import names_of
 from doc2dial.retrieval.corpus import Corpus
 from doc2dial.retrieval.recent import by_identity
 
 _DIRECTORIES_KEPT = 16
 _TERMS_KEPT = 20_000
-_PASSAGES_COUNTED = 40
+PASSAGES_COUNTED = 40
 _TITLE_CHARACTERS = 200
 _SHORTEST_PREFIX = 3
 _SHORTEST_MISSPELLING = 5
@@ -48,6 +49,10 @@ class Directory:
         return {self.title(key): key for key in self.listings}
 
     @cached_property
+    def by_title_letters(self) -> dict[str, int]:
+        return {letters(listing.title): key for key, listing in self.listings.items()}
+
+    @cached_property
     def by_series(self) -> dict[int, list[int]]:
         """The editions of each document that has several, newest first."""
         editions = defaultdict(list)
@@ -61,7 +66,7 @@ class Directory:
 
     def having(self, form: str) -> Collection[int]:
         """The documents with this form in one of their names."""
-        return self._by_form.get(form, ())
+        return self.by_form.get(form, ())
 
     def rarity(self, form: str) -> float:
         """1 for a form of one document's names, falling to 0 as more documents share it."""
@@ -92,13 +97,14 @@ class Directory:
         with self._lock:
             counts = self._users.get(term)
         if counts is None:
-            counts = Counter(hit.key for hit in corpus.index.by_words({term: 1.0}, _PASSAGES_COUNTED, self.keys))
+            counts = Counter(hit.key for hit in corpus.index.by_words({term: 1.0}, PASSAGES_COUNTED, self.keys))
             with self._lock:
                 self._users[term] = counts
         return counts
 
     @cached_property
-    def _by_form(self) -> dict[str, list[int]]:
+    def by_form(self) -> dict[str, list[int]]:
+        """Initials are in capitals, and every other form is folded."""
         keys = defaultdict(list)
         for key, listing in self.listings.items():
             for form in set(_indexed_forms(listing)):

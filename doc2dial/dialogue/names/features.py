@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from doc2dial.core.document import Listing
-from doc2dial.core.text import is_chinese
+from doc2dial.core.text import fold, is_chinese
 from doc2dial.dialogue.language import cue
-from doc2dial.dialogue.names.forms import Name
-from doc2dial.dialogue.names.overlap import Match, Matcher, Overlap, proper_names, strongest_by_form
+from doc2dial.dialogue.names.directory import PASSAGES_COUNTED
+from doc2dial.dialogue.names.forms import Name, Role
+from doc2dial.dialogue.names.overlap import Match, Matcher, Overlap, strongest_by_form
+from doc2dial.dialogue.names.usage import proper_names
 
 _FORMS_LOOKED_UP = 3
 _LEAST_TOKEN_WEIGHT = 0.15
@@ -32,12 +34,12 @@ def is_topical(listing: Listing) -> bool:
     return not (listing.schema or listing.identity.kind or listing.identity.publisher)
 
 
-def coverage(matcher: Matcher, overlap: Overlap) -> float:
-    """The greatest share that the turn has of any of the document's full names, by the novelty of their words."""
+def coverage(matcher: Matcher, overlap: Overlap, role: Role = Role.TITLE) -> float:
+    """The greatest share that the turn has of a name in this role, by the novelty of their words."""
     matched: dict[int, set[int]] = defaultdict(set)
     names: dict[int, Name] = {}
     for match in overlap.inside:
-        if match.name and not match.name.is_alias:
+        if match.name and match.name.role is role:
             names[id(match.name)] = match.name
             matched[id(match.name)].update(match.positions)
 
@@ -67,9 +69,12 @@ def _of_words(matcher: Matcher, overlap: Overlap) -> dict[str, float]:
         f"{script}_inexact": math.sqrt(_total([match for match in inside if match.form in inexact])),
         f"{script}_length": math.log(len({at for match in inside for at in match.form[1:]}) or 1),
         "elsewhere": math.sqrt(_total([match for match in overlap.matches if match not in inside])),
-        "coverage": coverage(matcher, overlap),
+        **{f"{role}_coverage": coverage(matcher, overlap, role) for role in Role},
+        **{
+            f"{role}_strongest": _strongest([one for one in exact if one.name and one.name.role is role])
+            for role in Role
+        },
         "opens_name": _strongest([match for match in inside if match.positions[:1] == (0,)]),
-        "alias_only": float(all(match.name and match.name.is_alias for match in inside)),
         "text_only": float(not any(match.name for match in inside)),
         "proper": max((rarity(one.form.text) for one in latin if one.form.text in proper), default=0.0),
         "capitalised": max(
@@ -80,16 +85,25 @@ def _of_words(matcher: Matcher, overlap: Overlap) -> dict[str, float]:
 
 def _of_setting(matcher: Matcher, overlap: Overlap) -> dict[str, float]:
     """What stands around the matched words in the turn."""
-    start, end = matcher.span(overlap.first, overlap.last)
-    end = max(end, overlap.kind.end if overlap.kind else 0)
+    start, end = matcher.name_span(overlap)
     listing = matcher.directory.listings[overlap.key]
+    as_a_place = not overlap.kind and bool(cue("before_place").search(matcher.folded, 0, start))
+    own_kind = fold(listing.identity.kind)
     return {
         "kind": float(overlap.kind is not None),
         "opens_turn": float(overlap.first == 0),
         "introduced": float(bool(cue("introduction").search(matcher.folded, 0, start))),
+        "as_a_place": float(as_a_place),
+        "place_in_alias": float(
+            as_a_place and not any(one.name and one.name.role is Role.TITLE for one in overlap.inside)
+        ),
+        "indefinite": float(bool(cue("indefinite").search(matcher.folded, 0, start))),
+        "no_schema": float(listing.schema is None),
         "set_apart": float(bool(cue("pause").match(matcher.folded, end))),
         "other_language": float(is_chinese(listing.title) != is_chinese(matcher.text)),
         "topical": float(is_topical(listing)),
+        "has_publisher": float(bool(listing.identity.publisher)),
+        "own_kind": float(bool(own_kind) and own_kind in matcher.folded[start:end]),
     }
 
 
@@ -107,6 +121,8 @@ def _of_library(
     switches = bool(current) and overlap.key not in current
     return {
         "exclusive": max(shares, default=0.0),
+        "uses": math.log1p(users[0][overlap.key]) / math.log1p(PASSAGES_COUNTED) if users else 0.0,
+        "other_users": math.log1p(len(users[0].keys() - {overlap.key})) if users else 0.0,
         "unmatched_name": _strongest(others),
         "unmatched_neighbour": float(
             any(form.first in beside and matcher.is_capitalised(form.first) for form in matcher.rare_words)

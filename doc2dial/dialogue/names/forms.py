@@ -1,8 +1,9 @@
 """The forms in which the words of a name may be typed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import PurePath
@@ -47,6 +48,13 @@ class Form(NamedTuple):
     last: int
 
 
+class Role(StrEnum):
+    TITLE = "title"
+    PUBLISHER = "publisher"
+    ALIAS = "alias"
+    FILE = "file"
+
+
 @dataclass(frozen=True, slots=True)
 class Name:
     """One name of a document. Both tables map a typed form to the positions of the tokens that it stands for."""
@@ -54,7 +62,7 @@ class Name:
     tokens: tuple[Token, ...]
     exact: dict[str, tuple[int, ...]]
     abbreviated: dict[str, tuple[int, ...]]
-    is_alias: bool
+    role: Role
 
 
 def tokens_of(text: str) -> list[Token]:
@@ -69,14 +77,19 @@ def tokens_of(text: str) -> list[Token]:
     return found
 
 
-def forms_of(tokens: Sequence[Token]) -> Iterator[Form]:
-    """Each word, and each pair of neighbours written as one: a Chinese word, "plan b", "travel care"."""
+def forms_of(tokens: Sequence[Token], known: Container[str] = ()) -> Iterator[Form]:
+    """Each word, and each pair of neighbours written as one: a Chinese word, "plan b", "travel care".
+
+    A pair with a stop word, such as "all state", is given only if it is `known`.
+    """
     for position, token in enumerate(tokens):
         if token.stands_alone:
             yield Form(token.term, position, position)
     for position, (one, other) in enumerate(pairwise(tokens)):
         gap = 1 if one.text.isascii() or other.text.isascii() else 0
-        if other.start - one.end <= gap and not (one.is_stop_word or other.is_stop_word):
+        if other.start - one.end <= gap and (
+            one.text + other.term in known or not (one.is_stop_word or other.is_stop_word)
+        ):
             yield Form(one.text + other.term, position, position + 1)
 
 
@@ -84,9 +97,13 @@ def forms_of(tokens: Sequence[Token]) -> Iterator[Form]:
 def names_of(listing: Listing) -> tuple[Name, ...]:
     """Its title, its file's name, and the names of its identity."""
     identity = listing.identity
-    own = dict.fromkeys([listing.title, identity.name, identity.publisher, PurePath(listing.name).stem], False)
-    is_alias = dict.fromkeys((*identity.aliases, *identity.parties), True) | own
-    names = (_name(text[:_NAME_CHARACTERS], alias) for text, alias in is_alias.items())
+    roles = [
+        *((text, Role.TITLE) for text in dict.fromkeys([listing.title, identity.name])),
+        (identity.publisher, Role.PUBLISHER),
+        *((text, Role.ALIAS) for text in dict.fromkeys([*identity.aliases, *identity.parties])),
+        (PurePath(listing.name).stem, Role.FILE),
+    ]
+    names = (_name(text[:_NAME_CHARACTERS], role) for text, role in roles)
     return tuple(name for name in names if name.tokens)
 
 
@@ -101,14 +118,14 @@ def skipping_pairs(characters: tuple[str, ...]) -> dict[str, tuple[int, ...]]:
     }
 
 
-def _name(text: str, is_alias: bool) -> Name:
+def _name(text: str, role: Role) -> Name:
     parted = _CAMEL_HUMP.sub(" ", text)
     tokens = tokens_of(parted)
     exact = {form.text: tuple(range(form.first, form.last + 1)) for form in forms_of(tokens)}
     if parted != text:
         whole = [token for token in tokens_of(text) if token.stands_alone and token.term not in exact]
         exact |= {one.term: tuple(at for at, part in enumerate(tokens) if part.text in one.text) for one in whole}
-    return Name(tuple(tokens), exact, dict(_initials(tokens)), is_alias)
+    return Name(tuple(tokens), exact, dict(_initials(tokens)), role)
 
 
 def _initials(tokens: Sequence[Token]) -> Iterator[tuple[str, tuple[int, ...]]]:

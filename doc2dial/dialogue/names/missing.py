@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
-from doc2dial.dialogue.language import cue, pattern
+from doc2dial.dialogue.language import cue, heard, pattern
 from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.forms import forms_of, tokens_of
 from doc2dial.dialogue.names.mentions import Mention
@@ -17,13 +17,12 @@ _FRAMES = ("before_kind", "before_label", "after_label", "han_before_kind", "han
 _NEEDING_A_CAPITAL = ("before_label", "after_label")
 
 
-def missing_name(corpus: Corpus, text: str, labels: Sequence[str], known: Sequence[Mention] = ()) -> Span | None:
+def missing_name(corpus: Corpus, text: str, labels: Sequence[str]) -> Span | None:
     """Words that stand where only a document's name can, but are in no document and not in everyday use.
 
-    `labels` are things that a document has one of, such as "grace period". `known` are the names that were found.
+    `labels` are things that a document has one of, such as "grace period".
     """
-    spans = (span for span in _framed(text, labels) if not any(_overlap(span, one.span) for one in known))
-    return next((span for span in spans if _is_unknown(corpus, span.of(text))), None)
+    return next((span for span in _framed(text, labels) if _is_unknown(corpus, span.of(text))), None)
 
 
 def missing_beside(corpus: Corpus, text: str, known: Sequence[Mention]) -> Span | None:
@@ -33,7 +32,12 @@ def missing_beside(corpus: Corpus, text: str, known: Sequence[Mention]) -> Span 
         after = cue("listed_after").match(folded, mention.span.end)
         before = cue("listed_before").search(folded, 0, mention.span.start)
         for span in (Span(*match.span("name")) for match in (after, before) if match):
-            if not any(_overlap(span, one.span) for one in known) and _is_unknown(corpus, span.of(text)):
+            like_a_name = not span.of(text).islower() or heard("compare_outright", text)
+            if (
+                like_a_name
+                and not any(_overlap(span, one.span) for one in known)
+                and _is_unknown(corpus, span.of(text))
+            ):
                 return span
     return None
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from doc2dial.core.document import Span
-from doc2dial.dialogue.language import cue, heard, without_spans
+from doc2dial.dialogue.language import heard, without_spans
 from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.editions import chosen_editions, dated_editions, editions_of
-from doc2dial.dialogue.names.mentions import Mention, are_listed, find_mention, find_mentions
+from doc2dial.dialogue.names.mentions import Mention, find_mention
 from doc2dial.dialogue.names.missing import missing_beside, missing_name
+from doc2dial.dialogue.names.several import are_compared, find_mentions, joined_names
 from doc2dial.retrieval.corpus import Corpus
 
 
@@ -33,10 +33,10 @@ def read_names(corpus: Corpus, text: str, current: Collection[int], labels: Sequ
     compares = bool(heard("compare", text))
     mentions = find_mentions(corpus, text) if compares or heard("conjunction", text) else []
     if compares and (span := missing_beside(corpus, text, mentions)):
-        return Naming(without_spans(text, [span, *_words(mentions)]), missing=span.of(text))
-    if len(mentions) > 1 and (compares or are_listed(text, mentions)):
+        return Naming(without_spans(text, [span, *joined_names(text, mentions)]), missing=span.of(text))
+    if are_compared(text, mentions):
         keys = [key for mention in mentions for key in mention.tied]
-        return _named(corpus, text, keys, (), _joined(text, mentions), several=True)
+        return _named(corpus, text, keys, (), joined_names(text, mentions), several=True)
     mention = find_mention(corpus, text, current)
     if mention and not mention.distinctive and _opens_a_list(text, mention):
         mention = None
@@ -80,18 +80,3 @@ def _asks_for_an_edition(corpus: Corpus, text: str, current: Collection[int]) ->
     return set(chosen_editions(directory_of(corpus.listings), current, text, current)) != set(current) and any(
         corpus.listings[key].series is not None for key in current
     )
-
-
-def _words(mentions: Sequence[Mention]) -> list[Span]:
-    return [span for mention in mentions for span in (mention.span, *mention.words)]
-
-
-def _joined(text: str, mentions: Sequence[Mention]) -> list[Span]:
-    """The names, and the words that only join one to the next."""
-    gaps = [Span(one.span.end, other.span.start) for one, other in pairwise(mentions)]
-    joints = [
-        Span(gap.start + match.start(), gap.start + match.end())
-        for gap in gaps
-        for match in cue("between_names").finditer(gap.of(text).lower())
-    ]
-    return [*(span for mention in mentions for span in mention.words or (mention.span,)), *joints]

@@ -1,26 +1,23 @@
 """Where the words of a turn meet the names of each document."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from doc2dial.core.document import Document, Span
+from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
 from doc2dial.dialogue.language import cue, word_set
 from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.forms import Form, Name, forms_of, names_of, skipping_pairs, tokens_of
 from doc2dial.dialogue.names.model import NamingModel
+from doc2dial.dialogue.names.usage import proper_names
 from doc2dial.retrieval.corpus import Corpus
-from doc2dial.retrieval.recent import by_identity
-from doc2dial.retrieval.terms import words
 
 _TOKENS_READ = 160
 _DOCUMENTS_TRIED = 24
 _DOCUMENTS_KEPT = 8
-_BODY_CHARACTERS = 100_000
 _RARE_WORDS_TRIED = 6
 _FEWEST_USES = 3
 _SHARE_OF_USES = 0.8
@@ -38,7 +35,6 @@ _STRAY_CHARACTER = 0.15
 _STRAY_FILLER = 0.04
 _TOKENS_BEFORE_KIND = 2
 _BREAK = re.compile(r"[,;?!:。、“”《》]|\. | - ")
-_LATIN_WORD = re.compile(r"(?<![\w@./])[A-Za-z]{2,}(?![\w@]|\.\w)")
 
 
 class Match(NamedTuple):
@@ -83,7 +79,7 @@ class Matcher:
         self.text = text
         self.folded = fold_aligned(text)
         self.tokens = tokens_of(text)[:_TOKENS_READ]
-        self.forms = list(forms_of(self.tokens))
+        self.forms = list(forms_of(self.tokens, self.directory.by_form))
 
     def overlaps(self, also: Sequence[int] = ()) -> list[Overlap]:
         """Of the documents whose names are most like the text, strongest first. Those in `also` are always tried."""
@@ -114,6 +110,11 @@ class Matcher:
 
     def span(self, first: int, last: int) -> Span:
         return Span(self.tokens[first].start, self.tokens[last].end)
+
+    def name_span(self, overlap: Overlap) -> Span:
+        """Where the overlap's run stands in the text, up to the end of its kind."""
+        start, end = self.span(overlap.first, overlap.last)
+        return Span(start, max(end, overlap.kind.end if overlap.kind else 0))
 
     def is_capitalised(self, position: int) -> bool:
         """Whether the token has a capital that the start of a sentence does not explain."""
@@ -196,7 +197,14 @@ class Matcher:
         return _STRAY_WORD if token.text.isascii() else _STRAY_CHARACTER
 
     def _breaks_before(self, position: int) -> bool:
-        return bool(_BREAK.search(self.folded, self.tokens[position - 1].end, self.tokens[position].start))
+        """Whether a name cannot run on into this token: after punctuation or, in Chinese, after a word such as 条例."""
+        before, token = self.tokens[position - 1], self.tokens[position]
+        closed = before.end in self._kind_ends and not self.directory.having(before.text + token.text)
+        return (closed and not before.text.isascii()) or bool(_BREAK.search(self.folded, before.end, token.start))
+
+    @cached_property
+    def _kind_ends(self) -> set[int]:
+        return {kind.end() for kind in cue("kind").finditer(self.folded)}
 
     def _kind(self, first: int, last: int) -> Span | None:
         """The last word such as "policy" that lies within the run or closely follows it."""
@@ -212,13 +220,3 @@ class Matcher:
 
 def strongest_by_form(matches: Sequence[Match]) -> dict[Form, float]:
     return {match.form: match.strength for match in sorted(matches, key=lambda match: match.strength)}
-
-
-@by_identity(256)
-def proper_names(document: Document) -> frozenset[str]:
-    """The stems of the words that the document prints with a capital more often than without."""
-    body = "\n".join(f"{section.heading}\n{section.text}" for section in document.sections)[:_BODY_CHARACTERS]
-    balance: Counter[str] = Counter()
-    for word, count in Counter(_LATIN_WORD.findall(body)).items():
-        balance[words(word)[0].term] += -2 * count if word.islower() else count
-    return frozenset(term for term, count in balance.items() if count > 0)

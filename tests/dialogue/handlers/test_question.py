@@ -67,7 +67,7 @@ def test_another_product_never_answers_for_the_one_under_discussion(tmp_path):
 def test_a_new_topic_is_not_dragged_back_and_an_old_one_can_be_taken_up(talk):
     for question in ("青禾安心一生的犹豫期是多久？", "宽限期呢？", "自杀赔不赔？"):
         assert where(talk(question))[0] == QINGHE
-    assert where(talk("老旧小区加装电梯每部补贴多少钱？"))[0] == "yunxi-elevator-notice.pdf"
+    assert talk("老旧小区加装电梯每部补贴多少钱？").results[0].document == "yunxi-elevator-notice.pdf"
     assert where(talk("回到青禾那个保险，等待期是多久？")) == (QINGHE, "2.3 等待期")
 
 
