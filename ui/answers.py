@@ -1,71 +1,109 @@
-"""An answer laid out for the page: what its plain reply lists becomes buttons and a table."""
+"""An answer laid out for the page, from its typed fields: quotations as paragraphs, lists and tables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal, NamedTuple
 
-from doc2dial.core.answer import Answer, Citation, Entry, Status
-from doc2dial.dialogue.language import said
+from doc2dial.core.answer import Answer, Citation, Finding, Line, Quotation, Row, Status
+from doc2dial.core.document import Span
+from doc2dial.core.numbering import number_of
+from doc2dial.ui.marks import Mark, Piece, pieces
+
+_MOST_COLUMNS = 4  # with more documents than this, each has a row instead
+_BLOCKS: dict[str, Literal["text", "list", "table"]] = {"paragraph": "text", "item": "list"}
 
 
-class Line(NamedTuple):
-    kind: Literal["lead", "quotation", "note", "plain"]
-    text: str
+class ShownLine(NamedTuple):
+    """`marker` is a list item's own number or bullet. A line is `lit` if it holds the words that answer."""
+
+    line: Line
+    marker: str
+    pieces: list[Piece]
+    lit: bool
 
 
-class Row(NamedTuple):
-    """`topic` is set where a new one begins."""
+class Block(NamedTuple):
+    """Lines of one kind that follow each other."""
 
-    topic: str
-    cells: list[Entry]
+    kind: Literal["text", "list", "table"]
+    lines: list[ShownLine]
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted:
+    """A quotation in blocks. Clicking it opens the evidence with `span` marked, unless it is only a closest clause."""
+
+    quotation: Quotation
+    blocks: list[Block]
+    span: Span
+    sure: bool
+
+
+class Cell(NamedTuple):
+    """What one document says on one topic. `citation` is the clause behind it, if there is one."""
+
+    row: Row
+    quoted: list[Quoted]
+    citation: Citation | None
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """`source` is the clause that answers; `others` are the remaining candidates."""
+    """A comparison has a title for each of its `columns`, and in `grid` each topic's cells. A list has `cells` instead.
 
-    lines: list[Line]
-    header: list[str]
-    rows: list[Row]
-    source: Citation | None
-    others: tuple[Citation, ...]
+    `others` are the candidates that the answer does not quote.
+    """
+
+    quoted: list[Quoted]
+    notes: list[tuple[str, Quoted | None]]
+    columns: list[str]
+    grid: list[tuple[str, list[Cell | None]]]
+    cells: list[Cell]
+    others: list[Citation]
 
 
 def layout(answer: Answer) -> Layout:
-    lines = answer.reply.split("\n")
-    if answer.table:
-        summary = [Line("plain", line) for line in lines[:1] if said("matching", line)]
-        return Layout(summary, *_table(answer), None, ())
-    answered = answer.status is Status.ANSWERED and bool(answer.results)
-    kept = [line for line in lines if not _becomes_button(answer, line)]
-    if answered:
-        return Layout(_typed(kept), [], [], answer.results[0], answer.results[1:])
-    return Layout([Line("plain", "\n".join(kept))], [], [], None, answer.results)
+    sure = answer.status is Status.ANSWERED
+    cells = [_cell(answer, row) for row in answer.rows]
+    documents = {(row.key, row.title): row.title for row in answer.rows}
+    compared = 1 < len(documents) <= _MOST_COLUMNS
+    shown = {(each.key, each.section) for each in answer.quotations}
+    return Layout(
+        quoted=[_quoted(each, answer.results, sure) for each in answer.quotations],
+        notes=[(note.text, _quoted(note.quotation, (), True) if note.quotation else None) for note in answer.notes],
+        columns=list(documents.values()) if compared else [],
+        grid=_grid(cells, list(documents)) if compared else [],
+        cells=[] if compared else cells,
+        others=[] if cells else [each for each in answer.results if (each.key, each.section) not in shown],
+    )
 
 
-def _becomes_button(answer: Answer, line: str) -> bool:
-    if (choice := said("choice", line)) and choice["title"] in answer.choices:
-        return True
-    return bool(answer.status is Status.ANSWERED and answer.results and said("source", line))
+def _cell(answer: Answer, row: Row) -> Cell:
+    citation = None if row.result is None else answer.results[row.result]
+    sure = row.finding is Finding.STATED
+    return Cell(row, [_quoted(each, [citation] if citation else (), sure) for each in row.quotations], citation)
 
 
-def _typed(lines: list[str]) -> list[Line]:
-    """A reply in the document's words is the short answer, if any, its quotation, and notes."""
-    quoted = next((at for at, line in enumerate(lines[:2]) if said("quotation", line)), None)
-    if quoted is None:
-        return [Line("plain", "\n".join(lines))]
-    lead, notes = lines[:quoted], lines[quoted + 1 :]
-    quotation = Line("quotation", lines[quoted])
-    return [*(Line("lead", line) for line in lead), quotation, *(Line("note", line) for line in notes)]
+def _grid(cells: Sequence[Cell], documents: Sequence[tuple[int | None, str]]) -> list[tuple[str, list[Cell | None]]]:
+    placed = {(cell.row.topic, cell.row.key, cell.row.title): cell for cell in cells}
+    topics = dict.fromkeys(cell.row.topic for cell in cells)
+    return [(topic, [placed.get((topic, *document)) for document in documents]) for topic in topics]
 
 
-def _table(answer: Answer) -> tuple[list[str], list[Row]]:
-    """Topics head groups of rows, and the column of places goes: every cell opens its place."""
-    header, *body = answer.table
-    topical = said("topic", header[0].text) is not None
-    columns = [at for at, entry in enumerate(header) if at >= topical and said("where", entry.text) is None]
-    topics = [row[0].text if topical else "" for row in body]
-    rows = [
-        Row("" if topic == before else topic, [row[at] for at in columns])
-        for row, topic, before in zip(body, topics, ["", *topics], strict=False)
-    ]
-    return [header[at].text for at in columns], rows
+def _quoted(quotation: Quotation, citations: Sequence[Citation], sure: bool) -> Quoted:
+    place = quotation.key, quotation.section
+    highlight = next((each.highlight for each in citations if (each.key, each.section) == place), None)
+    # Marking all of a quotation would single out nothing.
+    partial = sure and highlight and (highlight.start > quotation.span.start or highlight.end < quotation.span.end)
+    lines = [_shown(line, highlight if partial else None) for line in quotation.lines]
+    groups = groupby(lines, key=lambda shown: _BLOCKS.get(shown.line.kind, "table"))
+    return Quoted(quotation, [Block(kind, list(group)) for kind, group in groups], highlight or quotation.span, sure)
+
+
+def _shown(line: Line, highlight: Span | None) -> ShownLine:
+    marks = [Mark(Span(highlight.start - line.span.start, highlight.end - line.span.start))] if highlight else []
+    number = number_of(line.text) if line.kind == "item" else None
+    marker = line.text[: number.end] if number else ""
+    lit = line.kind != "header" and any(mark.span.start < len(line.text) and mark.span.end > 0 for mark in marks)
+    return ShownLine(line, marker.strip(), pieces(line.text, Span(len(marker), len(line.text)), marks), lit)

@@ -9,14 +9,16 @@ from fastapi.staticfiles import StaticFiles
 
 from doc2dial import __version__
 from doc2dial.core.viewer import Viewer
+from doc2dial.extraction.readers import SUFFIXES
 from doc2dial.library import Library
-from doc2dial.ui import catalogue, chat, corrections, document, evidence
+from doc2dial.ui import chat, corrections, document, evidence
 from doc2dial.ui.events import Events, Handler, Reply, Visit, progress
 from doc2dial.ui.rendering import FOLDER
 from doc2dial.ui.strings import COOKIE, strings
+from doc2dial.ui.views import VIEWS
 
 STATIC = f"/ui/{__version__}"
-_STYLES = ("base", "shell", "chat", "evidence", "library")
+_STYLES = ("base", "shell", "chat", "answer", "evidence", "library")
 # The page uses none of these. Given a URL, the file route has the server fetch it, for anyone who is logged in.
 _CLOSED_ROUTES = ("file", "proxy=")
 
@@ -26,10 +28,17 @@ def bar(visit: Visit) -> Reply:
     return {"html": html, "language": visit.language}
 
 
+def library_frame(visit: Visit) -> Reply:
+    admin, limits = visit.library.viewer.admin, visit.library.settings.limits
+    views = [view for view in VIEWS if admin or not view.admin]
+    return {"html": visit.render("library.frame", views=views, admin=admin, limits=limits, suffixes=SUFFIXES)}
+
+
+_VIEW_EVENTS = tuple(handler for view in VIEWS for handler in (view.show, *view.events))
 COMPONENTS: dict[str, tuple[Handler, ...]] = {
     "bar": (bar,),
     "chat": (*chat.EVENTS, *evidence.EVENTS, progress),
-    "library": (*catalogue.EVENTS, *document.EVENTS, *corrections.EVENTS, evidence.branch, progress),
+    "library": (library_frame, *_VIEW_EVENTS, *document.EVENTS, *corrections.EVENTS, evidence.branch, progress),
 }
 
 

@@ -1,16 +1,22 @@
 """The chat's events."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
 
-from doc2dial.core.answer import Status
+from babel.dates import format_skeleton
+
+from doc2dial.core.answer import Finding, Status
 from doc2dial.core.errors import NotFoundError
 from doc2dial.core.text import is_chinese
 from doc2dial.library import Conversation, StoredTurn
 from doc2dial.ui.answers import layout
-from doc2dial.ui.events import Position, Reply, Search, Visit
-from doc2dial.ui.evidence import Place, evidence_html
+from doc2dial.ui.events import Position, Reply, SearchText, Visit
+from doc2dial.ui.evidence import Place, evidence_html, with_value_marked
 
-_CONVERSATIONS_LISTED, _DOCUMENTS_OFFERED = 300, 40
+_CONVERSATIONS_LISTED = 300
+_DOCUMENTS_OFFERED = 40
+_PERIODS = {"today": 0, "yesterday": 1, "past_week": 7, "past_month": 30}  # each with its greatest age in days
 
 
 def chat_frame(visit: Visit) -> Reply:
@@ -23,8 +29,16 @@ def reopen(visit: Visit, conversation: str | None = None) -> Reply:
     """A stored conversation with the evidence of its last turn, or the start of a new one."""
     chat = visit.library.converse(conversation)
     turns = chat.turns()
-    thread = "".join(_turn_html(visit, turn) for turn in turns) or _welcome(visit, chat)
+    thread = "".join(_turn_html(visit, turn) for turn in turns) or _welcome(visit)
     return {"parts": {"thread": thread, **_frame_parts(visit, chat)}, "evidence": _evidence_of(visit, turns)}
+
+
+def starters(visit: Visit, conversation: str | None = None) -> Reply:
+    """Each one is answered before it is offered, which takes time, so the welcome text does not wait for them."""
+    pinned = visit.library.converse(conversation).pinned
+    questions = visit.library.starters([pinned] if pinned else None)
+    questions.sort(key=lambda question: is_chinese(question) != (visit.language == "zh"))
+    return {"parts": {"starters": visit.render("chat.starters", questions=questions)}}
 
 
 def ask(visit: Visit, question: str, conversation: str | None = None, ticket: str = "") -> Reply:
@@ -53,16 +67,27 @@ def clear_focus(visit: Visit, conversation: str) -> Reply:
     return _refocused(visit, chat)
 
 
-def choose_document(visit: Visit, search: Search = "") -> Reply:
+def choose_document(visit: Visit, search: SearchText = "") -> Reply:
     found = visit.library.documents(search, limit=_DOCUMENTS_OFFERED)
     options = visit.render("chat.documents", editions=found, total=visit.library.count(search))
     return {"dialog": visit.render("chat.picker"), "parts": {"documents": options}}
 
 
-def conversations(visit: Visit, conversation: str | None = None) -> Reply:
-    threads = visit.library.conversations(_CONVERSATIONS_LISTED)
-    listed = visit.render("chat.conversations", threads=threads, current=conversation)
-    return {"dialog": visit.render("chat.drawer"), "parts": {"conversations": listed}}
+def conversations(visit: Visit, conversation: str | None = None, search: SearchText = "") -> Reply:
+    found = visit.library.conversations(_CONVERSATIONS_LISTED, search=search)
+    periods = [(name, list(group)) for name, group in groupby(found, lambda each: _period(visit, each.updated_at))]
+    listed = visit.render("chat.conversations", periods=periods, current=conversation, searched=bool(search))
+    return {"dialog": visit.render("chat.drawer", current=conversation), "parts": {"conversations": listed}}
+
+
+def rename_conversation_form(visit: Visit, conversation: str) -> Reply:
+    return {"dialog": visit.render("chat.rename_form", chat=visit.library.converse(conversation))}
+
+
+def rename_conversation(visit: Visit, conversation: str, title: str) -> Reply:
+    chat = visit.library.converse(conversation)
+    chat.rename(title)
+    return {"parts": _frame_parts(visit, chat)}
 
 
 def delete_conversation(visit: Visit, conversation: str) -> Reply:
@@ -75,23 +100,30 @@ def vote(visit: Visit, turn: str, value: int) -> Reply:
     return {"value": value}
 
 
-EVENTS = (chat_frame, reopen, ask, pin, clear_focus, choose_document, conversations, delete_conversation, vote)
+EVENTS = (
+    *(chat_frame, reopen, starters, ask, vote, pin, clear_focus, choose_document),
+    *(conversations, rename_conversation_form, rename_conversation, delete_conversation),
+)
+
+
+def _period(visit: Visit, moment: datetime) -> str:
+    """The heading under which the history lists a conversation: today, this week and so on, and then its month."""
+    day = moment.astimezone(visit.zone).date()
+    age = (datetime.now(visit.zone).date() - day).days
+    name = next((name for name, oldest in _PERIODS.items() if age <= oldest), None)
+    return visit.say(name) if name else str(format_skeleton("yMMMM", day, locale=visit.language))
 
 
 def _turn_html(visit: Visit, turn: StoredTurn) -> str:
-    return visit.render("chat.turn", turn=turn, layout=layout(turn.answer))
+    return visit.render("answer.turn", turn=turn, layout=layout(turn.answer))
 
 
-def _welcome(visit: Visit, chat: Conversation) -> str:
-    library, pinned = visit.library, chat.pinned
-    count = library.count()
-    starters = library.starters([pinned] if pinned else None) if count else []
-    starters = sorted(starters, key=lambda question: is_chinese(question) != (visit.language == "zh"))
-    return visit.render("chat.welcome", count=count, starters=starters, admin=library.viewer.admin)
+def _welcome(visit: Visit) -> str:
+    return visit.render("chat.welcome", count=visit.library.count(), admin=visit.library.viewer.admin)
 
 
 def _refocused(visit: Visit, chat: Conversation) -> Reply:
-    welcome = {} if chat.title else {"thread": _welcome(visit, chat)}
+    welcome = {} if chat.title else {"thread": _welcome(visit)}
     return {"conversation": chat.id, "parts": _frame_parts(visit, chat) | welcome}
 
 
@@ -110,5 +142,8 @@ def _evidence_of(visit: Visit, turns: Sequence[StoredTurn]) -> str:
     answer = turns[-1].answer if turns else None
     if answer is None or not answer.results or answer.status is Status.CLARIFY:
         return visit.render("evidence.placeholder")
-    first, nearest = answer.results[0], answer.status is Status.NOT_FOUND
-    return evidence_html(visit, Place(first.key, first.section, None if nearest else first.highlight), nearest=nearest)
+    first, row = answer.results[0], next((row for row in answer.rows if row.result == 0), None)
+    if answer.status is Status.NOT_FOUND or (row and row.finding is not Finding.STATED):
+        return evidence_html(visit, Place(first.key, first.section), nearest=True)
+    place = Place(first.key, first.section, first.highlight)
+    return evidence_html(visit, with_value_marked(visit, place, row.value if row else answer.lead))

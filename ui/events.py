@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, tzinfo
 from typing import Annotated, Any, cast
 
 import gradio as gr
@@ -11,21 +12,25 @@ from pydantic import Field, ValidationError, validate_call
 from doc2dial.core.errors import Doc2DialError
 from doc2dial.core.viewer import Viewer
 from doc2dial.library import Library
+from doc2dial.ui.errors import explain
 from doc2dial.ui.rendering import render
-from doc2dial.ui.strings import language_of, say
+from doc2dial.ui.strings import language_of, say, zone_of
 
 Reply = dict[str, Any]
 Handler = Callable[..., Reply]
 Position = Annotated[int, Field(ge=0, lt=2**31)]
-Search = Annotated[str, Field(max_length=200)]
+SearchText = Annotated[str, Field(max_length=200)]
 
 
 class Visit:
-    """One event's view of the library, and its language."""
+    """What an event works with: the library with the viewer's rights, and the browser's language and time zone."""
 
-    def __init__(self, library: Library, language: str, progress: dict[tuple[str, str], str]) -> None:
+    def __init__(
+        self, library: Library, language: str, progress: dict[tuple[str, str], str], zone: tzinfo = UTC
+    ) -> None:
         self.library = library
         self.language = language
+        self.zone = zone
         self._progress = progress
 
     def say(self, name: str, /, **values: object) -> str:
@@ -41,7 +46,7 @@ class Visit:
 
     @contextmanager
     def reporting(self, ticket: str) -> Iterator[Callable[[str], None]]:
-        """A way to tell how a long event is going, to the page that asks with the same ticket."""
+        """Give a function that reports a long event's progress. The page polls for it with the same ticket."""
         key = self.library.viewer.name, ticket
         try:
             yield lambda text: self._progress.update({key: text})
@@ -71,13 +76,14 @@ class Events:
             language = language_of(connection)
             if not isinstance(fields, dict):
                 return {"error": say(language, "bad_request")}
+            viewer = self._viewer_of(connection)
+            visit = Visit(self._library.seen_by(viewer), language, self._progress, zone_of(connection))
             try:
-                visit = Visit(self._library.seen_by(self._viewer_of(connection)), language, self._progress)
                 reply: Reply = checked(visit, **fields)
             except ValidationError:
                 return {"error": say(language, "bad_request")}
             except Doc2DialError as error:
-                return {"error": str(error)}
+                return {"error": explain(error, language, viewer.admin)}
             return reply
 
         event.__name__ = handler.__name__

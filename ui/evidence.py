@@ -69,6 +69,21 @@ def place_at(key: int, section: int, start: int, end: int, in_heading: bool, aro
     return Place(key, section, Span(start, end) if start < end else None, in_heading, around)
 
 
+def with_value_marked(visit: Visit, place: Place, value: str) -> Place:
+    """Move the mark to the heading if this value stands there and not in the marked text."""
+    if not value:
+        return place
+    document = visit.library.document(place.key)
+    section = section_at(document, place.section)
+    if place.span and value in place.span.of(section.text):
+        return place
+    for fact in document.facts:
+        here = fact.in_heading and fact.section == place.section
+        if here and any(each and each in value for each in (fact.value, fact.words(section, fact.object))):
+            return place._replace(span=fact.object, in_heading=True)
+    return place
+
+
 def evidence(
     visit: Visit,
     key: Position,
@@ -77,8 +92,11 @@ def evidence(
     end: Position = 0,
     around: Position | None = None,
     nearest: bool = False,
+    stated: str = "",
 ) -> Reply:
-    return {"evidence": evidence_html(visit, place_at(key, section, start, end, False, around), nearest=nearest)}
+    """`stated` is the value that the answer gave, if it gave one."""
+    place = with_value_marked(visit, place_at(key, section, start, end, False, around), stated)
+    return {"evidence": evidence_html(visit, place, nearest=nearest)}
 
 
 def branch(

@@ -8,7 +8,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from doc2dial.core.text import is_chinese
+from doc2dial.core.viewer import UNASSIGNED
 from doc2dial.ui.strings import say
+from doc2dial.ui.values import distinct, readable, written
 
 FOLDER = Path(__file__).parent
 _ICON = Markup('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{}"/></svg>')
@@ -25,9 +27,18 @@ def _environment(language: str) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        language=language, say=partial(say, language), icon=lambda name: _ICON.format(icons[name])
+        UNASSIGNED=UNASSIGNED,
+        language=language,
+        say=partial(say, language),
+        icon=lambda name: _ICON.format(icons[name]),
+        stylesheet=lambda name: Markup((FOLDER / "static" / f"{name}.css").read_text(encoding="utf-8")),
     )
-    environment.filters["language"] = lambda text: "zh" if is_chinese(text[:200]) else "en"
+    environment.filters.update(
+        language=lambda text: "zh" if is_chinese(text[:200]) else "en",
+        written=partial(written, language=language),
+        readable=partial(readable, language=language),
+        distinct=distinct,
+    )
     return environment
 
 

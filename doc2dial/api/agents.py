@@ -8,9 +8,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from doc2dial import __version__
-from doc2dial.api.schemas import Edition, Fact, Offset, Result, SectionText, Tree
-from doc2dial.core.answer_json import citation_json
-from doc2dial.core.document_json import edition_json, stated_json
+from doc2dial.api.schemas import Offset, SectionText, Tree
+from doc2dial.core.answer_json import CitationJson, citation_json
+from doc2dial.core.document_json import EditionJson, StatedFactJson, edition_json, stated_json
 from doc2dial.core.errors import Doc2DialError
 from doc2dial.library import Library
 
@@ -34,30 +34,30 @@ def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
             raise ToolError(str(error)) from error
 
     @tool
-    def documents(search: str = "", offset: Offset = 0) -> list[Edition]:
+    def documents(search: str = "", offset: Offset = 0) -> list[EditionJson]:
         """List up to 100 documents whose name or title has each word of `search`."""
         with opened() as library:
-            return [Edition(**edition_json(each)) for each in library.documents(search, offset, _PAGE)]
+            return [edition_json(each) for each in library.documents(search, offset, _PAGE)]
 
     @tool
-    def search(query: str, limit: int = 5, documents: list[int | str] | None = None) -> list[Result]:
+    def search(query: str, limit: int = 5, documents: list[int | str] | None = None) -> list[CitationJson]:
         """Find the sections that best match a query, in the whole library or in some documents."""
         with opened() as library:
-            return [Result(**citation_json(each)) for each in library.search(query, limit, documents or None)]
+            return [citation_json(each) for each in library.search(query, limit, documents or None)]
 
     @tool
     def contents(document: int | str) -> Tree:
         """A document's heading tree, with the number by which each section is read."""
         with opened() as library:
-            key = library.find(document).key
-            return Tree.of(key, library.document(key))
+            edition = library.find(document)
+            return Tree.of(edition, library.document(edition.key))
 
     @tool
     def read_section(document: int | str, section: int) -> SectionText:
         """A section's whole text, and the numbers of its subsections."""
         with opened() as library:
-            key = library.find(document).key
-            return SectionText.of(key, library.document(key), section)
+            edition = library.find(document)
+            return SectionText.of(edition, library.document(edition.key), section)
 
     @tool
     def facts(
@@ -65,10 +65,10 @@ def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
         documents: list[int | str] | None = None,
         search: str = "",
         offset: Offset = 0,
-    ) -> list[Fact]:
+    ) -> list[StatedFactJson]:
         """List up to 100 extracted facts, such as grace_period or effective_date, each with its clause."""
         with opened() as library:
             found = library.facts(relations or (), documents or None, search, offset, _PAGE)
-            return [Fact(**stated_json(each)) for each in found]
+            return [stated_json(each) for each in found]
 
     return server

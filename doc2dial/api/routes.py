@@ -1,38 +1,41 @@
 """The HTTP API."""
 
 import io
-import json
+import shutil
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Header, Query, UploadFile
+from fastapi import APIRouter, File, Form, Header, Query, Request, UploadFile
 from fastapi.responses import FileResponse, Response
 
 from doc2dial import __version__
+from doc2dial.api.downloads import download, files
+from doc2dial.api.errors import Error, documented
 from doc2dial.api.guard import Seen
-from doc2dial.api.schemas import Edition, Fact, Health, Offset, Question, Reply, Result, SectionText, Tree, Uploaded
-from doc2dial.core.answer_json import answer_json, citation_json
-from doc2dial.core.document_json import edition_json, stated_json
+from doc2dial.api.schemas import Health, Offset, Question, Renaming, Reply, SectionText, Tree, Uploaded
+from doc2dial.core.answer_json import CitationJson, answer_json, citation_json
+from doc2dial.core.document_json import EditionJson, StatedFactJson, edition_json, stated_json
 from doc2dial.core.errors import UnreadableFileError
+from doc2dial.core.terminal import json_text, printable
+from doc2dial.core.text import encodable
 from doc2dial.library.fact_table import table_bytes
+from doc2dial.ui.strings import zone_of
 
-router = APIRouter(prefix="/api")
+router = APIRouter(prefix="/api", responses=documented(Error))
 
 Keys = Annotated[list[int] | None, Query(alias="key", description="Only these documents.")]
 Relations = Annotated[list[str] | None, Query(alias="relation", description="Only these relations.")]
 Limit = Annotated[int, Query(ge=1, le=1000)]
+Results = Annotated[int, Query(ge=1, le=200)]
 
 _JPEG_QUALITY = 88
-_MEDIA_TYPES = {
-    "csv": "text/csv",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "txt": "text/plain",
-    "json": "application/json",
-}
 
 
 @router.get("/health")
 def health() -> Health:
-    """Needs no login."""
+    """Say that the server and its database are up. It needs no login."""
     return Health(status="ok", version=__version__)
 
 
@@ -40,44 +43,65 @@ def health() -> Health:
 def ask(library: Seen, asked: Question) -> Reply:
     """Answer with the supporting sections. Nothing is stored."""
     answer = library.ask(asked.messages or asked.question or "", asked.documents)
-    return Reply(id=asked.id, **answer_json(answer))
+    return {"id": asked.id, **answer_json(answer)}
 
 
 @router.get("/search")
-def search(library: Seen, q: str, limit: Limit = 10, keys: Keys = None) -> list[Result]:
-    """The best sections by words and meaning."""
-    return [Result(**citation_json(each)) for each in library.search(q, limit, keys)]
+def search(library: Seen, q: str, limit: Results = 10, keys: Keys = None) -> list[CitationJson]:
+    """Find the best sections by words and meaning."""
+    return [citation_json(each) for each in library.search(q, limit, keys)]
 
 
 @router.get("/documents")
-def documents(library: Seen, search: str = "", offset: Offset = 0, limit: Limit = 100) -> list[Edition]:
-    return [Edition(**edition_json(each)) for each in library.documents(search, offset, limit)]
+def documents(library: Seen, search: str = "", offset: Offset = 0, limit: Limit = 100) -> list[EditionJson]:
+    """List the documents whose title or file name has each word of `search`."""
+    return [edition_json(each) for each in library.documents(search, offset, limit)]
 
 
-def upload(library: Seen, file: UploadFile, collection: Annotated[str | None, Form()] = None) -> Uploaded:
-    """Add a file, or a new version of an upload of that name. For admins."""
-    outcome = library.upload(file.filename or "", file.file.read(), collection)
+def upload(
+    library: Seen,
+    file: Annotated[UploadFile, File(description="Its name may be a relative path, such as acme/agreement.pdf.")],
+    collection: Annotated[str | None, Form(description="By default, that of its earlier version or folder.")] = None,
+    replaces: Annotated[int | None, Form(description="The key of the document that this is a new version of.")] = None,
+) -> Uploaded:
+    """Add a file, or a new version of the document with that name. For admins."""
+    outcome = library.upload(file.filename or "", file.file.read(), collection, replaces=replaces)
     if outcome.error:
         raise UnreadableFileError(outcome.error)
-    return Uploaded(name=outcome.name, change=outcome.change, key=outcome.key, pages=outcome.pages)
+    return Uploaded.model_validate(outcome, from_attributes=True)
 
 
 @router.get("/documents/{key}")
-def document(library: Seen, key: int) -> Edition:
-    return Edition(**edition_json(library.edition(key)))
+def document(library: Seen, key: int) -> EditionJson:
+    """Describe one document."""
+    return edition_json(library.edition(key))
+
+
+@router.patch("/documents/{key}/name")
+def rename(library: Seen, key: int, change: Renaming) -> EditionJson:
+    """Change a document's name, aliases, publisher or date, in this and later versions. For admins."""
+    return edition_json(library.rename(key, **change.model_dump()))
+
+
+@router.delete("/documents/{key}/name")
+def reset_name(library: Seen, key: int) -> EditionJson:
+    """Go back to the names that were found in the file. For admins."""
+    return edition_json(library.reset_name(key))
 
 
 @router.get("/documents/{key}/tree")
 def tree(library: Seen, key: int) -> Tree:
-    return Tree.of(key, library.document(key))
+    """List a document's headings."""
+    return Tree.of(library.edition(key), library.document(key))
 
 
 @router.get("/documents/{key}/sections/{section}")
 def section(library: Seen, key: int, section: int) -> SectionText:
-    return SectionText.of(key, library.document(key), section)
+    """Read one section."""
+    return SectionText.of(library.edition(key), library.document(key), section)
 
 
-@router.get("/documents/{key}/pages/{page}", response_class=Response)
+@router.get("/documents/{key}/pages/{page}", response_class=Response, responses=files("jpg"))
 def page(
     library: Seen,
     key: int,
@@ -85,8 +109,8 @@ def page(
     scale: Annotated[float, Query(gt=0, le=6, description="Pixels a point.")] = 1.5,
     if_none_match: Annotated[str | None, Header(include_in_schema=False)] = None,
 ) -> Response:
-    """A page as JPEG. A browser's copy is checked at each use, so it outlives neither a grant nor the library."""
-    headers = {"ETag": f'"{library.edition(key).file}"', "Cache-Control": "private, no-cache"}
+    """Draw a page as JPEG."""
+    headers = {"ETag": f'"{library.edition(key).file}"'}
     if if_none_match == headers["ETag"]:
         return Response(status_code=304, headers=headers)
     image = io.BytesIO()
@@ -94,11 +118,12 @@ def page(
     return Response(image.getvalue(), headers=headers, media_type="image/jpeg")
 
 
-@router.get("/documents/{key}/file", response_class=FileResponse)
+@router.get("/documents/{key}/file", response_class=Response, responses=files("bin"))
 def file(library: Seen, key: int) -> Response:
-    """The original, as a download: an HTML document must never run as one of our pages."""
-    name, headers = library.edition(key).name, {"Cache-Control": "no-store"}
-    return FileResponse(library.original(key), headers=headers, media_type="application/octet-stream", filename=name)
+    """Download the original file."""
+    # Always as plain bytes, so that an HTML document never runs as one of our pages.
+    name = encodable(library.edition(key).name)
+    return FileResponse(library.original(key), media_type="application/octet-stream", filename=name)
 
 
 @router.get("/facts")
@@ -109,30 +134,39 @@ def facts(
     search: str = "",
     offset: Offset = 0,
     limit: Limit = 100,
-) -> list[Fact]:
-    return [Fact(**stated_json(each)) for each in library.facts(relations or (), keys, search, offset, limit)]
+) -> list[StatedFactJson]:
+    """List facts. Each word of `search` must be in the subject, the value or the clause."""
+    return [stated_json(each) for each in library.facts(relations or (), keys, search, offset, limit)]
 
 
-@router.get("/facts/table", response_class=Response)
+@router.get("/facts/table", response_class=Response, responses=files("csv", "xlsx"))
 def fact_table(
+    request: Request,
     library: Seen,
     format: Literal["csv", "xlsx"] = "csv",
     relations: Relations = None,
     keys: Keys = None,
     search: str = "",
 ) -> Response:
-    """Documents by relations, with the clause and page of each value."""
-    return _download(table_bytes(library.fact_table(relations or (), keys, search), format), "facts", format)
+    """Download a table of documents by relations, with the clause and page of each value."""
+    table = library.fact_table(relations or (), keys, search)
+    return download(table_bytes(table, format), "facts", datetime.now(zone_of(request)), format)
 
 
-@router.get("/conversations/{conversation}/export", response_class=Response)
-def export(library: Seen, conversation: str, format: Literal["txt", "json"] = "txt") -> Response:
-    """One of the caller's own conversations."""
-    kept = library.converse(conversation)
-    content = kept.as_text() if format == "txt" else json.dumps(kept.as_json(), ensure_ascii=False, indent=1)
-    return _download(content.encode(), "conversation", format)
+@router.get("/conversations/{conversation}/export", response_class=Response, responses=files("txt", "json"))
+def export(request: Request, library: Seen, conversation: str, format: Literal["txt", "json"] = "txt") -> Response:
+    """Download one of the caller's conversations. Times are in UTC, or for the page in the browser's time zone."""
+    kept, zone = library.converse(conversation), zone_of(request)
+    begun = next((turn.asked_at for turn in kept.turns()), datetime.now(zone)).astimezone(zone)
+    content = printable(kept.as_text(zone)) if format == "txt" else json_text(kept.as_json(), indent=1)
+    return download(content.encode(), kept.title or "conversation", begun, format)
 
 
-def _download(content: bytes, name: str, format: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"', "Cache-Control": "no-store"}
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES[format])
+@router.get("/review/export", response_class=Response, responses=files("zip"))
+def export_questions(request: Request, library: Seen) -> Response:
+    """Download checked answers and votes, with their documents, for `doc2dial train dialogue`. For admins."""
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, "questions")
+        library.review.export(folder)
+        content = Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
+    return download(content, "questions", datetime.now(zone_of(request)), "zip")

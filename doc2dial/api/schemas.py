@@ -1,12 +1,13 @@
-"""The types that the HTTP API and the MCP tools publish."""
+"""The types that only the HTTP API and the MCP tools have. Those that commands print too are in core/."""
 
 from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from doc2dial.core.answer import Entry, Message, Status
+from doc2dial.core.answer import Message
+from doc2dial.core.answer_json import AnswerJson
 from doc2dial.core.document import Document, section_at
-from doc2dial.library import Change
+from doc2dial.library import Change, Edition
 
 Offset = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -28,63 +29,10 @@ class Question(BaseModel):
         return self
 
 
-class Highlight(BaseModel):
-    """Offsets count Unicode code points of the section's text."""
+class Reply(AnswerJson):
+    """An answer, with the `id` that its question had. Offsets count Unicode code points of a section's text."""
 
-    text: str
-    start: int
-    end: int
-
-
-class Place(BaseModel):
-    document: str
-    title: str
-    key: int
-    section: int
-    path: list[str]
-    page: int
-
-
-class Result(Place):
-    text: str
-    highlight: Highlight | None
-
-
-class Reply(BaseModel):
-    id: str | int | None = None
-    status: Status
-    reply: str
-    results: list[Result]
-    choices: list[str]
-    suggestions: list[str]
-    table: list[list[Entry]]
-    focus: int | None
-
-
-class Fact(Place):
-    subject: str
-    relation: str
-    object: str
-    clause: str
-    condition: str | None
-    value: str | None
-    confidence: float
-    corrected: bool
-
-
-class Edition(BaseModel):
-    key: int
-    document: str
-    title: str
-    pages: int
-    sections: int
-    facts: int
-    schema_name: str | None = Field(alias="schema")
-    collection: str
-    version: int
-    current: bool
-    added_at: str
-    path: str | None
+    id: str | int | None
 
 
 class Heading(BaseModel):
@@ -104,25 +52,31 @@ class Tree(BaseModel):
     headings: list[Heading]
 
     @classmethod
-    def of(cls, key: int, document: Document) -> Self:
+    def of(cls, edition: Edition, document: Document) -> Self:
         headings = [
             Heading(section=each.index, text=each.heading, level=each.level, parent=each.parent, page=each.page)
             for each in document.sections
         ]
-        return cls(key=key, document=document.source, title=document.title, headings=headings)
+        return cls(key=edition.key, document=edition.name, title=edition.title, headings=headings)
 
 
-class SectionText(Place):
+class SectionText(BaseModel):
+    document: str
+    title: str
+    key: int
+    section: int
+    path: list[str]
+    page: int
     text: str
     subsections: list[int]
 
     @classmethod
-    def of(cls, key: int, document: Document, index: int) -> Self:
+    def of(cls, edition: Edition, document: Document, index: int) -> Self:
         section = section_at(document, index)
         return cls(
-            document=document.source,
-            title=document.title,
-            key=key,
+            document=edition.name,
+            title=edition.title,
+            key=edition.key,
             section=index,
             path=list(section.path),
             page=section.page,
@@ -131,11 +85,24 @@ class SectionText(Place):
         )
 
 
+class Renaming(BaseModel):
+    """Fields that are left out stay as they are."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str | None = None
+    aliases: list[str] | None = Field(None, description="The whole list.")
+    publisher: str | None = None
+    date: str | None = Field(None, description="As 2024, 2024-05 or 2024-05-20.")
+
+
 class Uploaded(BaseModel):
     name: str
     change: Change
     key: int | None
     pages: int
+    collection: str | None
+    lapsed: int = Field(description="How many corrections no longer fit this version.")
 
 
 class Health(BaseModel):

@@ -4,27 +4,26 @@ import socket
 from collections.abc import Callable
 
 import uvicorn
-from fastapi import Depends, FastAPI, Request
+from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import Response
+from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPBearer
+from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from doc2dial import __version__
 from doc2dial.api import completions, login, routes
-from doc2dial.api.guard import REQUEST_MEGABYTES, Guard, is_local, refusal, viewer_of
+from doc2dial.api.errors import Error, documented, on_failure, on_http_error, on_invalid
+from doc2dial.api.guard import REQUEST_MEGABYTES, Guard, is_local, viewer_of
 from doc2dial.core import errors
 from doc2dial.core.limits import MEGABYTE
 from doc2dial.library import Library
+from doc2dial.ui.api_reference import reference_page
 
-_STATUSES = {
-    errors.InputError: 400,
-    errors.AccessError: 403,
-    errors.NotFoundError: 404,
-    errors.LimitError: 413,
-    errors.UnreadableFileError: 422,
-    errors.Doc2DialError: 503,
-}
+_DESCRIPTION = (
+    "Ask a library of documents, and read the clauses behind each answer. Once the library has accounts, send "
+    "`Authorization: Bearer TOKEN`. A document is named by its `key`, which stands for one extraction of one version."
+)
 _SHUTDOWN_SECONDS = 3  # open pages hold a stream each, which would keep the server up for good
 
 
@@ -36,19 +35,23 @@ def create_api(library: Library) -> FastAPI:
             "Make one first: doc2dial user add NAME --admin"
         )
     # FastAPI's own documentation pages load scripts from other hosts.
-    server = FastAPI(title="doc2dial", version=__version__, docs_url=None, redoc_url=None)
+    server = FastAPI(title="doc2dial", version=__version__, description=_DESCRIPTION, docs_url=None, redoc_url=None)
     server.state.library = library
     # Inside the guard. FastAPI's own `max_body_size` stands outside, and would replace the guard's refusals.
     server.add_middleware(RequestBodyLimitMiddleware, max_body_size=REQUEST_MEGABYTES * MEGABYTE)
     server.add_middleware(Guard, library=library)
-    server.add_exception_handler(errors.Doc2DialError, _explain)
-    server.exception_handler(RequestValidationError)(_explain_invalid)
+    server.exception_handler(errors.Doc2DialError)(on_failure)
+    server.exception_handler(RequestValidationError)(on_invalid)
+    server.exception_handler(HTTPException)(on_http_error)
     bearer = [Depends(HTTPBearer(auto_error=False))]  # for the schema; the guard does the checking
     server.include_router(login.router)
     server.include_router(routes.router, dependencies=bearer)
     server.include_router(completions.router, dependencies=bearer)
     upload_bytes = (library.settings.limits.file_megabytes + 1) * MEGABYTE
-    server.post("/api/documents", dependencies=bearer, max_body_size=upload_bytes)(routes.upload)
+    server.post("/api/documents", dependencies=bearer, responses=documented(Error), max_body_size=upload_bytes)(
+        routes.upload
+    )
+    server.add_route("/api/docs", lambda _: HTMLResponse(reference_page(server.openapi())), include_in_schema=False)
     return server
 
 
@@ -72,14 +75,3 @@ def serve(library: Library, ready: Callable[[str], None]) -> None:
     ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
     config = uvicorn.Config(server, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_SECONDS)
     uvicorn.Server(config).run([listener])
-
-
-def _explain(request: Request, error: Exception) -> Response:
-    return refusal(request, next(code for kind, code in _STATUSES.items() if isinstance(error, kind)), str(error))
-
-
-def _explain_invalid(request: Request, error: RequestValidationError) -> Response:
-    """FastAPI's own reply repeats the input, and fails on one that JSON cannot hold."""
-    faults = [{name: each[name] for name in ("loc", "msg", "type")} for each in error.errors()]
-    message = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in faults)
-    return refusal(request, 422, message, faults)

@@ -15,6 +15,7 @@ from doc2dial.cli import (
     models,
     parse,
     rename,
+    review,
     serve,
     train,
     upkeep,
@@ -30,7 +31,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (ingest, ask, serve, parse, facts, rename, upkeep, diff, corrections, models):
+for module in (ingest, ask, serve, parse, facts, rename, upkeep, diff, corrections, review, models):
     app.add_typer(module.app)
 app.add_typer(user.app, name="user")
 app.add_typer(train.app, name="train")

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Manage readers, admins and API tokens.", no_args_is_help=True)
 
 Collections = Annotated[list[str], typer.Argument(help="Names of collections.")]
+NewCollection = Annotated[bool, typer.Option("--new-collection", help="Grant a collection that has no documents yet.")]
 FromInput = Annotated[bool, typer.Option("--password-stdin", help="Read the password from standard input.")]
 
 
@@ -38,14 +39,16 @@ def add(
     name: str,
     admin: Annotated[bool, typer.Option("--admin", help="Sees and changes everything.")] = False,
     collection: Annotated[list[str] | None, typer.Option(help="A collection to grant. Repeat it for more.")] = None,
+    new: NewCollection = False,
+    create: Annotated[bool, typer.Option("--new-library", help="Make the library if it is not there.")] = False,
     from_input: FromInput = False,
     library: LibraryOption = None,
 ) -> None:
     """Add a reader or an admin. From the first account on, everyone must log in."""
     from doc2dial.library import Library
 
-    with Library(library) as opened:
-        opened.accounts.add(name, _password(from_input), admin, collection or ())
+    with Library(library, create=create) as opened:
+        opened.accounts.add(name, _password(from_input), admin, collection or (), new=new)
     hint = "" if admin or collection else f" They see nothing until: doc2dial user grant {name} default"
     complain(f"Added {name} to the library in {opened.settings.library}.{hint}")
 
@@ -64,14 +67,23 @@ def list_users(library: LibraryOption = None) -> None:
 
 @app.command()
 def remove(name: str, library: LibraryOption = None) -> None:
-    """Remove an account and its tokens. Its conversations pass to the library's owner."""
+    """Remove an account and its tokens. Its conversations pass to the admins."""
     with _accounts(library) as accounts:
         accounts.remove(name)
+        if not accounts.exist():
+            complain("No account is left, so nobody can log in. Add one, or run `doc2dial user login-off`.")
+
+
+@app.command()
+def login_off(library: LibraryOption = None) -> None:
+    """Once every account is removed, let anyone on this machine in as an admin again."""
+    with _accounts(library) as accounts:
+        accounts.turn_login_off()
 
 
 @app.command()
 def password(name: str, from_input: FromInput = False, library: LibraryOption = None) -> None:
-    """Set a new password, and end the user's sessions."""
+    """Set a new password, and end the user's logins and API tokens."""
     with _accounts(library) as accounts:
         accounts.set_password(accounts.user(name).name, _password(from_input))
 
@@ -84,10 +96,10 @@ def role(name: str, admin: Annotated[bool, typer.Option("--admin/--reader")], li
 
 
 @app.command()
-def grant(name: str, collections: Collections, library: LibraryOption = None) -> None:
+def grant(name: str, collections: Collections, new: NewCollection = False, library: LibraryOption = None) -> None:
     """Let a reader see these collections."""
     with _accounts(library) as accounts:
-        accounts.grant(name, collections)
+        accounts.grant(name, collections, new=new)
 
 
 @app.command()

@@ -1,10 +1,68 @@
 """Documents, facts and editions as JSON: the one form in which commands and APIs give each."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
+
+from typing_extensions import TypedDict  # pydantic refuses the standard library's before Python 3.12
 
 from doc2dial.core.document import Document, Fact, Identity
 from doc2dial.core.records import Edition, Failure, StatedFact
+
+
+class FactJson(TypedDict):
+    """`object` is the shortest span worth marking, `clause` the sentence around it, and `value` its normal form."""
+
+    subject: str
+    relation: str
+    object: str
+    clause: str
+    condition: str | None
+    value: str | None
+    confidence: float
+    corrected: bool
+    path: list[str]
+    section: int
+    page: int
+
+
+class StatedFactJson(FactJson):
+    """A fact of a library, with the document that states it."""
+
+    document: str
+    title: str
+    key: int
+
+
+class IdentityJson(TypedDict):
+    """What people know a document by. Whatever the file does not show is empty."""
+
+    name: str
+    publisher: str
+    kind: str
+    edition: str
+    date: str
+    aliases: list[str]
+    parties: list[str]
+
+
+class EditionJson(TypedDict):
+    """`document` is the file's name. Only admins are given its `path`."""
+
+    key: int
+    document: str
+    title: str
+    identity: IdentityJson
+    series: int | None
+    newer_editions: int
+    pages: int
+    sections: int
+    facts: int
+    schema: str | None
+    collection: str
+    version: int
+    current: bool
+    added_at: str
+    path: str | None
 
 
 def document_json(document: Document) -> dict[str, Any]:
@@ -21,20 +79,19 @@ def document_json(document: Document) -> dict[str, Any]:
     }
 
 
-def identity_json(identity: Identity) -> dict[str, Any]:
-    return asdict(identity) | {"aliases": list(identity.aliases), "parties": list(identity.parties)}
+def identity_json(identity: Identity) -> IdentityJson:
+    return cast(IdentityJson, asdict(identity) | {"aliases": list(identity.aliases), "parties": list(identity.parties)})
 
 
-def fact_json(document: Document, fact: Fact) -> dict[str, Any]:
+def fact_json(document: Document, fact: Fact) -> FactJson:
     return _fact_json(StatedFact.of(0, document, fact))
 
 
-def stated_json(stated: StatedFact) -> dict[str, Any]:
-    """A fact of a library, with the document that states it."""
+def stated_json(stated: StatedFact) -> StatedFactJson:
     return {"document": stated.document, "title": stated.title, "key": stated.key, **_fact_json(stated)}
 
 
-def edition_json(edition: Edition) -> dict[str, Any]:
+def edition_json(edition: Edition) -> EditionJson:
     return {
         "key": edition.key,
         "document": edition.name,
@@ -65,7 +122,7 @@ def failure_json(failure: Failure) -> dict[str, Any]:
     }
 
 
-def _fact_json(stated: StatedFact) -> dict[str, Any]:
+def _fact_json(stated: StatedFact) -> FactJson:
     fact = stated.fact
     return {
         "subject": stated.subject,

@@ -13,6 +13,11 @@ class Viewer:
     admin: bool = False
     collections: frozenset[str] = frozenset()
 
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """Whose conversations this viewer may open. Those with no account behind them belong to the admins."""
+        return (self.name, OWNER.name) if self.admin else (self.name,)
+
     def sees(self, collection: str) -> bool:
         return self.admin or (collection in self.collections and collection != UNASSIGNED)
 

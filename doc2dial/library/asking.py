@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from doc2dial import dialogue
 from doc2dial.core.answer import Answer, Citation, Message, State
@@ -14,6 +15,7 @@ from doc2dial.dialogue.context import Context, allowed_keys
 from doc2dial.dialogue.llm.endpoint import Endpoint
 from doc2dial.dialogue.state import following, keys_in
 from doc2dial.library.access import Access, Within
+from doc2dial.library.checked import find as find_checked
 from doc2dial.retrieval import reader
 from doc2dial.retrieval.hits import Hit
 from doc2dial.retrieval.options import Options
@@ -45,7 +47,9 @@ def answers(
     messages = [*earlier, Message("user", checked(messages[-1].content, settings.limits))]
     corpus = access.corpus()
     allowed = allowed_keys(corpus, _keys(access, corpus.listings, within))
-    context = Context(corpus, allowed, options=_options(access), synonyms=settings.synonyms)
+    context = Context(
+        corpus, allowed, options=_options(access), synonyms=settings.synonyms, checked=partial(find_checked, access)
+    )
     state = state and _brought_up_to_date(access, corpus.listings, state)
     yield from dialogue.stream(context, messages, state, _endpoint(settings))
 

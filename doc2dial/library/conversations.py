@@ -135,11 +135,11 @@ class Conversation:
             return self._thread(connection)
 
     def _thread(self, connection: Connection) -> StoredConversation:
-        owner = self._access.viewer.name
-        thread = conversations.get(connection, self.id, owner)
+        viewer = self._access.viewer
+        thread = conversations.get(connection, self.id, viewer.owners)
         if thread is None and self._stored:
             raise NotFoundError("There is no such conversation. It may have been deleted; start a new one.")
-        return thread or StoredConversation(self.id, owner, "", None, 0, datetime.now(UTC))
+        return thread or StoredConversation(self.id, viewer.name, "", None, 0, datetime.now(UTC))
 
     def _turns(self, start: int, last: int | None) -> list[StoredTurn]:
         with self._access.storage.database.read() as connection:
@@ -169,8 +169,8 @@ def owned(access: Access, limit: int | None, search: str = "") -> list[StoredCon
     """The latest first. With `search`, those that have each of its words in their title or their questions."""
     words = fold(search).split()
     with access.storage.database.read() as connection:
-        found = conversations.owned_by(connection, access.viewer.name, None if words else limit)
-        questions = conversations.questions_of(connection, access.viewer.name) if words else {}
+        found = conversations.owned_by(connection, access.viewer.owners, None if words else limit)
+        questions = conversations.questions_of(connection, access.viewer.owners) if words else {}
     texts = ((each, fold("\n".join([each.title, *questions.get(each.id, ())]))) for each in found)
     return [each for each, text in texts if all(word in text for word in words)][:limit]
 
@@ -184,7 +184,7 @@ def vote(access: Access, turn: str, value: int) -> None:
     if value not in (-1, 0, 1):
         raise InputError("A vote is 1, -1, or 0 to take it back.")
     with access.storage.database.write() as connection:
-        if not conversations.vote(connection, turn, access.viewer.name, value):
+        if not conversations.vote(connection, turn, access.viewer.owners, value):
             raise NotFoundError("There is no such answer. Its conversation may have been deleted.")
 
 

@@ -21,7 +21,7 @@ from doc2dial.core.schema import Schema
 from doc2dial.core.settings import Settings, load_settings
 from doc2dial.core.viewer import OWNER, Viewer
 from doc2dial.ingest.options import Options
-from doc2dial.library import conversations, corrections, documents, facts, renaming
+from doc2dial.library import activity, conversations, corrections, documents, facts, renaming
 from doc2dial.library.access import Access, Within
 from doc2dial.library.conversations import Conversation
 from doc2dial.library.corpus import CorpusCache
@@ -29,7 +29,9 @@ from doc2dial.library.fact_table import FactTable
 from doc2dial.library.labels import export_corrected
 from doc2dial.library.redaction import redact_stored
 from doc2dial.library.references import Reference, select
+from doc2dial.library.review import Review
 from doc2dial.library.schemas import schemas_of
+from doc2dial.store.activity import Action, Activity
 from doc2dial.store.conversations import StoredConversation, StoredTurn
 from doc2dial.store.lookup import Order
 from doc2dial.store.storage import Storage
@@ -85,7 +87,16 @@ class Library:
     def accounts(self) -> "Accounts":
         from doc2dial.library.accounts import Accounts
 
-        return Accounts(self._access.as_admin().database)
+        return Accounts(self._access.as_admin().database, self.viewer.name)
+
+    @property
+    def review(self) -> Review:
+        """The queue of unanswered questions, and the answers that admins checked."""
+        return Review(self._access)
+
+    def activity(self, search: str = "", offset: int = 0, limit: int | None = 200) -> list[Activity]:
+        """Who changed what, latest first. Each word of `search` must be in an entry's names."""
+        return activity.latest(self._access, search, offset, limit)
 
     def seen_by(self, viewer: Viewer) -> Self:
         """The same library with this viewer's rights. It costs nothing, and needs no closing."""
@@ -167,6 +178,10 @@ class Library:
         """The edition with this key, current or not."""
         return self._access.edition(key)
 
+    def editions(self, keys: Collection[int]) -> dict[int, Edition]:
+        """As `edition` for several keys, leaving out those that are not there to be seen."""
+        return self._access.editions(keys)
+
     def find(self, reference: int | str | Path) -> Edition:
         """The edition with this key, or the current one of the document with this name or path."""
         return self._access.find(reference)
@@ -211,11 +226,11 @@ class Library:
         date: str | None = None,
     ) -> Edition:
         """Change these parts of a document's identity, in this and later versions. `aliases` is the whole list."""
-        return renaming.rename(self._access, document, name, aliases, publisher, date)
+        return activity.renamed(self._access, renaming.rename(self._access, document, name, aliases, publisher, date))
 
     def reset_name(self, document: int | str | Path) -> Edition:
         """Go back to the identity that was found in the file."""
-        return renaming.reset(self._access, document)
+        return activity.renamed(self._access, renaming.reset(self._access, document))
 
     # Facts
 
@@ -304,7 +319,8 @@ class Library:
         from doc2dial.ingest.flow import ingest
 
         options = Options(collection, schema, prune, revive)
-        return ingest(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, dry_run)
+        report = ingest(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, dry_run)
+        return report if dry_run else activity.logged(self._access, report)
 
     def watch(
         self,
@@ -321,7 +337,8 @@ class Library:
         from doc2dial.ingest.watch import keep_in_step
 
         options = Options(collection, schema, prune)
-        return keep_in_step(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, stop)
+        reports = keep_in_step(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, stop)
+        return (activity.logged(self._access, report) for report in reports)
 
     def upload(
         self,
@@ -340,7 +357,8 @@ class Library:
         from doc2dial.ingest.upload import upload
 
         storage, document = self._access.as_admin(), None if replaces is None else self.edition(replaces).document
-        return upload(storage, name, data, Options(collection, schema), self._workers(), document)
+        outcome = upload(storage, name, data, Options(collection, schema), self._workers(), document)
+        return activity.logged(self._access, Report([outcome])).outcomes[0]
 
     def reindex(
         self, *documents: Reference, stage: Stage | None = None, ray: str | None = None, progress: OnProgress = quietly
@@ -363,21 +381,25 @@ class Library:
     def remove(self, *documents: Reference, purge: bool = False, dry_run: bool = False) -> Report:
         """Take documents out of every answer at once. Old conversations still open them, unless you `purge` them."""
         storage, records = self._access.as_admin(), select(self._access, documents, removed_too=purge).records
-        return remove.preview(storage, records) if dry_run else remove.remove(storage, records, purge, redact_stored)
+        if dry_run:
+            return remove.preview(storage, records)
+        report = remove.remove(storage, records, purge, redact_stored)
+        return activity.logged(self._access, report, Action.PURGED if purge else Action.REMOVED)
 
     def reinstate(self, *documents: Reference) -> Report:
         """Bring back documents that were removed and not purged, with their versions and corrections."""
         from doc2dial.upkeep.reinstate import reinstate
 
         records = select(self._access, documents, removed_too=True).records
-        return reinstate(self._access.as_admin(), records, self._workers())
+        report = reinstate(self._access.as_admin(), records, self._workers())
+        return activity.logged(self._access, report, Action.RESTORED)
 
     def move(self, *documents: Reference, collection: str) -> Report:
         """Put documents in a collection. A folder keeps it, so that its new files join it too."""
         from doc2dial.upkeep.move import move
 
         chosen = select(self._access, documents)
-        return move(self._access.as_admin(), chosen.records, chosen.folders, collection)
+        return activity.logged(self._access, move(self._access.as_admin(), chosen.records, chosen.folders, collection))
 
     def check(self, *, repair: bool = False, progress: OnProgress = quietly) -> "Findings":
         """Verify the database, the originals and the indexes against each other. `repair` rebuilds what is derived."""

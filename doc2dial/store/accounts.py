@@ -7,8 +7,9 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, insert, or_, select, update
 
 from doc2dial.core.viewer import OWNER, Viewer
-from doc2dial.store.tables.accounts import failed_logins, grants, tokens, users
+from doc2dial.store.tables.accounts import failed_logins, grants, login_policy, tokens, users
 from doc2dial.store.tables.conversations import conversations
+from doc2dial.store.tables.documents import documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,20 @@ class Token:
     label: str
     created_at: datetime
     expires_at: datetime | None
+
+
+def login_required(connection: Connection) -> bool:
+    return bool(connection.scalar(select(login_policy.c.required)))
+
+
+def require_login(connection: Connection, required: bool) -> None:
+    connection.execute(delete(login_policy))
+    connection.execute(insert(login_policy).values(required=required))
+
+
+def collections(connection: Connection) -> list[str]:
+    """Every collection that a document or a grant names."""
+    return list(connection.scalars(select(documents.c.collection).union(select(grants.c.collection))))
 
 
 def names(connection: Connection, limit: int | None = None) -> list[str]:
@@ -45,7 +60,7 @@ def change(connection: Connection, name: str, **values: object) -> None:
 
 
 def remove(connection: Connection, name: str) -> None:
-    """Their conversations pass to the library's owner, never to a later user of the same name."""
+    """Their conversations pass to the library's admins, never to a later user of the same name."""
     connection.execute(update(conversations).where(conversations.c.owner == name).values(owner=OWNER.name))
     connection.execute(delete(users).where(users.c.name == name))
 

@@ -47,26 +47,26 @@ def _turns(connection: Connection, query: Select[Any]) -> list[StoredTurn]:
     return [StoredTurn(**{**row, "answer": msgspec.convert(row["answer"], Answer)}) for row in rows]
 
 
-def get(connection: Connection, conversation: str, owner: str) -> StoredConversation | None:
-    query = conversations.select().where(conversations.c.id == conversation, conversations.c.owner == owner)
+def get(connection: Connection, conversation: str, owners: Collection[str]) -> StoredConversation | None:
+    query = conversations.select().where(conversations.c.id == conversation, conversations.c.owner.in_(owners))
     row = connection.execute(query).first()
     return StoredConversation(*row) if row else None
 
 
-def owned_by(connection: Connection, owner: str, limit: int | None) -> list[StoredConversation]:
+def owned_by(connection: Connection, owners: Collection[str], limit: int | None) -> list[StoredConversation]:
     """Those with a turn in them, latest first."""
-    query = conversations.select().where(conversations.c.owner == owner, conversations.c.title != "")
+    query = conversations.select().where(conversations.c.owner.in_(owners), conversations.c.title != "")
     return [
         StoredConversation(*row)
         for row in connection.execute(query.order_by(conversations.c.updated_at.desc()).limit(limit))
     ]
 
 
-def questions_of(connection: Connection, owner: str) -> dict[str, list[str]]:
-    """The questions of each of this owner's conversations, by its id."""
+def questions_of(connection: Connection, owners: Collection[str]) -> dict[str, list[str]]:
+    """The questions of each of these owners' conversations, by its id."""
     query = select(turns.c.conversation, turns.c.question).select_from(turns.join(conversations))
     questions = defaultdict(list)
-    for conversation, question in connection.execute(query.where(conversations.c.owner == owner)):
+    for conversation, question in connection.execute(query.where(conversations.c.owner.in_(owners))):
         questions[conversation].append(question)
     return questions
 
@@ -100,9 +100,9 @@ def replace_answer(connection: Connection, turn: str, answer: Answer) -> None:
     connection.execute(turns.update().where(turns.c.id == turn), {"answer": as_builtins(answer)})
 
 
-def vote(connection: Connection, turn: str, owner: str, value: int) -> bool:
-    """Whether this owner has such a turn."""
-    own = exists().where(conversations.c.id == turns.c.conversation, conversations.c.owner == owner)
+def vote(connection: Connection, turn: str, owners: Collection[str], value: int) -> bool:
+    """Return whether one of these owners has such a turn."""
+    own = exists().where(conversations.c.id == turns.c.conversation, conversations.c.owner.in_(owners))
     return bool(connection.execute(turns.update().where(turns.c.id == turn, own), {"vote": value}).rowcount)
 
 

@@ -62,16 +62,18 @@ def test_no_route_shows_a_stranger_or_a_reader_what_they_may_not_see(library, cl
     theirs.ask("Which law governs the Zanzibar agreement?")
     library.accounts.add("rae", PASSWORD, collections=["default"])
     bearer = {"Authorization": f"Bearer {library.accounts.new_token('rae')}"}
-    places = {"key": key, "section": 1, "page": 1, "conversation": theirs.id}
+    places = {"key": key, "section": 1, "page": 1, "conversation": theirs.id, "model": "other"}
     paths = client.app.openapi()["paths"]
     assert len(paths) > 10
     for template in paths.keys() - {"/api/health"}:
         for method in paths[template]:
             path, asked = template.format(**places), "Which law governs the merger agreement?"
             sent = {"params": {"q": asked}, "json": {"messages": [{"role": "user", "content": asked}]}}
+            sent["json"] = {"name": "Mine"} if template.endswith("/name") else sent["json"]
             assert client.request(method, path, **sent).status_code == 401
             response = client.request(method, path, headers=bearer, **sent)
-            expected = 404 if "{" in template else 403 if (method, path) == ("post", "/api/documents") else 200
+            for_admins = "For admins." in paths[template][method]["description"]
+            expected = 403 if for_admins else 404 if "{" in template else 200
             assert response.status_code == expected, path
             assert not re.search("zanzibar|delaware", response.text, re.IGNORECASE), path
     for path in ("/api/facts", "/api/facts/table", "/api/search"):
@@ -85,8 +87,17 @@ def test_the_user_command(tmp_path):
         result = CliRunner().invoke(app, ["user", *words, "-l", str(tmp_path)], catch_exceptions=False, **options)
         return result.stdout.strip()
 
-    user("add", "rae", "--collection", "a", "--password-stdin", input=f"{PASSWORD}\n")
-    user("grant", "rae", "b", "c")
+    user(
+        "add",
+        "rae",
+        "--collection",
+        "a",
+        "--new-collection",
+        "--new-library",
+        "--password-stdin",
+        input=f"{PASSWORD}\n",
+    )
+    user("grant", "rae", "b", "c", "--new-collection")
     user("revoke", "rae", "a")
     token = user("token", "rae")
     assert user("list").startswith("rae  reads b, c\n  token default")

@@ -26,6 +26,7 @@ def calls(key, path):
     lists = {
         "ask": (QUESTION,),
         "stream": ("Compare the grace periods of all policies",),
+        "editions": ([key],),
         "search": ("Birch grace period",),
         **dict.fromkeys(["starters", "documents", "collections", "facts", "fact_table", "conversations"], ()),
         **dict.fromkeys(["relations", "schemas", "count", "warm_up"], ()),
@@ -35,7 +36,7 @@ def calls(key, path):
         **{"page_image": (key, 1), "boxes": (key, 1), "diff": (key, key), "converse": ("0" * 32,), "vote": ("0", 1)},
     }
     admin = {
-        **dict.fromkeys(["failures", "gaps", "reindex", "check"], ()),
+        **dict.fromkeys(["failures", "activity", "gaps", "reindex", "check"], ()),
         **dict.fromkeys(["ingest", "watch", "backup", "export_corrections"], (path,)),
         **dict.fromkeys(
             ["remove", "reinstate", "move", "rename", "reset_name", "corrections", "dismiss_failure"], (key,)
@@ -70,6 +71,8 @@ def test_every_method_keeps_a_reader_from_other_collections(library, secret, tmp
             called(reader, name, arguments)
     with pytest.raises(AccessError):
         _ = reader.accounts
+    with pytest.raises(AccessError):
+        _ = reader.review
     assert (reader.count(), reader.relations()["grace_period"], reader.documents()[0].origin) == (1, 1, None)
 
 

@@ -1,10 +1,15 @@
 """Driving the page: through a browser, and by its events alone."""
 
+import os
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from doc2dial.ui.app import COMPONENTS
 
-PATIENCE_MILLISECONDS = 90_000
+PATIENCE_MILLISECONDS = int(os.environ.get("DOC2DIAL_TEST_PATIENCE", 90)) * 1000
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+LAPTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 800}
 PASSWORD = "correct horse"
 SECRET = "# Zanzibar Merger\n\n## Governing law\n\nThis Agreement is governed by the laws of Delaware.\n"
@@ -24,6 +29,39 @@ def ask(page, question):
 def answered(page, count):
     expect(page.locator(".turn:not(.waiting)")).to_have_count(count)
     return page.locator(".turn").nth(count - 1)
+
+
+def log_in(page, name, password=PASSWORD):
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill(password)
+    page.get_by_role("button", name="Log in").click()
+
+
+def confirm(page):
+    page.get_by_role("alertdialog").locator(".danger").click()
+
+
+def select_words(holder, words):
+    """Select these words in an element, as with the mouse."""
+    script = """(holder, words) => {
+        const texts = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
+        while (texts.nextNode() && !texts.currentNode.data.includes(words));
+        const start = texts.currentNode.data.indexOf(words);
+        getSelection().setBaseAndExtent(texts.currentNode, start, texts.currentNode, start + words.length);
+    }"""
+    holder.evaluate(script, words)
+
+
+def assert_accessible(page):
+    """Check what is on the screen against WCAG 2.1 AA, and that nothing makes it scroll sideways."""
+    assert AXE.exists(), "Run `npm ci` to install the accessibility check."
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    options = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+    found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
+    assert [(each["id"], node["html"][:200], node["failureSummary"]) for each in found for node in each["nodes"]] == []
+    frames = page.locator("#app, .lists:visible, .thread:visible, .pager:visible")
+    assert frames.evaluate_all("all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.className)") == []
 
 
 def text_file(name, text):

@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from doc2dial import Library
 from doc2dial.api.server import create_server
 from doc2dial.samples import write_samples
-from tests.support.page import PATIENCE_MILLISECONDS
+from tests.support.page import LAPTOP, PATIENCE_MILLISECONDS
 
 
 @pytest.fixture(scope="session")
@@ -41,14 +41,35 @@ def library(request, sample_library, tmp_path, settings):
         yield opened
 
 
-@pytest.fixture
-def client(library):
-    return TestClient(create_server(library), "http://127.0.0.1:7860", client=("127.0.0.1", 1))
+@pytest.fixture(scope="session")
+def shared_app(tmp_path_factory):
+    """Building the Gradio app is slow, so all tests share one."""
+    with Library(tmp_path_factory.mktemp("served"), workers=0, limits={"file_megabytes": 1}) as served:
+        yield create_server(served)
 
 
 @pytest.fixture
-def address(library):
-    server = uvicorn.Server(uvicorn.Config(create_server(library), log_level="warning", timeout_graceful_shutdown=1))
+def app(request, shared_app, library, monkeypatch):
+    """The shared app, serving this test's library. Finding starter questions is slow, so a test must ask for them."""
+    if "starters" not in request.fixturenames:
+        monkeypatch.setattr(Library, "starters", lambda *_: [])
+    monkeypatch.setattr(shared_app.state.library, "_access", library._access)
+    return shared_app
+
+
+@pytest.fixture
+def starters():
+    """Leaves the starter questions on."""
+
+
+@pytest.fixture
+def client(app):
+    return TestClient(app, "http://127.0.0.1:7860", client=("127.0.0.1", 1))
+
+
+@pytest.fixture(scope="session")
+def shared_address(shared_app):
+    server = uvicorn.Server(uvicorn.Config(shared_app, log_level="warning", timeout_graceful_shutdown=1))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = Thread(target=server.run, args=([listener],))
         thread.start()
@@ -59,18 +80,31 @@ def address(library):
         thread.join()
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture
+def address(shared_address, app):
+    return shared_address
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    """With the back/forward cache that people's browsers have."""
     if not shutil.which("chromium"):
         pytest.skip("install chromium to run the browser tests")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    return playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), ignore_default_args=["--disable-back-forward-cache"]
+    )
 
 
 @pytest.fixture
 def page(browser, address):
     """A laptop's window. A script's error, or a request to another host, fails the test."""
-    context = browser.new_context(base_url=address, viewport={"width": 1440, "height": 900}, locale="en-GB")
+    context = browser.new_context(base_url=address, viewport=LAPTOP, locale="en-GB", timezone_id="Asia/Shanghai")
     context.set_default_timeout(PATIENCE_MILLISECONDS)
     opened, faults = context.new_page(), []
     opened.on("pageerror", faults.append)

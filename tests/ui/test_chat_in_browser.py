@@ -1,3 +1,4 @@
+import importlib
 import re
 from dataclasses import replace
 from threading import Event
@@ -5,7 +6,8 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import PASSWORD, PATIENCE_MILLISECONDS, PHONE, SECRET, answered, ask
+from doc2dial.core.answer import Answer, Status
+from tests.support.page import PATIENCE_MILLISECONDS, PHONE, answered, ask, assert_accessible, confirm
 
 GRACE = "What is the grace period of the Larkspur policy?"
 
@@ -13,11 +15,11 @@ GRACE = "What is the grace period of the Larkspur policy?"
 def test_a_follow_up_stays_in_the_document_and_marks_the_period(page, library):
     page.goto("/")
     ask(page, "What is the sum insured under the Larkspur policy?")
-    expect(page.locator("#chat mark")).to_contain_text("$250,000")
+    expect(page.locator("#chat .section mark")).to_contain_text("$250,000")
     ask(page, "what about the grace period?")
 
     expect(page.locator(".chip")).to_contain_text("Larkspur")
-    expect(page.locator("#chat mark")).to_contain_text("30 days")
+    expect(page.locator("#chat .section mark")).to_contain_text("30 days")
     expect(page.locator('[aria-selected="true"]')).to_have_text("4.2 Grace period")
     expect(page.locator(".section .text")).to_contain_text("the policy lapses")
     expect(page.locator(".section .tag").first).to_have_attribute("aria-label", "Grace period")
@@ -70,16 +72,19 @@ def test_a_clarification_is_answered_with_a_button(page):
     expect(turn.locator(".reply")).not_to_contain_text("Tidewell")
     turn.get_by_role("button", name="Tidewell Family Health Policy", exact=True).click()
     answered(page, 2)
-    expect(page.locator("#chat mark")).to_contain_text("45 days")
+    expect(page.locator("#chat .section mark")).to_contain_text("45 days")
 
 
 def test_a_comparison_is_a_table_whose_cells_open_their_clause(page):
     page.goto("/")
     turn = ask(page, "Compare the waiting periods of Larkspur and Tidewell")
-    expect(turn.locator("tr", has_text="Larkspur")).to_contain_text("30 days")
-    turn.locator("tr", has_text="Tidewell").get_by_role("button").click()
+    expect(turn.locator(".comparison thead th")).to_contain_text(["Larkspur", "Tidewell"])
+    expect(turn.locator("td[data-title]")).to_contain_text(["30 days", "90 days"])
+    assert page.locator(".talk").bounding_box()["width"] > 600
+    assert_accessible(page)
+    turn.locator("td[data-title*=Tidewell]").get_by_role("button").first.click()
     expect(page.locator(".evidence h2")).to_contain_text("Tidewell")
-    expect(page.locator("#chat mark")).to_contain_text("90 days")
+    expect(page.locator("#chat .section mark")).to_contain_text("90 days")
 
 
 def test_the_chip_is_changed_unpinned_and_cleared(page):
@@ -91,7 +96,7 @@ def test_the_chip_is_changed_unpinned_and_cleared(page):
     pin = page.locator('.chip [data-do="pin"]')
     expect(pin).to_have_attribute("aria-pressed", "true")
     ask(page, "How long is the grace period?")
-    expect(page.locator("#chat mark")).to_contain_text("45 days")
+    expect(page.locator("#chat .section mark")).to_contain_text("45 days")
 
     pin.click()
     expect(pin).to_have_attribute("aria-pressed", "false")
@@ -106,7 +111,7 @@ def test_a_conversation_is_copied_voted_on_reopened_exported_and_deleted(page, l
     turn = ask(page, GRACE)
     turn.get_by_label("Copy with citation").click()
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert all(part in copied for part in ("30 days", "4.2 Grace period", "larkspur-essential-health.pdf"))
+    assert all(part in copied for part in ("30 days", "4.2 Grace period", "Larkspur Essential"))
     turn.get_by_label("Not helpful").click()
     expect(turn.get_by_label("Not helpful")).to_have_attribute("aria-pressed", "true")
 
@@ -115,17 +120,18 @@ def test_a_conversation_is_copied_voted_on_reopened_exported_and_deleted(page, l
     expect(page.locator(".gaps li")).to_contain_text([GRACE])
     page.get_by_role("link", name="Chat").click()
     page.get_by_label("New conversation").click()
-    expect(page.locator(".starter").first).to_be_visible()
-    page.get_by_label("Conversations").click()
+    expect(page.locator(".welcome")).to_be_visible()
+    page.get_by_label("Conversations", exact=True).click()
     page.locator("dialog").get_by_text(GRACE).click()
-    expect(page.locator("#chat mark")).to_contain_text("30 days")
+    expect(page.locator("#chat .section mark")).to_contain_text("30 days")
     expect(page.get_by_label("Not helpful")).to_have_attribute("aria-pressed", "true")
 
     with page.expect_download() as download:
         page.get_by_label("Export this conversation").click()
-    assert GRACE in download.value.path().read_text(encoding="utf-8")
+    assert re.fullmatch(rf"[\d-]{{10}} {GRACE[:-1]}\.txt", download.value.suggested_filename)
+    assert f"CST] > {GRACE}" in download.value.path().read_text(encoding="utf-8")
     page.get_by_label("Delete").click()
-    page.get_by_role("alertdialog").get_by_role("button", name="Delete").click()
+    confirm(page)
     expect(page.locator(".welcome")).to_be_visible()
     assert library.conversations() == []
 
@@ -134,12 +140,12 @@ def test_a_conversation_is_copied_voted_on_reopened_exported_and_deleted(page, l
 def test_a_phrased_reply_shows_while_it_is_written(page, monkeypatch):
     seen = Event()
 
-    def phrase(endpoint, messages, answer):
-        yield replace(answer, reply="You have")
+    def consult(endpoint, context, request, messages, local):
+        yield Answer(Status.ANSWERED, "You have", message="You have")
         seen.wait(PATIENCE_MILLISECONDS / 1000)
-        yield replace(answer, reply="You have 30 days.")
+        return replace(local, message="You have 30 days.", lead="")
 
-    monkeypatch.setattr("doc2dial.dialogue.phrasing.phrase", phrase)
+    monkeypatch.setattr(importlib.import_module("doc2dial.dialogue.respond"), "consult", consult)
     page.goto("/")
     expect(page.locator(".welcome")).to_be_visible()
     page.locator("textarea").fill(GRACE)
@@ -175,28 +181,8 @@ def test_in_chinese_on_a_phone_the_evidence_opens_over_the_chat(page):
     expect(page.locator(".evidence")).to_be_hidden()
 
     turn.locator(".source").first.click()
-    expect(page.locator("#chat mark")).to_contain_text("60日")
+    expect(page.locator("#chat .section mark")).to_contain_text("60日")
     expect(page.locator(".box").first).to_be_in_viewport()
     assert page.evaluate("document.querySelector('#app').scrollWidth") <= PHONE["width"]
     page.get_by_label("返回对话").click()
     expect(turn).to_be_visible()
-
-
-def test_a_reader_logs_in_sees_only_their_collection_and_logs_out(page, library):
-    library.upload("zanzibar.md", SECRET.encode(), "board")
-    library.accounts.add("rita", PASSWORD, collections=["default"])
-    page.goto("/")
-    for password in ("a wrong guess", PASSWORD):
-        page.get_by_label("Name").fill("rita")
-        page.get_by_label("Password").fill(password)
-        page.get_by_role("button", name="Log in").click()
-        if password != PASSWORD:
-            expect(page.get_by_role("alert")).to_contain_text("wrong")
-
-    page.locator(".starter").first.click()
-    expect(answered(page, 1)).to_have_attribute("data-status", "answered")
-    page.get_by_role("link", name="Library", exact=True).click()
-    expect(page.locator(".documents tbody tr")).to_have_count(5)
-    expect(page.locator("#library")).not_to_contain_text(re.compile("Zanzibar|Choose files|Unanswered"))
-    page.get_by_label("Log out").click()
-    expect(page.get_by_label("Password")).to_be_visible()

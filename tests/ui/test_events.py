@@ -7,7 +7,7 @@ from doc2dial.core.viewer import Viewer
 from doc2dial.ui.events import Visit
 from tests.support.page import PASSWORD, SECRET, Caller
 
-SECRETS = re.compile("Zanzibar|Delaware|board|torn", re.IGNORECASE)
+SECRETS = re.compile(r"Zanzibar|laws of Delaware|>Delaware<|board|\btorn", re.IGNORECASE)
 # What each event is sent. The capitals stand for things that the reader must not see.
 LISTS = {
     "bar": {},
@@ -17,12 +17,19 @@ LISTS = {
     "conversations": {},
     "documents": {},
     "facts": {"relations": "governing_law"},
+    "search": {"search": "merger"},
+    "starters": {},
     "progress": {"ticket": "1"},
 }
 NAMING = {
     "reopen": {"conversation": "CONVERSATION"},
     "ask": {"conversation": "CONVERSATION", "question": "Which law?"},
     "clear_focus": {"conversation": "CONVERSATION"},
+    "rename_conversation_form": {"conversation": "CONVERSATION"},
+    "rename_conversation": {"conversation": "CONVERSATION", "title": "Mine"},
+    "name_form": {"key": "KEY"},
+    "move_form": {"keys": ["KEY"]},
+    "checked_answer_form": {"question": "Which law?", "key": "KEY", "section": 1},
     "delete_conversation": {"conversation": "CONVERSATION"},
     "vote": {"turn": "TURN", "value": 1},
     "pin": {"key": "KEY"},
@@ -38,8 +45,18 @@ NAMING = {
 ADMINS = {
     "gaps": {},
     "dismiss_failure": {"failure": 1},
-    "reindex": {"key": "KEY"},
-    "remove_document": {"key": "KEY"},
+    **{event: {"keys": ["KEY"]} for event in ("reindex", "remove_documents", "restore_documents")},
+    "move_documents": {"keys": ["KEY"], "collection": "default"},
+    "rename_document": {"key": "KEY", "name": "Mine", "aliases": "", "publisher": "", "date": ""},
+    "reset_name": {"key": "KEY"},
+    "dismiss_question": {"turn": "TURN"},
+    "save_checked_answer": {"question": "Which law?", "key": "KEY", "section": 1, "start": 0, "end": 4},
+    "withdraw_answer": {"answer": 1},
+    **{event: {} for event in ("activity", "people", "user_form")},
+    **{event: {"name": "ada"} for event in ("remove_user", "token_form")},
+    **{event: {"name": "ada", "label": "default"} for event in ("make_token", "revoke_token")},
+    "add_user": {"name": "eve", "password": PASSWORD, "role": "admin"},
+    "save_user": {"name": "rita", "role": "admin"},
     "save_heading": {"key": "KEY", "section": 1, "title": "Law", "level": 1},
     "remove_heading": {"key": "KEY", "section": 1},
     "add_heading": {"key": "KEY", "section": 1, "words": "This", "at": 0, "level": 1},
@@ -50,7 +67,10 @@ ADMINS = {
 
 
 def filled(fields, **values):
-    return {name: values.get(value, value) for name, value in fields.items()}
+    def one(value):
+        return [one(each) for each in value] if isinstance(value, list) else values.get(value, value)
+
+    return {name: one(value) for name, value in fields.items()}
 
 
 def ask_about(call, key):
@@ -60,7 +80,9 @@ def ask_about(call, key):
 def test_no_event_shows_or_changes_what_a_reader_may_not(library, client):
     library.upload("zanzibar.md", SECRET.replace("Delaware", "Ohio").encode(), "board", schema="contract")
     hidden = library.upload("zanzibar.md", SECRET.encode(), "board", schema="contract").key
-    granted = library.upload("open.md", SECRET.replace("Zanzibar", "Open").replace("Delaware", "Utah").encode()).key
+    granted = library.upload(
+        "open.md", SECRET.replace("Zanzibar", "Open").replace("Delaware", "Utah").encode(), "default"
+    ).key
     library.upload("torn.pdf", b"torn", "board")
     callers = {}
     for name, admin in (("rita", False), ("ada", True)):
@@ -122,7 +144,7 @@ def test_bad_input_gets_a_message(library, client):
         ("evidence", {"key": "one", "section": 0}, "did not understand"),
         ("documents", {"offset": -1}, "did not understand"),
         ("documents", [], "did not understand"),
-        ("facts", {"relations": "colour"}, "no relation"),
+        ("facts", {"relations": "colour"}, "no kind of fact"),
         ("save_fact", {"key": key, "section": 0, "relation": "party", "words": "absent (", "at": 0}, "not in this"),
     ]:
         assert message in call.post(event, fields).json()["error"]

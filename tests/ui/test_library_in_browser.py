@@ -1,15 +1,11 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import ask, text_file
+from tests.support.page import ask, assert_accessible, confirm, select_words, text_file
 
 MARKUP = "<img src=x onerror=window.ran=1> ${window.ran=1} {{this}}"
-SELECT = """(holder, words) => {
-    const texts = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
-    while (texts.nextNode() && !texts.currentNode.data.includes(words));
-    const start = texts.currentNode.data.indexOf(words);
-    getSelection().setBaseAndExtent(texts.currentNode, start, texts.currentNode, start + words.length);
-}"""
 
 
 @pytest.mark.parametrize("library", ["empty"], indirect=True)
@@ -29,21 +25,91 @@ def test_an_empty_library_invites_an_upload_and_each_file_has_its_result(page, l
     assert library.collections() == {"health": 1}
     page.get_by_role("link", name="Chat").click()
     ask(page, "How long is the grace period?")
-    expect(page.locator("#chat mark")).to_contain_text("30 days")
+    expect(page.locator("#chat .section mark")).to_contain_text("30 days")
     page.get_by_role("link", name="Library", exact=True).click()
     expect(page.locator(".uploads")).to_be_visible()
 
 
-def test_the_list_is_searched_and_documents_are_reindexed_and_removed(page, library):
+def test_a_document_is_found_reindexed_removed_and_restored(page, library):
     page.goto("/#documents")
     page.get_by_role("searchbox").fill("tidewell")
     expect(page.locator(".documents tbody tr")).to_have_count(1)
-    page.get_by_label("Read this document again").click()
+    page.get_by_label("Select Tidewell").check()
+    page.get_by_role("button", name="Read again").click()
     expect(page.locator(".notice")).to_have_text("Re-indexed 1 document")
-    page.get_by_label("Remove").click()
-    page.get_by_role("alertdialog").get_by_role("button", name="Remove").click()
+    expect(page.locator(".selection")).to_be_hidden()
+    page.get_by_label("Select Tidewell").check()
+    page.get_by_role("button", name="Remove", exact=True).click()
+    confirm(page)
     expect(page.locator(".empty h2:visible")).to_have_text("No document matches")
     assert library.count() == 4
+    page.get_by_role("button", name="Removed (1)").click()
+    page.locator(".documents").get_by_role("button", name="Restore").click()
+    expect(page.locator(".notice")).to_have_text("Restored 1 document")
+    assert library.count() == 5
+
+
+def test_documents_are_sorted_moved_together_and_filtered(page, library):
+    page.goto("/#documents")
+    titles = page.locator(".documents .named > :first-child")
+    for direction in ("ascending", "descending"):
+        page.locator("#sort-facts").click()
+        expect(page.locator("[aria-sort]:has(#sort-facts)")).to_have_attribute("aria-sort", direction)
+    expect(titles.first).to_have_text(max(library.documents(), key=lambda each: each.facts).title)
+    for name in ("Larkspur", "Tidewell"):
+        page.get_by_label(f"Select {name}").check()
+    expect(page.locator(".selection")).to_contain_text("2 selected")
+    assert_accessible(page)
+    page.get_by_role("button", name="Move", exact=True).click()
+    page.get_by_role("dialog").get_by_label("Collection").fill("health")
+    page.keyboard.press("Enter")
+    page.get_by_label("Filter by collection").select_option("health")
+    expect(titles).to_have_count(2)
+    assert library.collections() == {"default": 3, "health": 2}
+
+
+@pytest.mark.parametrize("library", ["empty"], indirect=True)
+def test_an_upload_whose_readers_are_unknown_waits_and_a_new_version_keeps_its_collection(page, library):
+    for name in ("staff", "board"):
+        library.upload(f"{name}.md", f"# The {name}\n\nThe {name} meets weekly.".encode(), name)
+    page.goto("/#documents")
+    page.locator('[type="file"]').set_input_files(text_file("pay.md", "# Pay\n\nPay is monthly."))
+    expect(page.locator(".uploads li")).to_contain_text("Only admins can read it")
+    expect(page.locator(".unassigned")).to_contain_text("1 document has no collection")
+    with page.expect_file_chooser() as chooser:
+        page.locator("tr", has_text="staff.md").get_by_label("Upload a new version").click()
+    chooser.value.set_files(text_file("staff-2.md", "# The staff\n\nThe staff meets daily."))
+    expect(page.locator(".uploads .badge")).to_have_text("New version")
+    assert [each.version for each in library.documents(collection="staff")] == [2]
+    assert library.count() == 3
+
+
+@pytest.mark.parametrize("library", ["empty"], indirect=True)
+def test_namesakes_in_a_dropped_folder_are_two_documents(page, library, tmp_path):
+    for party in ("acme", "zenith"):
+        (tmp_path / "deals" / party).mkdir(parents=True)
+        (tmp_path / "deals" / party / "agreement.md").write_text(f"# Agreement\n\nThe buyer is {party}.")
+    page.goto("/#documents")
+    expect(page.locator(".drop")).to_be_visible()
+    box, session = page.locator(".drop").bounding_box(), page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(tmp_path / "deals")], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "x": box["x"] + 9, "y": box["y"] + 9, "data": data})
+    expect(page.locator(".uploads .badge")).to_have_text(["Added", "Added"])
+    assert [each.version for each in library.documents()] == [1, 1]
+
+
+def test_a_search_opens_a_clause_and_finds_others_like_it(page):
+    page.goto("/#search")
+    page.get_by_role("searchbox").fill("grace period")
+    larkspur = page.locator(".results a", has_text=re.compile(r"4.2 Grace period\s+Larkspur"))
+    larkspur.click()
+    expect(page.locator("#library .section h3")).to_contain_text("4.2 Grace period")
+    page.get_by_role("link", name="Clauses like this").click()
+    expect(page.locator(".toolbar")).to_contain_text("Clauses like “4.2 Grace period”")
+    expect(page.locator(".results")).to_contain_text("45 days")
+    expect(larkspur).to_have_count(0)
+    assert_accessible(page)
 
 
 def test_an_admin_corrects_a_heading_and_facts_and_undoes_it(page, library):
@@ -59,7 +125,7 @@ def test_an_admin_corrects_a_heading_and_facts_and_undoes_it(page, library):
     page.get_by_role("button", name="Save").click()
     expect(page.locator('[aria-selected="true"]')).to_have_text("4.2 Paying late")
 
-    page.locator(".section .text").evaluate(SELECT, "the policy lapses")
+    select_words(page.locator(".section .text"), "the policy lapses")
     page.get_by_role("button", name="Add fact").click()
     expect(page.get_by_label("Words in the section")).to_have_value("the policy lapses")
     page.get_by_label("Kind of fact").select_option("exclusion")

@@ -10,8 +10,8 @@ from starlette.requests import HTTPConnection
 from doc2dial.core.blocks import Cell
 from doc2dial.core.document import Document, Section, Span
 from doc2dial.ui.contents import SIBLINGS_AT_ONCE, Contents
-from doc2dial.ui.login import login_page
 from doc2dial.ui.marks import WINDOW_CHARACTERS, Mark, body, pieces, window
+from doc2dial.ui.plain_pages import login_page
 from doc2dial.ui.rendering import FOLDER, render
 from doc2dial.ui.strings import language_of, strings
 
@@ -84,7 +84,7 @@ def test_the_language_is_the_chosen_one_or_the_browsers(headers, language):
 
 
 def test_the_login_page_is_a_plain_form_that_shows_its_error_as_text():
-    page = lxml.html.fromstring(login_page("<b>no</b>", "zh"))
+    page = lxml.html.fromstring(login_page("zh", "rae", "<b>no</b>"))
     (form,) = page.forms
-    assert (form.method, form.action, set(form.fields)) == ("POST", "/login", {"name", "password"})
+    assert (form.method, dict(form.fields)) == ("POST", {"name": "rae", "password": None})
     assert page.xpath("//*[@role='alert']/text()") == ["<b>no</b>"]

@@ -1,37 +1,62 @@
 // The conversation: asking, reopening, the document chip and what can be done with an answer.
-import { Component, address, build, debounced, notify, phone, route, say } from "./common.js";
+import {
+  address,
+  build,
+  Component,
+  copy,
+  debounced,
+  fromTemplate,
+  notify,
+  phone,
+  route,
+  say,
+  targetOf,
+} from "./common.js";
 import { Evidence } from "./evidence.js";
+import { takeDraft } from "./session.js";
 
 class Chat extends Component {
+  /** @type {string} */
   conversation = null;
-  #opening = {}; // changes whenever another conversation is opened, so that a late answer stays out of it
+  /** @type {Promise<void>} */
+  #opening = null; // replaced whenever another conversation is opened, so that a late reply stays out of it
 
   async start() {
     const frame = await this.call("chat_frame");
     if (!frame) return;
     this.element.innerHTML = frame.html;
     this.streams = frame.streams;
-    [this.thread, this.box] = [this.find(".thread"), this.find("textarea")];
+    this.thread = this.find(".thread");
+    this.box = this.element.querySelector("textarea");
+    this.box.value = takeDraft();
     this.evidence = new Evidence(this, (place, target) => this.open(place, target));
+    const search = (/** @type {string} */ event) =>
+      debounced(async ({ value, ...fields }) => {
+        this.fill((await this.latest("search", event, { ...fields, search: value }))?.parts ?? {});
+      });
     this.act({
       send: () => this.ask(this.box.value),
       say: (_, button) => this.ask(button.textContent),
-      new: () => this.go({}),
+      new: () => {
+        this.go({});
+        this.reopen({});
+      },
       back: () => history.back(),
       pin: (fields) => this.refocus("pin", fields),
       clear: () => this.refocus("clear_focus"),
       choose: () => this.pop("choose_document"),
+      search_documents: search("choose_document"),
       conversations: () => this.pop("conversations", { conversation: this.conversation }),
-      search: debounced(async (_, input) => {
-        this.fill((await this.latest("search", "choose_document", { search: input.value }))?.parts ?? {});
-      }),
+      search_conversations: search("conversations"),
+      rename_form: (fields) => this.pop("rename_conversation_form", fields),
+      rename: (fields, form) => this.rename(fields, form),
       delete: (fields, button) => this.delete(fields, button),
       vote: (fields, button) => this.vote(fields, button),
-      copy: ({ text }) => copy(text),
+      copy,
       candidates: (_, button) => {
         const list = button.closest(".answer").querySelector(".candidates");
         list.hidden = !list.hidden;
-        button.ariaExpanded = !list.hidden;
+        button.ariaExpanded = String(!list.hidden);
         list.scrollIntoView({ block: "nearest" });
       },
     });
@@ -42,7 +67,7 @@ class Chat extends Component {
       this.ask(this.box.value);
     });
     addEventListener("keydown", (event) => {
-      if (event.key !== "/" || event.target.matches("input, textarea, select") || !this.box.offsetParent) return;
+      if (event.key !== "/" || targetOf(event).matches("input, textarea, select") || !this.box.offsetParent) return;
       event.preventDefault();
       this.box.focus();
     });
@@ -50,72 +75,107 @@ class Chat extends Component {
     this.follow();
   }
 
+  /** @param {Fields} fields */
   go(fields) {
     history.pushState(null, "", address({ view: "chat", ...fields }));
-    dispatchEvent(new HashChangeEvent("hashchange"));
+    this.find(".chat").classList.toggle("reading-evidence", Boolean(fields.evidence));
   }
 
+  /** @param {string} conversation */
   remember(conversation) {
     this.conversation = conversation;
     if (route().view === "chat") history.replaceState(null, "", address({ view: "chat", conversation }));
     dispatchEvent(new CustomEvent("doc2dial:conversation", { detail: conversation }));
   }
 
-  async follow() {
+  /** Shows what the address names. A conversation that is under way is left as it is. */
+  follow() {
     const { view, conversation = null, key, draft, evidence } = route();
     if (view !== "chat") return;
     this.find(".chat").classList.toggle("reading-evidence", Boolean(evidence));
-    if (conversation && conversation === this.conversation) return this.evidence.reveal();
-    const opening = (this.#opening = {});
-    this.conversation = conversation;
-    const reply = await this.call("reopen", { conversation });
-    if (opening !== this.#opening) return;
-    if (!reply) return conversation && (this.remember(null), this.follow());
-    this.find(".chat").classList.remove("reading-evidence");
-    this.remember(conversation);
-    this.fill(reply.parts);
-    this.showLast(reply.evidence);
-    if (draft) this.box.value = draft;
-    if (key) await this.refocus("pin", { key });
-    if (!phone.matches) this.box.focus();
+    const underWay = conversation === this.conversation && this.find(".turn") && !key && !draft;
+    if (underWay) this.evidence.reveal();
+    else this.reopen({ conversation, key, draft });
   }
 
+  /** @param {Fields} fields the `conversation` or none for a new one, a `key` to pin and a `draft` to type */
+  reopen({ conversation = null, key, draft }) {
+    this.conversation = conversation;
+    this.find(".waiting")?.remove();
+    const opening = this.call("reopen", { conversation }).then(async (reply) => {
+      if (opening !== this.#opening) return;
+      if (!reply) return conversation && this.reopen({});
+      this.find(".chat").classList.remove("reading-evidence");
+      this.remember(conversation);
+      const waiting = this.find(".waiting");
+      this.fill(reply.parts);
+      this.showLast(reply.evidence);
+      if (waiting) this.append(waiting);
+      if (draft) this.box.value = draft;
+      if (key) await this.refocus("pin", { key });
+      else this.offerStarters();
+      if (!phone.matches) this.box.focus();
+    });
+    this.#opening = opening;
+  }
+
+  async offerStarters() {
+    if (!this.find(".starters") || this.find(".waiting")) return;
+    this.fill((await this.latest("starters", "starters", { conversation: this.conversation }))?.parts ?? {});
+  }
+
+  /** @param {HTMLElement} turn */
+  append(turn) {
+    this.thread.append(turn);
+    this.thread.scrollTop = this.thread.scrollHeight;
+  }
+
+  /** @param {string} text */
   async ask(text) {
     const question = text.trim();
     const longest = Number(this.find(".composer").dataset.longest);
     if (!question || this.find(".waiting")) return;
     if ([...question].length > longest) return notify(say("too_long", { count: longest }), true);
-    const waiting = this.find(".chat > template").content.firstElementChild.cloneNode(true);
+    const waiting = fromTemplate(this.find(".chat"));
     waiting.querySelector(".question").textContent = question;
-    const welcome = this.find(".welcome");
-    welcome?.remove();
-    this.thread.append(waiting);
-    this.thread.scrollTop = this.thread.scrollHeight;
+    this.append(waiting);
     if (this.box.value === text) this.box.value = "";
     if (!phone.matches) this.box.focus();
     const opening = this.#opening;
-    const draft = this.streams && ((words) => (waiting.querySelector(".reply").textContent = words));
-    const reply = await this.call("ask", { question, conversation: this.conversation }, draft);
-    if (opening !== this.#opening) return;
-    if (!reply) {
-      waiting.replaceWith(...(welcome ? [welcome] : []));
+    await opening;
+    if (opening !== this.#opening) {
       this.box.value ||= question;
       return;
     }
+    const showDraft = (/** @type {string} */ words) => waiting.querySelector(".reply").replaceChildren(words);
+    const reply = await this.call("ask", { question, conversation: this.conversation }, this.streams && showDraft);
+    if (opening !== this.#opening) return;
+    if (!reply) {
+      waiting.remove();
+      this.box.value ||= question;
+      return;
+    }
+    this.find(".welcome")?.remove();
     waiting.replaceWith(build(reply.turn));
     this.remember(reply.conversation);
     this.fill(reply.parts);
     this.showLast(reply.evidence);
   }
 
+  /** @param {string} evidence */
   showLast(evidence) {
     this.overtake("evidence");
     this.evidence.show(evidence);
     const last = this.find(".turn:last-child");
-    this.light(this.evidence.pane && last.querySelector('button[data-do="open"]'));
+    const { key, section } = this.evidence.pane?.dataset ?? {};
+    this.light(last?.querySelector(`button[data-do="open"][data-key="${key}"][data-section="${section}"]`));
     this.thread.scrollTop = last ? last.offsetTop : 0;
   }
 
+  /**
+   * Marks the source whose evidence is shown, and its answer.
+   * @param {HTMLElement} [source]
+   */
   light(source) {
     this.thread.querySelector('[aria-current="true"]')?.removeAttribute("aria-current");
     this.thread.querySelector(".shown")?.classList.remove("shown");
@@ -123,16 +183,18 @@ class Chat extends Component {
     source?.closest(".answer").classList.add("shown");
   }
 
+  /** @type {Action} */
   async open(place, target) {
-    if (target?.matches(".answer") && (phone.matches || String(getSelection()))) return;
+    const cited = this.thread.contains(target ?? null);
+    if (cited && !target.matches("button") && (phone.matches || String(getSelection()))) return;
     const reply = await this.latest("evidence", "evidence", place);
     if (!reply) return;
-    const cited = this.thread.contains(target ?? null);
-    if (cited && phone.matches) this.go({ conversation: this.conversation, evidence: 1 });
+    if (cited && phone.matches) this.go({ conversation: this.conversation, evidence: "1" });
     this.evidence.show(reply.evidence);
-    this.light(cited ? (target.matches("button") ? target : target.closest("tr, .answer").querySelector("button")) : null);
+    this.light(cited ? (target.matches("button") ? target : target.querySelector("button")) : null);
   }
 
+  /** @param {string} event */
   async refocus(event, fields = {}) {
     const opening = this.#opening;
     const reply = await this.call(event, { conversation: this.conversation, ...fields });
@@ -140,43 +202,36 @@ class Chat extends Component {
     this.remember(reply.conversation);
     if (this.find(".turn")) delete reply.parts.thread;
     this.fill(reply.parts);
+    this.offerStarters();
     if (!phone.matches && !this.element.contains(document.activeElement)) this.box.focus();
   }
 
-  async pop(event, fields) {
-    const reply = await this.call(event, fields);
-    if (!reply || this.find("dialog")) return;
-    this.dialog(reply.dialog);
+  /** @type {Action} */
+  async rename(fields, form) {
+    const reply = await this.busy(form, "rename_conversation", fields);
+    if (!reply) return;
+    this.closeDialog();
     this.fill(reply.parts);
   }
 
+  /** @type {Action} */
   async delete(fields, button) {
     const reply = await this.call("delete_conversation", fields);
     if (!reply) return;
     button.closest("li")?.remove();
     notify(reply.notice);
-    if (fields.conversation !== this.conversation) return;
-    this.remember(null);
-    this.follow();
+    if (fields.conversation === this.conversation) this.reopen({});
   }
 
+  /** @type {Action} */
   async vote({ turn, value }, button) {
     const reply = await this.call("vote", { turn, value: button.ariaPressed === "true" ? 0 : value });
     if (!reply) return;
     for (const thumb of button.parentElement.querySelectorAll('[data-do="vote"]')) {
-      thumb.ariaPressed = Number(thumb.dataset.value) === reply.value;
+      thumb.ariaPressed = String(Number(thumb.dataset.value) === reply.value);
     }
   }
 }
 
-// navigator.clipboard exists only on loopback and over HTTPS, and a desk's server is often neither.
-function copy(text) {
-  const put = (event) => {
-    event.clipboardData.setData("text/plain", text);
-    event.preventDefault();
-  };
-  document.addEventListener("copy", put, { once: true });
-  if (document.execCommand("copy")) notify(say("copied"));
-}
-
+/** @type {(element: HTMLElement, server: Server) => Promise<void>} */
 export const start = (element, server) => new Chat(element, server).start();

@@ -1,137 +1,135 @@
-// The library: its lists, a document's view, and corrections.
-import { Component, address, debounced, notify, route } from "./common.js";
-import { Evidence } from "./evidence.js";
+// The library's lists. The server names them in the tabs, and their templates choose from the actions here.
+import { Answering } from "./answering.js";
+import { address, Component, copy, debounced, notify, route, say } from "./common.js";
+import { DocumentView } from "./document.js";
 import { Uploads } from "./uploads.js";
 
-const LISTS = { documents: ["search", "offset"], facts: ["search", "relations", "offset"], gaps: ["offset"] };
-
-class Library extends Component {
-  #framed;
-  #detailed;
-  #list = "#documents"; // where a document's back arrow leads
+export class Library extends Component {
+  /** @type {Promise<boolean>} */
+  #framed = null;
+  lastList = "#documents"; // where a document's back arrow leads
 
   start() {
-    this.evidence = new Evidence(this, (place) => this.go({ view: "document", ...place }));
+    this.document = new DocumentView(this);
     const relations = () => route().relations?.split(",") ?? [];
-    const filter = (fields) => this.go({ ...route(), offset: null, ...fields });
+    const filter = (/** @type {Fields} */ fields) => this.tab() && this.go({ ...route(), offset: null, ...fields });
     this.act({
-      search: debounced((_, input) => route().view in LISTS && filter({ search: input.value })),
+      filter,
       earlier: filter,
       later: filter,
-      add_relation: (_, select) => filter({ relations: [...relations(), select.value].join() }),
-      drop_relation: ({ relation }) => filter({ relations: relations().filter((name) => name !== relation).join() }),
-      change: ({ event, ...fields }, button) => this.change(event, fields, button),
-      reindex: (fields, button) => this.change("reindex", fields, button, (text) => notify(text)),
-      details: () => {
-        this.find(".document").classList.toggle("reading-details");
-        this.evidence.reveal();
-      },
-      more_facts: ({ offset }) => this.details(route().key, offset),
-      changes: (fields) => this.pop("changes", fields),
-      form: ({ form, selects, ...fields }) => {
-        const { key, section } = this.evidence.pane.dataset;
-        this.pop(form, { key, section, ...fields, ...(selects === undefined ? {} : this.selection()) });
-      },
-      correct: ({ event, ...fields }, target) => this.correct(event, fields, target),
-      undo: (fields, button) => this.correct("undo_correction", { ...this.evidence.pane.dataset, ...fields }, button),
+      search: debounced(({ value }) => filter({ search: value }), 250),
+      choose: ({ field, value }) => filter({ [field]: value }),
+      add_relation: ({ value }) => filter({ relations: [...relations(), value].join() }),
+      drop_relation: ({ relation }) =>
+        filter({
+          relations: relations()
+            .filter((name) => name !== relation)
+            .join(),
+        }),
+      select: (_, box) => this.select(/** @type {HTMLInputElement} */ (box)),
+      dialog: ({ event, ...fields }) => this.pop(event, this.withSelected(fields)),
+      change: ({ event, ...fields }, target) => this.change(target, event, fields),
+      reindex: (fields, button) => this.change(button, "reindex", fields, (text) => notify(text)),
+      copy,
     });
     addEventListener("hashchange", () => this.follow());
     this.follow();
   }
 
+  /** @param {Fields} fields */
   go(fields) {
     history.replaceState(null, "", address(fields));
     return this.follow();
   }
 
+  /** The tab of the list that the address names, if it names one. */
+  tab() {
+    return this.find(`.tabs a[href="#${CSS.escape(route().view)}"]`);
+  }
+
   async frame() {
     const reply = await this.call("library_frame");
-    if (!reply) return (this.#framed = null);
+    if (!reply) {
+      this.#framed = null;
+      return false;
+    }
     this.element.innerHTML = reply.html;
-    if (this.find(".drop")) new Uploads(this, debounced(() => route().view in LISTS && this.follow(), 300));
+    if (this.find(".drop"))
+      new Uploads(
+        this,
+        debounced(() => this.tab() && this.follow(), 300),
+      );
+    if (this.find(".answering")) this.answering = new Answering(this);
     return true;
   }
 
+  /** @returns {Promise<void>} */
   async follow() {
+    if (route().view === "chat") return;
+    this.#framed ??= this.frame();
+    if (!(await this.#framed)) return;
     const { view, ...fields } = route();
-    if (view === "chat" || !(await (this.#framed ??= this.frame()))) return;
-    if (view === "document") return this.showDocument(fields);
-    if (!(view in LISTS)) return this.go({ view: "documents" });
-    const wanted = Object.entries(fields).filter(([name]) => LISTS[view].includes(name));
+    if (view === "document") await this.document.show(fields);
+    else if (this.tab()) await this.showList(view, fields);
+    else if (view !== "chat") await this.go({ view: "documents" });
+  }
+
+  /** @type {(view: string, fields: Fields) => Promise<void>} */
+  async showList(view, fields) {
+    const [tab, hash] = [this.tab(), location.hash];
+    const wanted = Object.entries(fields).filter(([name]) => tab.dataset.fields.split(" ").includes(name));
     const reply = await this.latest("view", view, Object.fromEntries(wanted));
     if (!reply) return;
-    this.#detailed = null;
-    this.#list = location.hash;
-    [this.find(".lists").hidden, this.find(".document").hidden] = [false, true];
-    for (const tab of this.element.querySelectorAll(".tabs a")) tab.ariaCurrent = tab.hash === `#${view}` ? "page" : null;
-    for (const part of this.element.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.includes(view);
-    const search = this.find('[data-input="search"]');
+    this.lastList = hash;
+    this.document.hide();
+    for (const each of this.element.querySelectorAll(".tabs a")) each.ariaCurrent = each === tab ? "page" : null;
+    tab.scrollIntoView({ block: "nearest", inline: "nearest" });
+    for (const part of this.element.querySelectorAll("[data-for]")) part.hidden = part.dataset.for !== view;
+    const search = this.find(".lists .search").querySelector("input");
+    search.parentElement.hidden = !tab.dataset.search;
+    search.placeholder = search.ariaLabel = tab.dataset.search ?? "";
     if (search !== document.activeElement) search.value = fields.search ?? "";
     this.fill(reply.parts);
   }
 
-  async showDocument(place) {
-    const [reply] = await Promise.all([
-      this.latest("view", "open_document", place),
-      place.key !== this.#detailed && this.details(place.key),
-    ]);
-    if (!reply) return;
-    [this.find(".lists").hidden, this.find(".document").hidden] = [true, false];
-    this.find(".document").classList.remove("reading-details");
-    this.evidence.show(reply.evidence);
-    this.find(".evidence > header > a").href = this.#list;
-    for (const fact of this.element.querySelectorAll('.details [data-do="open"]')) {
-      fact.ariaCurrent = ["section", "start", "end"].every((name) => fact.dataset[name] === place[name]);
-    }
+  boxes() {
+    return [...(this.find(".documents tbody")?.querySelectorAll("input") ?? [])];
   }
 
-  async details(key, offset = 0) {
-    const reply = await this.latest("details", "details", { key, offset });
-    if (!reply) return;
-    const scrolled = this.#detailed && !offset ? this.find(".details .options")?.scrollTop : 0;
-    this.#detailed = key;
-    this.fill(reply.parts);
-    this.find(".details .options").scrollTop = scrolled;
+  /** @param {HTMLInputElement} changed a row's check box, or the one above them all */
+  select(changed) {
+    const all = this.find(".documents thead").querySelector("input");
+    if (changed === all) for (const box of this.boxes()) box.checked = all.checked;
+    const count = this.boxes().filter((box) => box.checked).length;
+    all.checked = count === this.boxes().length;
+    all.indeterminate = count > 0 && !all.checked;
+    this.find(".selection [role=status]").textContent = say("selected", { count });
   }
 
-  // The words selected in the section, and about where they start in its text.
-  selection() {
-    const selection = getSelection();
-    const range = selection.isCollapsed ? null : selection.getRangeAt(0);
-    const holder = range?.startContainer.parentElement.closest(".text [data-at]");
-    if (!holder) return {};
-    const before = new Range();
-    before.setStart(holder, 0);
-    before.setEnd(range.startContainer, range.startOffset);
-    return { words: String(selection), at: Number(holder.dataset.at) + [...String(before)].length };
+  /**
+   * Adds `keys` for a button that has data-selected: the key in that attribute, or else the selected documents.
+   * @param {Fields} fields
+   */
+  withSelected({ selected, ...fields }) {
+    if (selected === undefined) return fields;
+    return { ...fields, keys: selected ? [selected] : this.boxes().flatMap((box) => (box.checked ? [box.value] : [])) };
   }
 
-  async pop(event, fields) {
-    const reply = await this.call(event, fields);
-    if (reply && !this.find("dialog")) this.dialog(reply.dialog);
-  }
-
-  async busy(target, event, fields, onProgress) {
-    if (target.ariaBusy === "true") return null;
-    target.ariaBusy = true;
-    const reply = await this.call(event, fields, onProgress);
-    target.ariaBusy = false;
-    return reply;
-  }
-
-  async change(event, fields, button, onProgress) {
-    const reply = await this.busy(button, event, fields, onProgress);
+  /**
+   * Calls an event that changes something, shows its notice or dialog, and brings the view up to date.
+   * @type {(target: HTMLElement, event: string, fields: Fields, onProgress?: (text: string) => void) => Promise<void>}
+   */
+  async change(target, event, fields, onProgress) {
+    const reply = await this.busy(target, event, this.withSelected(fields), onProgress);
+    if (!reply && target.closest("dialog")) return;
+    this.closeDialog();
     if (reply?.notice) notify(reply.notice);
-    if (route().view in LISTS) this.follow();
-  }
-
-  async correct(event, fields, target) {
-    const reply = await this.busy(target, event, fields);
-    if (!reply) return;
-    this.find("dialog")?.close();
-    notify(reply.notice);
-    if (route().view === "document") this.go({ view: "document", key: reply.key, section: reply.section });
+    if (reply?.dialog) this.dialog(reply);
+    if (reply?.login) return location.reload();
+    this.document.forget();
+    await this.follow();
   }
 }
 
+/** @type {(element: HTMLElement, server: Server) => void} */
 export const start = (element, server) => new Library(element, server).start();

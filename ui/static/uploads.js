@@ -1,23 +1,42 @@
 // Adding files: each goes to the API by itself, so that each has its own progress and result.
-import { say } from "./common.js";
+import { address, fromTemplate, say } from "./common.js";
+import { checkSession } from "./session.js";
 
 const AT_ONCE = 2;
 const MEGABYTE = 1024 * 1024;
 
+/**
+ * A file to send. `name` is its path within a dropped folder, and `replaces` the key of a document to update.
+ * @typedef {{file: File, name: string, replaces?: string, collection?: string, row?: HTMLElement}} Upload
+ */
+
 export class Uploads {
+  /** @type {Upload[]} */
   #waiting = [];
   #running = 0;
   #count = { total: 0, done: 0, failed: 0 };
+  /** @type {string} */
+  #replaces = null; // the document that the file chooser was opened for
 
-  // `changed` is called after each file.
+  /**
+   * @param {import("./common.js").Component} component
+   * @param {() => void} changed is called after each file
+   */
   constructor(component, changed) {
     this.changed = changed;
-    [this.drop, this.panel, this.input] = [".drop", ".uploads", '[type="file"]'].map((name) => component.find(name));
+    this.drop = component.find(".drop");
+    this.panel = component.find(".uploads");
+    this.input = /** @type {HTMLInputElement} */ (component.find('[type="file"]'));
     component.act({
-      browse: () => this.input.click(),
+      browse: ({ key }) => {
+        this.#replaces = key;
+        this.input.multiple = !key;
+        this.input.click();
+      },
       upload: () => {
-        this.add([...this.input.files]);
+        this.add([...this.input.files].map((file) => ({ file, name: file.name, replaces: this.#replaces })));
         this.input.value = "";
+        if (!this.drop.offsetParent) location.assign(address({ view: "documents" }));
       },
       dismiss_uploads: () => this.clear(),
     });
@@ -37,20 +56,22 @@ export class Uploads {
     addEventListener("beforeunload", (event) => this.#running && event.preventDefault());
   }
 
-  // The files dropped, and in a dropped folder those of the kinds that can be read.
+  /**
+   * The files dropped, and in a dropped folder those of the kinds that can be read.
+   * @param {FileSystemEntry[]} entries
+   */
   async dropped(entries, nested = false) {
-    const files = [];
+    /** @type {Upload[]} */
+    const uploads = [];
     for (const entry of entries.filter(Boolean)) {
       if (entry.isDirectory) {
-        const reader = entry.createReader();
-        for (let some; (some = await new Promise((resolve) => reader.readEntries(resolve))).length; ) {
-          files.push(...(await this.dropped(some, true)));
-        }
+        uploads.push(...(await this.dropped(await entriesOf(/** @type {FileSystemDirectoryEntry} */ (entry)), true)));
       } else if (!nested || this.input.accept.split(",").some((end) => entry.name.toLowerCase().endsWith(end))) {
-        files.push(await new Promise((resolve) => entry.file(resolve)));
+        const file = await new Promise((resolve) => /** @type {FileSystemFileEntry} */ (entry).file(resolve));
+        uploads.push({ file, name: entry.fullPath.slice(1) });
       }
     }
-    return files;
+    return uploads;
   }
 
   clear() {
@@ -59,37 +80,44 @@ export class Uploads {
     this.panel.hidden = true;
   }
 
-  add(files) {
+  /** @param {Upload[]} uploads */
+  add(uploads) {
     if (!this.#running) this.clear();
-    const collection = this.drop.querySelector("[list]").value.trim();
-    for (const file of files) {
-      const row = this.panel.querySelector("template").content.firstElementChild.cloneNode(true);
-      row.querySelector("a").textContent = file.name;
+    const collection = this.drop.querySelector(".collection").querySelector("input").value.trim();
+    for (const upload of uploads) {
+      const row = this.panel.querySelector("ul").appendChild(fromTemplate(this.panel));
+      row.querySelector("a").textContent = upload.name;
       row.querySelector(".badge").textContent = say("upload_waiting");
-      this.panel.querySelector("ul").append(row);
-      this.#waiting.push({ file, row, collection });
+      this.#waiting.push({ ...upload, row, collection });
     }
-    this.#count.total += files.length;
+    this.#count.total += uploads.length;
     this.panel.hidden = !this.#count.total;
     while (this.#running < AT_ONCE && this.#waiting.length) this.work();
   }
 
   async work() {
     this.#running++;
-    for (let job; (job = this.#waiting.shift()); ) {
+    while (this.#waiting.length) {
+      const upload = this.#waiting.shift();
       this.summarise();
-      const outcome = await this.send(job);
-      const badge = job.row.querySelector(".badge");
+      const outcome = await this.send(upload);
+      const badge = upload.row.querySelector(".badge");
       badge.textContent = say(`upload_${outcome.error ? "failed" : outcome.change}`);
       badge.classList.add(outcome.error ? "bad" : "good");
-      job.row.querySelector("p").textContent = outcome.error ?? "";
-      if (outcome.key) job.row.querySelector("a").href = `#document?key=${outcome.key}`;
+      upload.row.querySelector("p").textContent = outcome.error ?? this.remarks(outcome);
+      if (outcome.key) upload.row.querySelector("a").href = `#document?key=${outcome.key}`;
       this.#count.done++;
-      this.#count.failed += Boolean(outcome.error);
+      this.#count.failed += outcome.error ? 1 : 0;
       this.changed();
     }
     this.#running--;
     this.summarise();
+  }
+
+  /** @param {Reply} outcome */
+  remarks({ collection, lapsed }) {
+    const unassigned = collection === this.input.dataset.unassigned && say("unassigned_hint");
+    return [unassigned, lapsed && say("upload_lapsed", { count: lapsed })].filter(Boolean).join(" ");
   }
 
   summarise() {
@@ -101,24 +129,44 @@ export class Uploads {
     this.panel.querySelector("strong").textContent = say(name, { total, done, failed });
   }
 
-  // Resolves to the file's outcome. Only XMLHttpRequest tells how much has been sent.
-  send({ file, row, collection }) {
-    const { megabytes } = this.input.dataset;
+  /**
+   * Resolves to the file's outcome. Only XMLHttpRequest tells how much has been sent.
+   * @type {(upload: Upload) => Promise<Reply>}
+   */
+  async send({ file, name, replaces, collection, row }) {
+    const megabytes = Number(this.input.dataset.megabytes);
     if (file.size > megabytes * MEGABYTE) return { error: say("too_large", { megabytes }) };
-    const [request, form, badge] = [new XMLHttpRequest(), new FormData(), row.querySelector(".badge")];
-    form.append("file", file);
-    if (collection) form.append("collection", collection);
+    const form = new FormData();
+    form.append("file", file, name);
+    if (replaces) form.append("replaces", replaces);
+    else if (collection) form.append("collection", collection);
+    const badge = row.querySelector(".badge");
+    const request = new XMLHttpRequest();
     request.upload.onprogress = ({ loaded, total }) => {
       badge.textContent = say("upload_sending", { percent: Math.floor((100 * loaded) / total) });
     };
-    request.upload.onload = () => (badge.textContent = say("upload_reading"));
+    request.upload.onload = () => badge.replaceChildren(say("upload_reading"));
     request.open("POST", "/api/documents");
+    request.setRequestHeader("Doc2dial-Page", "1");
     request.responseType = "json";
     request.send(form);
-    return new Promise((resolve) => {
-      request.onloadend = ({ target: { response } }) => {
-        resolve(response?.change ? response : { error: response?.detail ?? say("unreachable") });
-      };
-    });
+    await new Promise((resolve) => request.addEventListener("loadend", resolve));
+    if (request.status === 401) checkSession();
+    return request.response?.change ? request.response : { error: request.response?.detail ?? say("unreachable") };
+  }
+}
+
+/**
+ * A folder's entries come a batch at a time.
+ * @param {FileSystemDirectoryEntry} folder
+ */
+async function entriesOf(folder) {
+  const reader = folder.createReader();
+  /** @type {FileSystemEntry[]} */
+  const entries = [];
+  while (true) {
+    const batch = await new Promise((resolve) => reader.readEntries(resolve));
+    if (!batch.length) return entries;
+    entries.push(...batch);
   }
 }

@@ -3,10 +3,21 @@
 No table has a sequence: numbers come from `library.last_number`, so rows copy between databases as they are.
 """
 
-from doc2dial.store.tables import accounts, conversations, corrections, documents, names
+from doc2dial.store.tables import accounts, activity, conversations, corrections, documents, names, review
 from doc2dial.store.tables.base import metadata
 
-__all__ = ["REVISION", "REVISION_TABLE", "accounts", "conversations", "corrections", "documents", "metadata", "names"]
+__all__ = [
+    "REVISION",
+    "REVISION_TABLE",
+    "accounts",
+    "activity",
+    "conversations",
+    "corrections",
+    "documents",
+    "metadata",
+    "names",
+    "review",
+]
 
-REVISION = "0005"
+REVISION = "0006"
 REVISION_TABLE = "doc2dial_revision"

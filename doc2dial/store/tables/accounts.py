@@ -37,3 +37,6 @@ failed_logins = Table(
     Column("address", Words, nullable=False, index=True),
     Column("at", Moment, nullable=False),
 )
+
+# It has a row from the first account on, so that removing every account does not open the library.
+login_policy = Table("login_policy", metadata, Column("required", Boolean, nullable=False))

@@ -1,0 +1,36 @@
+"""The HTTP API's reference page, rendered from its OpenAPI description so that it needs no outside assets."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from doc2dial.ui.rendering import render
+
+_BOUNDS = {"minimum": "at least", "exclusiveMinimum": "over", "maximum": "at most", "maxLength": "longest"}
+
+
+def reference_page(openapi: Mapping[str, Any]) -> str:
+    return render("en", "api_reference.reference", openapi=openapi, type_of=_type_of, remarks=_remarks)
+
+
+def _type_of(schema: Mapping[str, Any]) -> Markup:
+    """A JSON schema in a few words, with links to the named types."""
+    if "$ref" in schema:
+        return Markup('<a href="#{0}">{0}</a>').format(schema["$ref"].rpartition("/")[2])
+    if "anyOf" in schema:
+        return Markup(" | ").join(map(_type_of, schema["anyOf"]))
+    if "enum" in schema or "const" in schema:
+        return escape(" | ".join(map(json.dumps, schema.get("enum") or [schema["const"]])))
+    if "items" in schema:
+        return Markup("list of {}").format(_type_of(schema["items"]))
+    binary = "contentMediaType" in schema or schema.get("format") == "binary"
+    return escape("file" if binary else schema.get("type", "any"))
+
+
+def _remarks(schema: Mapping[str, Any], required: bool) -> str:
+    notes = [f"{words} {schema[name]:g}" for name, words in _BOUNDS.items() if name in schema]
+    if not required:
+        notes.insert(0, f"default {json.dumps(schema['default'])}" if "default" in schema else "optional")
+    return " ".join(filter(None, [schema.get("description"), f"({', '.join(notes)})" if notes else ""]))

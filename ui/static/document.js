@@ -1,0 +1,79 @@
+// A document's view in the library: its evidence pane, its facts and versions, and corrections.
+import { notify, route } from "./common.js";
+import { Evidence } from "./evidence.js";
+
+export class DocumentView {
+  /** @type {string} */
+  #detailed = null; // the key whose facts and versions are shown
+
+  /** @param {import("./library.js").Library} library */
+  constructor(library) {
+    this.library = library;
+    this.evidence = new Evidence(library, (place) => library.go({ view: "document", ...place }));
+    library.act({
+      details: () => {
+        library.find(".document").classList.toggle("reading-details");
+        this.evidence.reveal();
+      },
+      more_facts: ({ offset }) => this.details(route().key, Number(offset)),
+      changes: (fields) => library.pop("changes", fields),
+      form: ({ form, selects, ...fields }) => {
+        const { key, section } = this.evidence.pane.dataset;
+        const selection = selects !== undefined && this.evidence.selection();
+        const words = selection ? { words: selection.words, at: selection.start } : {};
+        library.pop(form, { key, section, ...fields, ...words });
+      },
+      correct: ({ event, ...fields }, target) => this.correct(event, fields, target),
+      undo: (fields, button) => this.correct("undo_correction", { ...this.evidence.pane.dataset, ...fields }, button),
+    });
+  }
+
+  /** @param {Fields} place */
+  async show(place) {
+    const { library } = this;
+    const [reply] = await Promise.all([
+      library.latest("view", "open_document", place),
+      place.key !== this.#detailed && this.details(place.key),
+    ]);
+    if (!reply) return library.find(".document").hidden && library.go({ view: "documents" });
+    library.find(".lists").hidden = true;
+    library.find(".document").hidden = false;
+    library.find(".document").classList.remove("reading-details");
+    this.evidence.show(reply.evidence);
+    library.find(".evidence > header > a").setAttribute("href", library.lastList);
+    for (const fact of library.element.querySelectorAll('.details [data-do="open"]')) {
+      fact.ariaCurrent = String(["section", "start", "end"].every((name) => fact.dataset[name] === place[name]));
+    }
+  }
+
+  hide() {
+    this.forget();
+    this.library.find(".lists").hidden = false;
+    this.library.find(".document").hidden = true;
+  }
+
+  /** Has the facts and versions fetched again when the document is next shown. */
+  forget() {
+    this.#detailed = null;
+  }
+
+  /** @param {string} key */
+  async details(key, offset = 0) {
+    const { library } = this;
+    const reply = await library.latest("details", "details", { key, offset });
+    if (!reply) return;
+    const scrolled = this.#detailed && !offset ? library.find(".details .options")?.scrollTop : 0;
+    this.#detailed = key;
+    library.fill(reply.parts);
+    library.find(".details .options").scrollTop = scrolled;
+  }
+
+  /** @type {(event: string, fields: Fields, target: HTMLElement) => Promise<void>} */
+  async correct(event, fields, target) {
+    const reply = await this.library.busy(target, event, fields);
+    if (!reply) return;
+    this.library.closeDialog();
+    notify(reply.notice, reply.failed);
+    if (route().view === "document") this.library.go({ view: "document", key: reply.key, section: reply.section });
+  }
+}

@@ -1,0 +1,56 @@
+"""A plain search of the library's sections: by words, or for clauses like a given one."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from doc2dial.core.answer import Citation
+from doc2dial.core.document import Span, section_at
+from doc2dial.retrieval.terms import content_terms, words
+from doc2dial.ui.events import Position, Reply, Visit
+from doc2dial.ui.marks import Mark, Piece, pieces
+from doc2dial.ui.views.view import View
+
+_RESULTS = 30
+_SNIPPET_CHARACTERS = 360
+_CLAUSE_CHARACTERS = 600  # of a section, to find its like by
+
+
+def search(
+    visit: Visit,
+    search: Annotated[str, Field(max_length=4000)] = "",
+    within: Position | None = None,
+    like: Position | None = None,
+    section: Position = 0,
+) -> Reply:
+    """`within` is a document's key. Without words, `like` and `section` name the clause to find others like."""
+    library, query = visit.library, search.strip()
+    model = None
+    if like and not query:
+        chosen = section_at(library.document(like), section)
+        model = library.edition(like), chosen
+        query = f"{chosen.heading}\n{chosen.text}".strip()[:_CLAUSE_CHARACTERS]
+    found = library.search(query, _RESULTS, [within] if within else None) if query else []
+    if model:
+        found = [each for each in found if (each.key, each.section) != (model[0].current_key, section)]
+    terms = frozenset(() if model else content_terms(query))
+    html = visit.render(
+        "search.view",
+        results=[(each, _snippet(each, terms)) for each in found],
+        searched=bool(query),
+        model=model,
+        within=library.edition(within) if within else None,
+    )
+    return {"parts": {"list": html}}
+
+
+VIEW = View(search, search="search_clauses")
+
+
+def _snippet(citation: Citation, terms: frozenset[str]) -> list[Piece]:
+    """The start of the best passage, with the words that were searched for marked."""
+    start, end = citation.highlight or (0, len(citation.text))
+    text = citation.text[start:end]
+    text = text if len(text) <= _SNIPPET_CHARACTERS else f"{text[:_SNIPPET_CHARACTERS]}…"
+    marks = [Mark(Span(word.start, word.end)) for word in words(text) if word.term in terms]
+    return pieces(text, Span(0, len(text)), marks)
