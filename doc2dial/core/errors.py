@@ -9,6 +9,10 @@ class UnreadableFileError(Doc2DialError):
     """A file is empty, damaged, encrypted or of an unknown kind. Whoever reports it adds the file's name."""
 
 
+class NoTextError(UnreadableFileError):
+    """A file holds nothing to read."""
+
+
 class LimitError(Doc2DialError):
     """An input is past a stated limit."""
 

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 import tinycss2
 from cssselect2 import ElementWrapper, Matcher, SelectorError, compile_selector_list
+from tinycss2.color3 import RGBA, parse_color
 
 from doc2dial.core.blocks import Style
+from doc2dial.extraction.readers.colours import BLACK, WHITE, Colour, blends_in
 
 Declarations = dict[str, str]
 
 BODY_SIZE = 12.0
 _BROWSER = """
-    title, script, style, template, noscript, iframe, object, svg, canvas, video, audio, select, datalist, button, rp,
+    title, script, style, template, noscript, iframe, object, svg, canvas, video, audio, datalist, button, rp,
     rt, [hidden], dialog:not([open]) { display: none }
     [hidden=until-found], address, article, aside, blockquote, body, caption, center, dd, details, div, dl, dt,
     fieldset, figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr, legend, li, main, menu, nav,
@@ -22,13 +25,22 @@ _BROWSER = """
     b, strong, th, h1, h2, h3, h4, h5, h6 { font-weight: bold }
     i, em, cite, dfn { font-style: italic }
     u, ins { text-decoration: underline }
-    del { display: none }
+    del, s, strike { text-decoration: line-through }
+    mark { background-color: yellow }
     h1 { font-size: 2em } h2 { font-size: 1.5em } h3 { font-size: 1.17em }
     small, font[size='2'] { font-size: 10pt } font[size='1'] { font-size: 7.5pt }
     big, font[size='4'] { font-size: 13.5pt } font[size='5'] { font-size: 18pt } font[size='6'] { font-size: 24pt }
     ul, menu { list-style-type: disc } ol { list-style-type: decimal }
 """
-_READ = ("display", "visibility", "font", "text-decoration", "list-style")  # and the properties that they stand for
+# The properties that are read, and those that they stand for.
+_READ = (
+    *("display", "visibility", "font", "text-decoration", "list-style", "color", "background", "opacity", "position"),
+    *("left", "top", "text-indent", "clip", "overflow", "height", "max-height", "width", "transition", "animation"),
+)
+_ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background", "face": "font-family"}  # older than CSS
+_ZERO = re.compile(r"0*\.?0+[a-z%]*|1px")
+_FAR_OFF = re.compile(r"-\d{3,}r?em|-(?:\d{4,}|999)p[xt]")
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
 _SIZE = re.compile(r"(\d*\.?\d+)(pt|px|rem|em|%)")
 _BOLD = re.compile(r"\b(?:bold|bolder|[6-9]00)\b(?!%)")
 
@@ -55,10 +67,65 @@ class Cascade:
 
     def of(self, element: ElementWrapper) -> Declarations:
         matches = (match for matcher in self._matchers for match in matcher.match(element))
-        found = [item for _, _, pseudo_element, items in matches if pseudo_element is None for item in items]
+        attributes = element.etree_element.attrib
+        found = [
+            (meaning, attributes[name].lower(), False) for name, meaning in _ATTRIBUTES.items() if name in attributes
+        ]
+        found += [item for _, _, pseudo_element, items in matches if pseudo_element is None for item in items]
         if inline := element.etree_element.get("style"):
             found += _declarations(inline)
         return {name: text for name, text, _ in sorted(found, key=lambda item: item[2])}
+
+
+class Paint(NamedTuple):
+    """What decides whether an element's own text can be seen. A colour is None where it is not known."""
+
+    colour: Colour | None = BLACK
+    ground: Colour | None = WHITE
+    is_tiny: bool = False
+    font: str = ""
+
+    @property
+    def shows(self) -> bool:
+        return not self.is_tiny and not blends_in(self.colour, self.ground)
+
+
+def is_hidden(css: Declarations) -> bool:
+    """Whether an element is struck through, or kept out of sight with all that it holds."""
+    if css.get("display") == "none" or css.get("visibility") in ("hidden", "collapse"):
+        return True
+    if "line-through" in css.get("text-decoration", "") + css.get("text-decoration-line", ""):
+        return True
+    if any(name.startswith(("transition", "animation")) for name in css):  # it fades in or unfolds
+        return False
+    is_shut = css.get("overflow") == "hidden" and any(
+        _ZERO.fullmatch(css.get(side, "")) for side in ("height", "width")
+    )
+    is_moved = css.get("position", "static") != "static"
+    is_away = any(_FAR_OFF.fullmatch(css.get(name, "")) for name in ("text-indent", *("left", "top") * is_moved))
+    is_clipped = any(_CLIPPED.fullmatch(css.get(name, "")) for name in ("clip", "clip-path"))
+    return is_shut or is_away or is_clipped or _ZERO.fullmatch(css.get("opacity", "")) is not None
+
+
+def repainted(paint: Paint, css: Declarations) -> Paint:
+    """Return the paint of an element, given its parent's."""
+    colour, ground, is_tiny, font = paint
+    if (name := css.get("color", "inherit")) != "inherit":
+        colour = ground if name == "transparent" and "background-clip" not in css else _colour(name)
+    if css.get("position") in ("absolute", "fixed") or css.get("background-image", "none") != "none":
+        ground = None
+    elif (name := css.get("background-color", css.get("background", "none"))) not in ("none", "transparent"):
+        ground = _colour(name)
+    if size := css.get("font-size"):
+        is_tiny = bool(_ZERO.fullmatch(size)) or (is_tiny and size.endswith(("em", "%")) and "rem" not in size)
+    return Paint(colour, ground, is_tiny, css.get("font-family", font).partition(",")[0])
+
+
+def _colour(name: str) -> Colour | None:
+    found = parse_color(name)
+    if not isinstance(found, RGBA) or found.alpha < 1:
+        return None
+    return round(255 * found.red), round(255 * found.green), round(255 * found.blue)
 
 
 def restyled(style: Style, declarations: Declarations) -> Style:

@@ -12,7 +12,7 @@ from doc2dial.core.text import HAN
 
 RAISED = "^"  # parts a number from a superscript, so that a note's mark does not turn $500 into $5001
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
-_DISGUISED = {b"%PDF-": "a PDF. Rename it to end in .pdf", b"{\\rtf": "in Rich Text Format. Save it as .docx"}
+_DISGUISED = {b"%PDF-": "a PDF. Rename it to end in .pdf", b"{\\rtf": "in Rich Text Format. Rename it to end in .rtf"}
 _STRAY_SHARE = 0.1
 _OTHER_ALPHABET = re.compile(rb"[\xe0-\xf6]{5}")  # no Western word has so many accents in a row
 _CHARACTERS_A_PAGE = 5000
@@ -31,9 +31,19 @@ def decode(data: bytes, limits: Limits, declared: str | None = None) -> str:
         raise UnreadableFileError(
             "This is not a text file in UTF-8, UTF-16, GB18030, Big5 or Windows-1252. Save it as UTF-8."
         )
-    if len(text) > limits.pages * _CHARACTERS_A_PAGE:
-        raise LimitError(f"The text is longer than the limit of {limits.pages} pages. Split it, or raise the limit.")
+    check_length(len(text), limits)
     return text.removeprefix("\ufeff")
+
+
+def check_pages(pages: int, limits: Limits) -> None:
+    if pages > limits.pages:
+        raise LimitError(f"It has {pages} pages, over the limit of {limits.pages}. Split it, or raise the limit.")
+
+
+def check_length(characters: int, limits: Limits) -> None:
+    """Apply the limit on pages to a format that has none."""
+    if characters > limits.pages * _CHARACTERS_A_PAGE:
+        raise LimitError(f"The text is longer than the limit of {limits.pages} pages. Split it, or raise the limit.")
 
 
 def _is_utf8(data: bytes) -> bool:

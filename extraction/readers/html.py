@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeAlias
 
@@ -11,10 +11,12 @@ from lxml import etree
 from w3lib.encoding import html_body_declared_encoding
 
 from doc2dial.core.blocks import Block, Kind, Metadata, Reading, Style
-from doc2dial.core.errors import UnreadableFileError
+from doc2dial.core.errors import NoTextError, UnreadableFileError
 from doc2dial.core.limits import Limits
-from doc2dial.extraction.readers.css import BODY_SIZE, Cascade, Declarations, restyled
+from doc2dial.extraction.readers.css import BODY_SIZE, Cascade, Declarations, Paint, is_hidden, repainted, restyled
+from doc2dial.extraction.readers.embedded import inline_picture_text
 from doc2dial.extraction.readers.flow import decode, joint
+from doc2dial.extraction.readers.formulas import apart, linear
 from doc2dial.extraction.readers.markup import (
     LINE_BREAK,
     Compartment,
@@ -26,6 +28,7 @@ from doc2dial.extraction.readers.markup import (
     with_title,
 )
 from doc2dial.extraction.readers.numerals import numeral
+from doc2dial.extraction.readers.symbols import check_box, symbols_of
 from doc2dial.extraction.readers.text import paragraphs
 
 # Each step yields the steps for its children, so that old pages' thousand unclosed tags need no deep recursion.
@@ -44,6 +47,8 @@ _LIST_FORMS = {
 }
 _SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*[\r\n][ \t\r\n]*")
 _END_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # browsers read on past them; libxml2 does not
+_CONTROLS = ("input", "select", "math")  # elements that show something other than their text
+_UNREAD_INPUTS = ("hidden", "password", "submit", "reset", "button", "image", "file", "search", "color", "range")
 _PERMALINKS = ("#", "¶", "🔗")  # shown beside a heading only under the pointer
 WIDEST_CELL = 1000  # the HTML standard's limit on `colspan`
 
@@ -66,6 +71,7 @@ class _Context:
     rows: list[list[Compartment]] | None = None
     preformatted: bool = False
     is_raised: bool = False
+    paint: Paint = field(default_factory=Paint)
 
 
 def _integer(element: etree._Element, name: str, default: int) -> int:
@@ -93,11 +99,34 @@ def _within(context: _Context, element: etree._Element, css: Declarations) -> _C
     rows = [] if tag == "table" else context.rows
     level = level if kind is Kind.TEXT else None
     preformatted, is_raised = context.preformatted or tag == "pre", context.is_raised or tag == "sup"
-    return _Context(restyled(context.style, css), kind, level, items, rows, preformatted, is_raised)
+    return _Context(
+        restyled(context.style, css), kind, level, items, rows, preformatted, is_raised, repainted(context.paint, css)
+    )
+
+
+def _shown_by(control: etree._Element) -> str:
+    """Return what a form control shows: its value, its chosen options, or the state of its box."""
+    if control.tag == "select":
+        options = list(control.iter("option"))
+        chosen = [option for option in options if "selected" in option.attrib] or options[
+            : "multiple" not in control.attrib
+        ]
+        return ", ".join("".join(option.itertext()).strip() for option in chosen)
+    kind = control.get("type", "text").lower()
+    if kind in ("checkbox", "radio"):
+        return f" {check_box('checked' in control.attrib)} "
+    return "" if kind in _UNREAD_INPUTS else str(control.get("value", ""))
+
+
+def _is_whole_cell(picture: etree._Element) -> bool:
+    """Whether a picture is all that a table's cell holds, as a tick or a cross often is."""
+    cell = next(picture.iterancestors("td"), None)
+    return cell is not None and cell.getprevious() is not None and not "".join(cell.itertext()).strip()
 
 
 class _Walk:
-    def __init__(self, cascade: Cascade, panels: set[str]) -> None:
+    def __init__(self, cascade: Cascade, panels: set[str], limits: Limits) -> None:
+        self.limits = limits
         self.cascade = cascade
         self.panels = panels  # ids of what a tab or an accordion's button unfolds
         self.blocks: list[Block] = []
@@ -110,11 +139,20 @@ class _Walk:
         if element.get("id") in self.panels:
             display = "block"
         # Some pages hide their body until a script has run.
-        elif (display == "none" or css.get("visibility") == "hidden") and element.tag not in ("html", "body"):
+        elif is_hidden(css) and element.tag not in ("html", "body"):
             return
         if outer.level and element.tag == "a" and "".join(element.itertext()).strip() in _PERMALINKS:
             return
         context = _within(outer, element, css)
+        if element.tag in _CONTROLS:
+            before = self.pieces[-1].text if self.pieces else ""
+            self.add(apart(before, linear(element)) if element.tag == "math" else _shown_by(element), context)
+            return
+        if element.tag == "img" and (picture := inline_picture_text(element.get("src", ""), self.limits)):
+            self.end_paragraph(outer)
+            self.blocks += picture
+        elif element.tag == "img" and _is_whole_cell(element):
+            self.add(element.get("alt"), context)
         stands_alone = not outer.level and (context.level or not display.startswith("inline"))
         is_block = stands_alone or element.tag in ("td", "th", "tr", "table")
         if is_block:
@@ -155,8 +193,9 @@ class _Walk:
             self.blocks += blocks_of_table(rows)
 
     def add(self, text: str | None, context: _Context) -> None:
-        if not text:
+        if not text or not (context.paint.shows or text.isspace()):
             return
+        text = text.translate(symbols_of(context.paint.font))
         if self.marker and text.strip():
             self.pieces.append(Piece(self.marker, context.style))
             self.marker = ""
@@ -177,7 +216,7 @@ def _parse(text: str) -> etree._Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_END_TAGS.sub("", text).encode(), parser)
     if root is None:
-        raise UnreadableFileError("The file holds no text.")
+        raise NoTextError("The file holds no text.")
     if parser.error_log.filter_from_fatals():
         raise UnreadableFileError(
             "This HTML is too broken to read whole. Print it to PDF from a browser, and add that."
@@ -185,16 +224,18 @@ def _parse(text: str) -> etree._Element:
     return root
 
 
-def html_blocks(text: str) -> list[Block]:
-    return _blocks(_parse(text))
+def html_blocks(text: str, limits: Limits) -> list[Block]:
+    return _blocks(_parse(text), limits)
 
 
-def _blocks(root: etree._Element) -> list[Block]:
+def _blocks(root: etree._Element, limits: Limits) -> list[Block]:
     sheets = (style.text or "" for style in root.iter("style") if style.get("media", "all") in ("all", "screen"))
     panels = {
         name for control in root.iterfind(".//*[@aria-controls]") for name in control.get("aria-controls", "").split()
     }
-    walk, context = _Walk(Cascade(sheets), panels), _Context(Style(size=BODY_SIZE))
+    # A linked style sheet, which is not read, may give any colour to the text and what is behind it.
+    paint = Paint() if root.find(".//link[@rel='stylesheet']") is None else Paint(None, None)
+    walk, context = _Walk(Cascade(sheets), panels, limits), _Context(Style(size=BODY_SIZE), paint=paint)
     steps = [walk.visit(ElementWrapper.from_html_root(root), context)]
     while steps:
         if (step := next(steps[-1], None)) is None:
@@ -213,4 +254,4 @@ def read_html(name: str, data: bytes, limits: Limits) -> Reading:
     root = _parse(decode(data, limits, html_body_declared_encoding(data)))
     metas = {meta.get("name") or meta.get("property"): meta.get("content", "") for meta in root.iterfind("head/meta")}
     metadata = Metadata(root.findtext("head/title", ""), metas.get("author", ""), metas.get("og:site_name", ""))
-    return Reading(name, tuple(_blocks(root)), metadata=metadata)
+    return Reading(name, tuple(_blocks(root, limits)), metadata=metadata)

@@ -179,7 +179,7 @@ def test_a_bad_file_is_named_and_remembered_and_the_old_version_answers(library,
 def test_a_library_inside_the_folder_does_not_ingest_itself(folder):
     write(folder / ".git/notes.md", policy("Hidden"))
     write(folder / "~$draft.docx", "lock")
-    write(folder / "sheet.xlsx", "cells")
+    write(folder / "sheet.zip", "cells")
     with Library(folder / "library", workers=0) as library:
         library.ingest(folder)
         again = library.ingest(folder)

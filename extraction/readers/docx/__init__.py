@@ -8,4 +8,4 @@ from doc2dial.extraction.readers.docx.package import Package
 
 def read_docx(name: str, data: bytes, limits: Limits) -> Reading:
     package = Package(data, limits)
-    return Reading(name, tuple(Body(package).read()), metadata=package.metadata())
+    return Reading(name, tuple(Body(package, limits).read()), metadata=package.metadata())

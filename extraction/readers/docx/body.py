@@ -1,12 +1,22 @@
 """Walking a Word document's paragraphs, tables, notes and text boxes."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from doc2dial.core.blocks import Block, Kind
-from doc2dial.extraction.readers.docx.numbering import BULLET, Numbering
-from doc2dial.extraction.readers.docx.package import Element, Package, W, integer, is_on, value
-from doc2dial.extraction.readers.docx.styles import Properties, Styles, heading_level, look, properties
+from doc2dial.core.errors import NoTextError
+from doc2dial.core.limits import Limits
+from doc2dial.extraction.readers import can_read
+from doc2dial.extraction.readers.archive import Element
+from doc2dial.extraction.readers.colours import WHITE, Colour, from_hex
+from doc2dial.extraction.readers.diagrams import DIAGRAM, RELATION, diagram_blocks
+from doc2dial.extraction.readers.docx.fields import Field
+from doc2dial.extraction.readers.docx.numbering import Numbering
+from doc2dial.extraction.readers.docx.package import Package, W, integer, is_on, value
+from doc2dial.extraction.readers.docx.styles import Properties, Styles, heading_level, is_shown, look, properties
+from doc2dial.extraction.readers.embedded import embedded_blocks, picture_text
+from doc2dial.extraction.readers.formulas import apart, linear
 from doc2dial.extraction.readers.markup import (
     LINE_BREAK,
     Compartment,
@@ -16,18 +26,20 @@ from doc2dial.extraction.readers.markup import (
     is_bold,
     raised,
 )
+from doc2dial.extraction.readers.symbols import BULLET, PRIVATE, symbols_of
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
-_MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
+_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}oMath"
+_PICTURES = {
+    "{http://schemas.openxmlformats.org/drawingml/2006/main}blip": f"{RELATION}embed",
+    "{urn:schemas-microsoft-com:vml}imagedata": f"{RELATION}id",
+}
 _UNSEEN = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "rt")}
 _CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": LINE_BREAK, f"{W}cr": LINE_BREAK, f"{W}noBreakHyphen": "-"}
 _NOTES = {f"{W}footnoteReference": "footnote", f"{W}endnoteReference": "endnote"}
-_INLINE = {f"{W}t", f"{W}fldChar", f"{W}txbxContent", f"{W}sym", f"{W}ruby", _MATH_TEXT, *_CHARACTERS, *_NOTES}
-# Characters of the Symbol and Wingdings fonts that carry meaning in forms and limits.
-_SYMBOLS = {
-    "Symbol": {"A3": "≤", "B3": "≥", "B4": "×", "B1": "±", "B0": "°", "B7": BULLET, "2D": "−", "6D": "μ"},
-    "Wingdings": {"FC": "✓", "FB": "✗", "FE": "☑", "FD": "☒", "A8": "☐", "6F": "☐"},
-}
+_FIELD_PARTS = {f"{W}fldChar", f"{W}instrText"}
+_INLINE = {f"{W}t", f"{W}txbxContent", f"{W}sym", f"{W}ruby", DIAGRAM, *_FIELD_PARTS, *_PICTURES, *_CHARACTERS, *_NOTES}
+_EMBEDDED = {b"PK": ".docx", b"{\\rtf": ".rtf", b"MIME-Version": ".eml"}  # how each kind of embedded file starts
 WIDEST_TABLE = 63  # Word's own limit
 
 
@@ -43,12 +55,16 @@ def _find(parent: Element, tags: set[str]) -> Iterator[Element]:
 @dataclass
 class _Paragraph:
     pieces: list[Piece] = field(default_factory=list)
-    asides: list[Block] = field(default_factory=list)  # its notes and text boxes
+    asides: list[Block] = field(default_factory=list)  # its notes, text boxes and pictures
+    settings: Properties = field(default_factory=dict)
+    ground: Colour | None = None  # the colour behind it, if known
+    has_hidden_text: bool = False
 
 
 class Body:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, limits: Limits) -> None:
         self._package = package
+        self._limits = limits
         self._styles = Styles(package.parts("styles"))
         self._numbering = Numbering(package.parts("numbering"), self._styles)
         self._notes = {
@@ -58,73 +74,136 @@ class Body:
             for note in part
         }
         self._notes_seen = 0
-        self._fields: list[bool] = []  # for each open field, whether its result has begun
+        self._fields: list[Field] = []
 
     def read(self) -> list[Block]:
-        blocks = self._blocks(self._package.body)
+        body = self._package.body
+        has_backdrop = bool(body.xpath("../*[local-name()='background'] | .//*[@behindDoc='1']"))
+        blocks = self._blocks(body, None if has_backdrop else WHITE)
         for name, kind in (("header", Kind.HEADER), ("footer", Kind.FOOTER)):
             found = (block for part in self._package.parts(name) for block in self._blocks(part))
             blocks += {block.text: replace(block, kind=kind, level=None) for block in found}.values()
         return blocks
 
-    def _blocks(self, parent: Element) -> list[Block]:
+    def _blocks(self, parent: Element, ground: Colour | None = None) -> list[Block]:
         blocks, current = [], _Paragraph()
-        for element in _find(parent, {f"{W}p", f"{W}tbl"}):
-            if element.tag == f"{W}tbl":
-                blocks += [*blocks_of(current.pieces), *current.asides, *blocks_of_table(self._rows(element))]
+        for element in _find(parent, {f"{W}p", f"{W}tbl", f"{W}altChunk"}):
+            if element.tag != f"{W}p":
+                blocks += [*blocks_of(current.pieces), *current.asides, *self._insertion(element, ground)]
                 current = _Paragraph()
                 continue
             own = properties(element.find(f"{W}pPr"))
             style = self._styles[own.get("pStyle", self._styles.default_paragraph)]
             run, mark = self._styles.default_run | style.run, properties(element.find(f"{W}pPr/{W}rPr"))
+            settings = current.settings = style.paragraph | own
+            current.ground = from_hex(settings.get("shd")) or ground
+            is_unmarked = (
+                "del" in mark or "moveFrom" in mark or (is_on((run | mark).get("vanish")) and "specVanish" not in mark)
+            )
+            joins_next = is_unmarked or is_on(settings.get("framePr") or None)  # a drop cap has a frame of its own
+            number = None if joins_next else self._numbering.next(settings)
             self._read_runs(element, run, current)
-            if "del" in mark or "moveFrom" in mark or (is_on((run | mark).get("vanish")) and "specVanish" not in mark):
-                continue  # with its mark gone, the paragraph joins the next
-            number = self._numbering.next(style.paragraph | own)
-            if number and (current.pieces or number.text.strip() != BULLET):
+            if joins_next:
+                current.pieces = [piece if is_unmarked else _piece(piece.text, run) for piece in current.pieces]
+                continue
+            if number and (current.pieces or not (current.has_hidden_text or number.text.strip() == BULLET)):
                 current.pieces.insert(0, _piece(number.text, run | mark | number.run))
-            level = heading_level(style.paragraph | own) if style.kind is Kind.TEXT else None
+            level = heading_level(settings) if style.kind is Kind.TEXT else None
             blocks += [*blocks_of(current.pieces, style.kind, level), *current.asides]
             current = _Paragraph()
         return [*blocks, *blocks_of(current.pieces), *current.asides]
 
+    def _insertion(self, element: Element, ground: Colour | None) -> list[Block]:
+        """Read a table, or a whole file that Word shows at this place."""
+        if element.tag == f"{W}tbl":
+            return blocks_of_table(self._rows(element, ground))
+        name, data = self._package.linked(element.get(f"{RELATION}id"))
+        name = next((f"part{suffix}" for start, suffix in _EMBEDDED.items() if data.startswith(start)), name)
+        try:
+            return embedded_blocks(name if can_read(name) else "part.html", data, self._limits)
+        except NoTextError:
+            return []
+
     def _read_runs(self, parent: Element, inherited: Properties, paragraph: _Paragraph) -> None:
-        for element in _find(parent, {f"{W}r", _MATH_TEXT}):
+        for element in _find(parent, {f"{W}r", f"{W}fldSimple", _MATH}):
+            if element.tag == _MATH:
+                before = paragraph.pieces[-1].text if paragraph.pieces else ""
+                paragraph.pieces.append(_piece(apart(before, linear(element)), inherited))
+                continue
+            if element.tag == f"{W}fldSimple":
+                self._fields.append(Field(instruction=element.get(f"{W}instr", ""), has_result=True))
+                self._read_runs(element, inherited, paragraph)
+                self._close_field(inherited, paragraph)
+                continue
             own = properties(element.find(f"{W}rPr"))
             run = inherited | self._styles[own.get("rStyle")].run | own
-            for child in [element] if element.tag == _MATH_TEXT else _find(element, _INLINE):
-                if child.tag == f"{W}fldChar":
-                    self._follow_field(child.get(f"{W}fldCharType"))
-                elif all(self._fields) and not is_on(run.get("vanish")):
+            for child in _find(element, _INLINE):
+                if child.tag in _FIELD_PARTS:
+                    self._follow_field(child, run, paragraph)
+                elif not is_shown(run, paragraph.ground):
+                    paragraph.has_hidden_text = True
+                elif all(each.has_result for each in self._fields):
                     self._read_inline(child, run, paragraph)
+                    if self._fields:
+                        self._fields[-1].is_written = True
 
-    def _follow_field(self, event: str | None) -> None:
+    def _follow_field(self, element: Element, run: Properties, paragraph: _Paragraph) -> None:
+        event = element.get(f"{W}fldCharType")
         if event == "begin":
-            self._fields.append(False)
+            self._fields.append(Field(element.find(f"{W}ffData")))
+        elif event == "end":
+            self._close_field(run, paragraph)
         elif self._fields:
-            self._fields[-1:] = [True] if event == "separate" else []
+            self._fields[-1].has_result |= event == "separate"
+            self._fields[-1].instruction += element.text or ""
+
+    def _close_field(self, run: Properties, paragraph: _Paragraph) -> None:
+        """Write the result of a field that the file stores none for."""
+        if self._fields and not (closed := self._fields.pop()).is_written:
+            text = (
+                self._numbering.of_field(closed.instruction, paragraph.settings)
+                if closed.is_number
+                else closed.form_value()
+            )
+            if text and is_shown(run, paragraph.ground) and all(each.has_result for each in self._fields):
+                paragraph.pieces.append(_piece(text, run))
 
     def _read_inline(self, element: Element, run: Properties, paragraph: _Paragraph) -> None:
         if element.tag == f"{W}ruby":
             self._read_runs(element, run, paragraph)
         elif element.tag == f"{W}txbxContent":
             paragraph.asides += self._blocks(element)
+        elif element.tag == DIAGRAM:
+            paragraph.asides += diagram_blocks(self._package.linked_xml(element.get(f"{RELATION}dm")), look(run))
+        elif element.tag in _PICTURES:
+            if element.getroottree().getroot() is self._package.body.getparent():  # not a letterhead
+                paragraph.asides += picture_text(
+                    self._package.linked(element.get(_PICTURES[element.tag]))[1], self._limits
+                )
         elif element.tag in _NOTES:
-            note = self._notes.pop((_NOTES[element.tag], element.get(f"{W}id")), None)
-            if note is not None:
-                self._notes_seen += 1
-                label = f"[{self._notes_seen}]"
-                text = " ".join([label, *(block.text for block in self._blocks(note))])
-                paragraph.pieces.append(_piece(label, run))
-                paragraph.asides += blocks_of([_piece(text, self._styles.default_run)], Kind.FOOTNOTE)
+            self._read_note(element, run, paragraph)
         elif element.tag == f"{W}sym":
-            symbols = _SYMBOLS.get(element.get(f"{W}font", ""), {})
-            paragraph.pieces.append(_piece(symbols.get(element.get(f"{W}char", "")[-2:].upper(), ""), run))
+            with suppress(ValueError):
+                code = int(element.get(f"{W}char", ""), 16)
+                shown = symbols_of(element.get(f"{W}font", "")).get(code | PRIVATE, code if 0xFF < code < 0xD800 else 0)
+                paragraph.pieces.append(_piece(chr(shown) if shown else "", run))
         elif text := _CHARACTERS.get(element.tag) or (element.text or "").replace(LINE_BREAK, " "):
+            text = text.translate(symbols_of(run.get("latinFont", "")))
             is_raised = run.get("vertAlign") == "superscript"
             paragraph.pieces.append(_piece(raised(paragraph.pieces, text) if is_raised else text, run))
 
-    def _rows(self, table: Element) -> list[list[Compartment]]:
+    def _read_note(self, reference: Element, run: Properties, paragraph: _Paragraph) -> None:
+        note = self._notes.pop((_NOTES[reference.tag], reference.get(f"{W}id")), None)
+        if note is not None:
+            self._notes_seen += 1
+            label = f"[{self._notes_seen}]"
+            text = " ".join([label, *(block.text for block in self._blocks(note))])
+            paragraph.pieces.append(_piece(label, run))
+            paragraph.asides += blocks_of([_piece(text, self._styles.default_run)], Kind.FOOTNOTE)
+
+    def _rows(self, table: Element, ground: Colour | None) -> list[list[Compartment]]:
+        own = properties(table.find(f"{W}tblPr"))
+        ground = None if self._styles.shades_table(own.get("tblStyle")) else from_hex(own.get("shd")) or ground
         rows: list[list[Compartment]] = []
         tops: dict[int, tuple[int, int]] = {}  # by column, where in `rows` its vertically merged cell began
         for row in _find(table, {f"{W}tr"}):
@@ -135,7 +214,8 @@ class Body:
             cells = [Compartment((), columns=column)] if column else []
             rows.append(cells)
             for cell in _find(row, {f"{W}tc"}):
-                merges, blocks = properties(cell.find(f"{W}tcPr")), self._blocks(cell)
+                merges = properties(cell.find(f"{W}tcPr"))
+                blocks = self._blocks(cell, from_hex(merges.get("shd")) or ground)
                 width = min(integer(merges.get("gridSpan")) or 1, WIDEST_TABLE)
                 if merges.get("vMerge") in ("", "continue") and column in tops:
                     at, position = tops[column]

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from doc2dial.core.blocks import Kind, Style
-from doc2dial.extraction.readers.docx.package import Element, W, integer, is_on, value
+from doc2dial.extraction.readers.archive import Element
+from doc2dial.extraction.readers.colours import BLACK, WHITE, Colour, blends_in, from_hex
+from doc2dial.extraction.readers.docx.package import W, integer, is_on, value
 
 Properties = dict[str, str]
 
@@ -17,6 +19,7 @@ _KINDS = {
     Kind.CONTENTS_ENTRY: re.compile("(?:toc|目录|目錄) ?[1-9]|table of figures"),
 }
 _BODY_LEVEL = 9  # the outline level of text that is no heading
+_TINY = 2  # half points
 _COLOUR = re.compile("[0-9A-Fa-f]{6}")
 
 
@@ -27,16 +30,19 @@ class Inherited(NamedTuple):
 
 
 def properties(element: Element | None) -> Properties:
-    """A `w:pPr` or `w:rPr` as a table, with the children of `w:numPr` brought up and `w:rFonts` as one name."""
+    """Flatten a `w:pPr`, `w:rPr` or the like into a table with one value for each property."""
     found = Properties()
     for child in () if element is None else element:
         name = child.tag.removeprefix(W)
         if name == "numPr":
             found |= properties(child)
-        elif name != "rFonts":
-            found[name] = child.get(f"{W}val", "")
-        elif font := child.get(f"{W}eastAsia") or child.get(f"{W}ascii"):
-            found[name] = font
+        elif name == "rFonts":
+            fonts = {name: child.get(f"{W}eastAsia") or child.get(f"{W}ascii"), "latinFont": child.get(f"{W}ascii")}
+            found |= {key: font for key, font in fonts.items() if font}
+        elif name == "shd":
+            found[name] = child.get(f"{W}color" if child.get(f"{W}val") == "solid" else f"{W}fill", "")
+        else:
+            found[name] = child.get(f"{W}dropCap" if name == "framePr" else f"{W}val", "")
     return found
 
 
@@ -50,6 +56,16 @@ def look(run: Properties) -> Style:
         int(colour, 16) if _COLOUR.fullmatch(colour) else 0,
         is_on(run.get("u")),
     )
+
+
+def is_shown(run: Properties, ground: Colour | None) -> bool:
+    """Whether a run is in force and can be seen. `ground` is the colour behind it, where that is known."""
+    if any(is_on(run.get(name)) for name in ("vanish", "strike", "dstrike")) or integer(run.get("sz"), 20) <= _TINY:
+        return False
+    colour = from_hex(run.get("color"))
+    if is_on(highlight := run.get("highlight")):  # unlike shading, it does not turn automatic text white
+        return not blends_in(colour or BLACK, {"black": BLACK, "white": WHITE}.get(highlight or ""))
+    return not blends_in(colour, from_hex(run.get("shd")) or ground)
 
 
 def heading_level(paragraph: Properties) -> int | None:
@@ -92,6 +108,9 @@ class Styles:
                 kind = next((named for named, pattern in _KINDS.items() if pattern.fullmatch(title)), Kind.TEXT)
             self._resolved[name] = Inherited(paragraph, run, kind)
         return self._resolved[name]
+
+    def shades_table(self, name: str | None) -> bool:
+        return any(style.find(f".//{W}shd") is not None for style in self._ancestry(name))
 
     def sets_first_row(self, name: str | None) -> bool:
         """Whether a table style gives the first row a look of its own."""

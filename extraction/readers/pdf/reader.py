@@ -10,6 +10,7 @@ from PIL import Image
 from doc2dial.core.blocks import Block, Bookmark, Kind, Metadata, Page, Reading, Run, Style
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import Limits
+from doc2dial.extraction.readers.flow import check_pages
 from doc2dial.extraction.readers.pdf.annotations import flatten
 from doc2dial.extraction.readers.pdf.assembly import blocks_of
 from doc2dial.extraction.readers.pdf.bookmarks import is_tagged, outline_of, tagged_headings
@@ -40,7 +41,7 @@ def read_pdf(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
 def read_image(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
     with opened_image(data) as image:
         frames = count_frames(image)
-        _check_pages(frames, limits)
+        check_pages(frames, limits)
         sheets = []
         for index in range(frames):
             image.seek(index)
@@ -73,7 +74,7 @@ def _property(document: pdfium.PdfDocument, key: str) -> str:
 def _layers(document: pdfium.PdfDocument, has_layers: bool, limits: Limits) -> tuple[list[Sheet], list[Bookmark]]:
     with LOCK:
         pages = len(document)
-    _check_pages(pages, limits)
+    check_pages(pages, limits)
     sheets, bookmarks = [], outline_of(document)
     use_tags = not bookmarks and is_tagged(document)
     for index in range(pages):
@@ -134,11 +135,6 @@ def _by_ocr(picture: Image.Image, sheet: Sheet) -> Sheet:
     from doc2dial.extraction.readers.pdf import ocr  # slow to import, and most files never need it
 
     return ocr.mended(picture, sheet) if sheet.garbled and not sheet.back else ocr.read_scan(picture, sheet)
-
-
-def _check_pages(pages: int, limits: Limits) -> None:
-    if pages > limits.pages:
-        raise LimitError(f"It has {pages} pages, over the limit of {limits.pages}. Split it, or raise the limit.")
 
 
 def _check_pixels(size: tuple[int, int], limits: Limits) -> None:

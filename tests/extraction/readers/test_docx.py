@@ -3,6 +3,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 import pytest
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -252,3 +256,69 @@ def test_the_documents_properties_are_kept():
     document.add_paragraph("Boats moor here.")
     document.save(output)
     assert read("a.docx", output.getvalue()).metadata == Metadata("Mooring Rules", "Harbour Works", "")
+
+
+def field(code, form=""):
+    begin = f'<w:r><w:fldChar w:fldCharType="begin"><w:ffData>{form}</w:ffData></w:fldChar></w:r>'
+    return f'{begin}<w:r><w:instrText>{code}</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        "<w:strike/>",
+        "<w:dstrike/>",
+        val(color="FFFFFF"),
+        val(highlight="black"),
+        val(color="000000") + '<w:shd w:fill="000000"/>',
+    ],
+)
+def test_struck_white_and_blacked_out_words_are_left_out(look):
+    assert texts(p(r("The excess is ") + r("$300 ", look) + r("$750."))) == ["The excess is $750."]
+
+
+def test_white_words_on_shading_are_kept():
+    assert texts(p(r("Claims", val(color="FFFFFF")), '<w:shd w:fill="003366"/>')) == ["Claims"]
+
+
+def test_form_fields_and_symbol_fonts_show_their_values():
+    boxes = field("FORMCHECKBOX", "<w:checkBox><w:checked/></w:checkBox>") + r(" Yes ")
+    boxes += field("FORMCHECKBOX", f"<w:checkBox>{val(default=0)}</w:checkBox>") + r(" No")
+    choice = field(
+        "FORMDROPDOWN", f"<w:ddList>{val(result=1)}{val(listEntry='Inland')}{val(listEntry='Ocean')}</w:ddList>"
+    )
+    ticks = r("P", '<w:rFonts w:ascii="Wingdings 2"/>') + '<w:r><w:sym w:font="Wingdings" w:char="F0FB"/></w:r>'
+    assert texts(p(boxes) + p(choice) + p(ticks)) == ["☒ Yes ☐ No", "Ocean", "✓✗"]
+
+
+def test_listnum_fields_are_counted():
+    inline = p(
+        r("either ") + field("LISTNUM") + r("by post or ") + field("LISTNUM") + r("by hand"),
+        f"<w:numPr>{val(ilvl=0, numId=1)}</w:numPr>",
+    )
+    lists = numbering(level(0, "decimal", "%1."), level(1, "lowerLetter", "(%2)"))
+    assert texts(inline, numbering=lists) == ["1. either (a) by post or (b) by hand"]
+    assert texts(
+        p(field(r"LISTNUM LegalDefault \l 1 \s 4") + r("Term")) + p(field(r"LISTNUM LegalDefault \l 2") + r("x"))
+    ) == ["4. Term", "4.1. x"]
+
+
+def test_a_fraction_keeps_its_bar_and_a_drop_cap_its_word():
+    parts = "<num><r><t>1</t></r></num><den><r><t>12</t></r></den>"
+    fraction = f'<oMath xmlns="http://schemas.openxmlformats.org/officeDocument/2006/math"><f>{parts}</f></oMath>'
+    assert texts(p("E", '<w:framePr w:dropCap="drop"/>') + p(r("ach month costs ") + fraction)) == [
+        "Each month costs 1/12"
+    ]
+
+
+def test_embedded_html_and_smartart_are_read():
+    document = docx.Document()
+    diagram = b'<d xmlns="d"><pt><t><p><r><t>Call us</t></r></p></t></pt></d>'
+    page, chart = (
+        document.part.relate_to(Part(PackURI(f"/word/{name}"), "text/xml", data, document.part.package), name)
+        for name, data in [("page.html", b"<p>Towing is free.</p>"), ("data.xml", diagram)]
+    )
+    art = f'<relIds xmlns="http://schemas.openxmlformats.org/drawingml/2006/diagram" {nsdecls("r")} r:dm="{chart}"/>'
+    document.add_paragraph().add_run().element.append(parse_xml(art))
+    document.element.body.insert(0, parse_xml(f'<w:altChunk {nsdecls("w", "r")} r:id="{page}"/>'))
+    assert [block.text for block in saved(document)] == ["Towing is free.", "Call us"]

@@ -168,3 +168,30 @@ def test_titled_clauses_and_translations_in_a_table_are_paragraphs():
     ]
     both = f"<table><tr><td>Towing<td>拖带<tr><td>{rule}<td>{chinese}</table>"
     assert texts(both) == ["Towing", rule, "拖带", chinese]
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "text-decoration: line-through",
+        "color: #fff",
+        "color: black; background: #000",
+        "opacity: 0",
+        "font-size: 0",
+        "position: absolute; left: -9999px",
+    ],
+)
+def test_words_that_do_not_show_or_are_struck_are_left_out(style):
+    assert texts(f"<p>The excess is <span style='{style}'>$300</span> <s>$400</s> $750.") == ["The excess is $750."]
+
+
+def test_white_words_are_kept_where_their_ground_is_dark_or_unknown():
+    assert texts("<div style='background: navy'><p style='color: white'>Claims</div>") == ["Claims"]
+    assert texts("<link rel=stylesheet href=a.css><p style='color: white'>Claims") == ["Claims"]
+
+
+def test_form_controls_symbols_and_fractions_show_their_values():
+    html = "<p>Boat: <input value=Kittiwake><p><input type=checkbox checked>Yes <input type=radio>No"
+    html += "<p><select><option>Inland<option selected>Ocean</select><p><font face=Wingdings>ü</font>"
+    html += "<p>66<math><mfrac><mn>2</mn><mn>3</mn></mfrac></math>%"
+    assert texts(html) == ["Boat: Kittiwake", "☒ Yes ☐ No", "Ocean", "✓", "66 2/3%"]

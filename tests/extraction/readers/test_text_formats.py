@@ -162,3 +162,14 @@ def test_markdown_nested_past_the_parsers_limit_loses_nothing(opening):
     words = " ".join(block.text for block in blocks).split()
     assert [word for word in words if word.startswith("item")] == [f"item{depth}" for depth in range(130)]
     assert [(block.text, block.level) for block in blocks[-2:]] == [("Claims", 2), ("Tell us at once.", None)]
+
+
+@pytest.mark.parametrize("struck", ["~~$300~~", "<del>$300</del>", '<span style="display: none">$300</span>'])
+def test_struck_and_hidden_markdown_is_left_out(struck):
+    text = f"The excess for <name> is {struck} $750.\n\n- [x] Towing\n- [ ] Racing\n\n|a|b|\n|-|-|\n|c|{struck} $9|"
+    assert [block.text for block in read("a.md", text.encode()).blocks] == [
+        "The excess for <name> is $750.",
+        "☒ Towing",
+        "☐ Racing",
+        "a | b\nc | $9",
+    ]
