@@ -1,5 +1,6 @@
 """Showing a long job on standard error, and its report."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -43,21 +44,14 @@ def print_report(report: "Report", as_json: bool, *, name_all: bool = False) -> 
     news = [each for each in report.outcomes if each.change not in (Change.UNCHANGED, Change.FAILED)]
     if as_json:
         for each in report.outcomes:
-            fields = {
-                "name": each.name,
-                "path": each.path and shown(each.path),
-                "change": each.change,
-                "lapsed": each.lapsed,
-            }
-            print_json(
-                fields | {"key": each.key, "pages": each.pages, "error": each.error, "collection": each.collection}
-            )
+            print_json(_outcome_json(each))
     elif name_all or len(news) <= _NAMED_OUTCOMES:
         for each in news:
             complain(f"{each.change:<10}{_place(each)}")
     for each in report.outcomes:
         if each.lapsed:
             complain(f"{_place(each)}: lapsed corrections: {each.lapsed}. `doc2dial corrections --lapsed` lists them.")
+    _print_passed_over(report, None if name_all or as_json else _NAMED_OUTCOMES)
     for line in (*report.notes, *(f"{_place(each)}: {each.error}" for each in report.failures), report.summary):
         complain(line)
 
@@ -69,3 +63,27 @@ def say(line: str = "") -> None:
 
 def _place(outcome: "Outcome") -> str:
     return shown(outcome.path or outcome.name)
+
+
+def _outcome_json(outcome: "Outcome") -> dict[str, object]:
+    return {
+        "name": outcome.name,
+        "path": outcome.path and shown(outcome.path),
+        "change": outcome.change,
+        "key": outcome.key,
+        "pages": outcome.pages,
+        "error": outcome.error,
+        "collection": outcome.collection,
+        "lapsed": outcome.lapsed,
+    }
+
+
+def _print_passed_over(report: "Report", limit: int | None) -> None:
+    """Each reason, with up to `limit` of its files."""
+    by_reason = defaultdict(list)
+    for path, reason in report.passed_over.items():
+        by_reason[reason].append(shown(path))
+    for reason, paths in by_reason.items():
+        named = paths[:limit]
+        more = [f"and {len(paths) - len(named):,} more; --dry-run names all."] if named != paths else []
+        complain("\n    ".join([f"Files passed over: {len(paths):,}. {reason}", *named, *more]))

@@ -64,8 +64,11 @@ def quietly(_: Progress) -> None:
 
 @dataclass(slots=True)
 class Report:
+    """`passed_over` gives the reason for each file in a folder that is not of a kind that can be read."""
+
     outcomes: list[Outcome] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    passed_over: dict[Path, str] = field(default_factory=dict)
 
     @property
     def counts(self) -> Counter[Change]:

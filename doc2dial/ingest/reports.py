@@ -18,8 +18,6 @@ def report_of(found: Scan, plan: Plan, options: Options, outcomes: list[Outcome]
     """The `outcomes` of extraction, among those of the paths that were refused and the files that needed no work."""
     refused = [Outcome(shown_name(path), Change.FAILED, path, error=cause) for path, cause in found.unreachable.items()]
     notes = [f"{shown(path)} holds no documents, so nothing under it was changed or pruned." for path in found.empty]
-    if found.ignored:
-        notes.append(f"Files of other kinds were passed over: {found.ignored:,}.")
     notes += [
         f"{shown(folder)} is empty, as if its drive were not mounted, so its documents are not pruned: {count:,}. "
         "If they are gone for good, delete the folder."
@@ -30,7 +28,7 @@ def report_of(found: Scan, plan: Plan, options: Options, outcomes: list[Outcome]
         for folder, count in sorted(plan.left_behind.items())
     ]
     notes += _collection_notes(plan) if options.collection is None else []
-    return Report([*refused, *outcomes, *plan.settled], notes)
+    return Report([*refused, *outcomes, *plan.settled], notes, found.passed_over)
 
 
 def expected_outcomes(plan: Plan, fingerprints: Mapping[Path, Fingerprint]) -> list[Outcome]:

@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from doc2dial.core.errors import Doc2DialError
-from doc2dial.core.limits import Limits
 from doc2dial.core.paths import located
-from doc2dial.extraction.readers import SUFFIXES, check_file
+from doc2dial.extraction.readers import can_read, why_unreadable
 from doc2dial.store.opening import IDENTITY_FILE
 
+_NOT_A_FILE = "This is not a file or a folder. Save its content as a file."
 _HIDDEN = (".", "~$")  # Word's lock files begin with ~$
 _LIBRARY_FOLDERS = ("originals", "index", "unclaimed", "schemas")
 _SETTLING_NANOSECONDS = 2_000_000_000  # the coarsest clock of a common file system
@@ -22,6 +21,7 @@ class Scan:
     """`named` files were given by name. Of the folders given, the `stocked` hold a document and the `empty` none.
 
     `hollow` are the folders under them with nothing at all inside, as a drive that is not mounted leaves its place.
+    `unreachable` paths fail, and files that are `passed_over` in a folder do not. Both map to the reason.
     """
 
     files: dict[Path, None] = field(default_factory=dict)
@@ -30,7 +30,7 @@ class Scan:
     empty: list[Path] = field(default_factory=list)
     hollow: set[Path] = field(default_factory=set)
     unreachable: dict[Path, str] = field(default_factory=dict)
-    ignored: int = 0
+    passed_over: dict[Path, str] = field(default_factory=dict)
 
     def covers(self, path: Path) -> bool:
         """Whether the path is, or lies in, one of the folders that were scanned."""
@@ -81,17 +81,15 @@ def scan(paths: Iterable[Path | str]) -> Scan:
             path.stat()
             if path.is_dir():
                 (found.stocked if _walk(path, found) else found.empty).append(path)
+            elif path.is_file() and not can_read(path.name):
+                found.unreachable[path] = why_unreadable(path.name)
             elif path.is_file():
-                if path.suffix.lower() not in SUFFIXES:
-                    check_file(path.name, path.stat().st_size, Limits())  # raises, with the reason
                 found.files[path] = None
                 found.named.add(path)
             else:
-                found.unreachable[path] = "This is not a file or a folder. Save its content as a file."
+                found.unreachable[path] = _NOT_A_FILE
         except OSError as error:
             found.unreachable[path] = cause_of(error)
-        except Doc2DialError as error:
-            found.unreachable[path] = str(error)
     return found
 
 
@@ -114,10 +112,10 @@ def _walk(root: Path, found: Scan) -> bool:
         own = _LIBRARY_FOLDERS if IDENTITY_FILE in names else ()
         folders[:] = [name for name in _visible(folders) if name not in own]
         for path in (folder / name for name in _visible(names)):
-            if path.suffix.lower() in SUFFIXES and os.path.isfile(path):  # noqa: PTH113 (it never raises)
+            if can_read(path.name) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
                 found.files[path], stocked = None, True
             elif not os.path.exists(path):  # noqa: PTH110
                 found.unreachable[path] = "It cannot be reached. Check the link, the drive and the permissions."
             elif not own:
-                found.ignored += 1
+                found.passed_over[path] = _NOT_A_FILE if can_read(path.name) else why_unreadable(path.name)
     return stocked

@@ -132,3 +132,12 @@ def test_no_control_character_reaches_json_or_an_export(run, files, tmp_path):
     outputs.append((tmp_path / "table.csv").read_text(encoding="utf-8-sig"))
     assert all("cedar" in text and set("\x1b\x9b\x7f").isdisjoint(text) for text in outputs)
     assert json.loads(outputs[0])["name"] == name
+
+
+def test_files_that_are_passed_over_are_named_with_the_reason(run, files):
+    for number in range(22):
+        write(files / f"clip-{number:02}.mp4", "frames")
+    result = run("ingest", files)
+    assert result.exit_code == 0
+    assert all(part in result.stderr for part in ("cannot be read", "clip-00.mp4", "and 2 more"))
+    assert "clip-21.mp4" in run("ingest", files, "--dry-run").stderr

@@ -183,7 +183,7 @@ def test_a_library_inside_the_folder_does_not_ingest_itself(folder):
     with Library(folder / "library", workers=0) as library:
         library.ingest(folder)
         again = library.ingest(folder)
-    assert (again.summary, again.notes) == ("2 unchanged.", ["Files of other kinds were passed over: 1."])
+    assert (again.summary, list(again.passed_over)) == ("2 unchanged.", [folder / "sheet.zip"])
 
 
 @on_both
