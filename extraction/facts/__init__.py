@@ -16,7 +16,7 @@ from doc2dial.extraction.facts.subjects import Subjects
 
 __all__ = ["add_facts", "facts_version", "load_schemas", "named_schema"]
 
-_CODE_VERSION = 4
+_CODE_VERSION = 5
 
 
 def add_facts(

@@ -9,7 +9,7 @@ from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned, trimmed
-from doc2dial.core.values import QUANTITIES, find_values
+from doc2dial.core.values import QUANTITIES, Conventions, find_values
 from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
 from doc2dial.extraction.facts.names import Named, citations, names, places, tidy
 from doc2dial.extraction.facts.patterns import column_header, compiled, context, is_about_value, matches
@@ -39,7 +39,7 @@ _ALTERNATIVE = re.compile(
     r"|,? and (?:for|if|in case)\b[^;.,]{3,60}(?:\bis|,) "
     r"|[^。]{0,30}[,;]否则为?"
 )
-_BARE_CELL = re.compile(r"(?<=\| )\d[\d,.]*(?= \||$)")
+_BARE_CELL = re.compile(r"(?<=\| )\d[\d,.]*(?: \d{3})*[万亿]?(?= \||$)")
 _UNIT = re.compile(r"\((?:in |单位:)?([^\d()]{1,12})\)$")
 _PAUSE = re.compile(r"[,;](?!\d{2})")
 _PREVIOUS_CHARACTERS = 60
@@ -127,7 +127,11 @@ class Proposer:
         )
         if not relation.patterns:
             _score_by_cues(relation, clause, [whole])
-            values = [value for value in find_values(clause.text) if value.type in (relation.marks or QUANTITIES)]
+            values = [
+                value
+                for value in find_values(clause.text, None, self.clauses.conventions)
+                if value.type in (relation.marks or QUANTITIES)
+            ]
             if len(values) == 1:
                 whole.span, whole.value, _ = values[0]
         return [whole]
@@ -149,30 +153,33 @@ class Proposer:
 
     def _values_in(self, clause: Clause, kind: ValueType) -> list[tuple[Span, str | None, str]]:
         if (clause.index, kind) not in self._values:
-            found = (*_find(kind, clause.text), *_bare_cells(kind, clause))
+            conventions = self.clauses.conventions
+            found = (*_find(kind, clause.text, conventions), *_bare_cells(kind, clause, conventions))
             self._values[clause.index, kind] = [
                 (span, value, context(self.clauses, clause, span)) for span, value in found
             ]
         return self._values[clause.index, kind]
 
 
-def _find(kind: ValueType, text: str) -> Iterator[tuple[Span, str | None]]:
+def _find(kind: ValueType, text: str, conventions: Conventions) -> Iterator[tuple[Span, str | None]]:
     if kind in QUANTITIES:
-        return ((value.span, value.normal) for value in find_values(text, kind))
+        return ((value.span, value.normal) for value in find_values(text, kind, conventions))
     if kind in _NAMED:
         return _NAMED[kind](text)
     phrases = (trimmed(text, *match.span()) for match in _PHRASE.finditer(fold_aligned(text)))
     return ((span, None) for span in phrases if span.end - span.start > 1)
 
 
-def _bare_cells(kind: ValueType, clause: Clause) -> Iterator[tuple[Span, str | None]]:
+def _bare_cells(kind: ValueType, clause: Clause, conventions: Conventions) -> Iterator[tuple[Span, str | None]]:
     """Numbers in a table whose unit stands in their column's header or their row's label: "Waiting period (days)"."""
     if kind not in QUANTITIES or CELL_BREAK not in clause.text:
         return
     for cell in _BARE_CELL.finditer(clause.text):
         span = Span(*cell.span())
         if unit := _UNIT.search(column_header(clause, span)) or _UNIT.search(clause.flat.partition(CELL_BREAK)[0]):
-            values = find_values(f"{cell[0]} {unit[1]}", kind) or find_values(f"{unit[1]} {cell[0]}", kind)
+            values = find_values(f"{cell[0]} {unit[1]}", kind, conventions) or find_values(
+                f"{unit[1]} {cell[0]}", kind, conventions
+            )
             yield from ((span, value.normal) for value in values[:1])
 
 

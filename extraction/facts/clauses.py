@@ -10,6 +10,7 @@ from doc2dial.core.blocks import CELL_BREAK, Run
 from doc2dial.core.document import Document, Section, Span
 from doc2dial.core.schema import Relation
 from doc2dial.core.text import HAN, fold_aligned, is_chinese, sentences
+from doc2dial.core.values import Conventions
 
 TITLE = "title"  # stands in place of the headings above the document's own title
 _LONGEST = 2500
@@ -62,6 +63,7 @@ class Clauses:
         self.flat = "\n".join(clause.flat for clause in self.all)
         step = len(self.all) // _SAMPLE_CLAUSES + 1
         self.language = "zh" if is_chinese(" ".join(clause.text for clause in self.all[::step])) else "en"
+        self.conventions = Conventions("\n".join(clause.text for clause in self.all))
         self.has_title = any(clause.topic == TITLE for clause in self.all)
         self.is_short = len(self.flat) < _EXCERPT_CHARACTERS and len(document.sections) < _EXCERPT_SECTIONS
         self.bounds: dict[int, Span] = {}

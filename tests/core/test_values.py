@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doc2dial.core.schema import ValueType
-from doc2dial.core.values import find_values, identity, quantity
+from doc2dial.core.values import Conventions, find_values, identity, quantity
 from doc2dial.extraction.facts.names import citations, names, places
 from doc2dial.extraction.facts.titles import titles
 
@@ -17,7 +17,7 @@ from doc2dial.extraction.facts.titles import titles
         ("六十日", "60 days"),
         ("兩年", "2 years"),
         ("３個月", "3 months"),
-        ("5 个工作日", "5 days"),
+        ("5 个工作日", "5 working days"),
         ("半年", "6 months"),
         ("thirty (30) days", "30 days"),
         ("30 (thirty) calendar days", "30 days"),
@@ -29,7 +29,41 @@ from doc2dial.extraction.facts.titles import titles
         ("twenty-first day of June 2001", "2001-06-21"),
         ("Sept. 9, 1999", "1999-09-09"),
         ("25/12/2020", "2020-12-25"),
-        ("3/4/07", "2007-03-04"),
+        ("3/4/07", None),
+        ("€1.000", "1000 EUR"),
+        ("25 000 €", "25000 EUR"),
+        ("12,50 EUR", "12.5 EUR"),
+        ("CHF 1'250.50", "1250.5 CHF"),
+        ("SEK 12 345", "12345 SEK"),
+        ("€1,5 million", "1500000 EUR"),
+        ("$1.000", None),
+        ("$1.125", "1.125 USD"),
+        ("CAD $40,000", "40000 CAD"),
+        ("$40,000 AUD", "40000 AUD"),
+        ("NZ$70", "70 NZD"),
+        ("500 Canadian dollars", "500 CAD"),
+        ("500瑞士法郎", "500 CHF"),
+        ("ten dollars ($10)", "10 USD"),
+        ("7.5 crore", "75000000 INR"),
+        ("$1-2 million", "1000000-2000000 USD"),
+        ("$500 to $2 million", "500-2000000 USD"),
+        ("₹ 50,000 to ₹ 10L", "50000-1000000 INR"),
+        ("10至20万元", "100000-200000 CNY"),
+        ("66 2/3%", "66.67%"),
+        ("33⅓ per cent", "33.33%"),
+        ("1,5 %", "1.5%"),
+        ("10-20%", "10-20%"),
+        ("10% to 20%", "10-20%"),
+        ("七成五", "75%"),
+        ("3‰", "0.3%"),
+        ("ten (10) business days", "10 working days"),
+        ("30-60 days", "30-60 days"),
+        ("3至6个月", "3-6 months"),
+        ("90 days to 1 year", "90 days-1 year"),
+        ("2 years and 6 months", "30 months"),
+        ("一年零三个月", "15 months"),
+        ("one year and one day", "1 year 1 day"),
+        ("1 1/2 years", "1.5 years"),
         ("2021 年 4 月 15 日", "2021-04-15"),
         ("二〇二一年六月十日", "2021-06-10"),
         ("民國110年5月1日", "2021-05-01"),
@@ -99,7 +133,8 @@ def test_chinese_capitals_give_their_number(amount):
     st.sampled_from(["%B %d, %Y", "%d %b %Y", "%Y年%m月%d日", "%m/%d/%y"]),
 )
 def test_a_written_date_reads_back(day, form):
-    assert [value.normal for value in find_values(f"on {day.strftime(form)} at noon")] == [day.isoformat()]
+    found = find_values(f"on {day.strftime(form)} at noon", None, Conventions("Due on 12/31/2020."))
+    assert [value.normal for value in found] == [day.isoformat()]
 
 
 @given(
@@ -130,3 +165,46 @@ def test_values_never_overlap_and_can_be_compared(text):
 )
 def test_names_are_found(finder, text, wanted):
     assert wanted in [name for _, name in finder(text)]
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "words", "normal"),
+    [
+        ("Due on 25/04/2024.", "03/04/2024", "2024-04-03"),
+        ("Due on 04/25/2024.", "03/04/2024", "2024-03-04"),
+        ("Signed on 9 May 2020.", "03/04/2024", "2024-04-03"),
+        ("Due on 25/04/2024 or 04/25/2024.", "03/04/2024", None),
+        ("The fee is €12,50.", "$2.500", "2500 USD"),
+        ("The fee is €12.50.", "€2.125", "2.125 EUR"),
+        ("All amounts are in Canadian dollars. $1 $2 $3 $4", "$500", "500 CAD"),
+        ("Pay US$5 or S$7.", "$500", None),
+        ("Cover in Australia, for Australians, under Australian law.", "$500", "500 AUD"),
+        ("金额以新台币计。", "500元", "500 TWD"),
+    ],
+)
+def test_the_documents_conventions_decide(elsewhere, words, normal):
+    assert [value.normal for value in find_values(words, None, Conventions(elsewhere))] == [normal]
+
+
+@pytest.mark.parametrize(
+    ("text", "normals"),
+    [
+        ("increased from $100 to $200", ["100 USD", "200 USD"]),
+        ("Plan 2 - $500", ["500 USD"]),
+        ("$5 to 10 people", ["5 USD"]),
+        ("$500 250", ["500 USD"]),
+        ("in 2024 $500", ["500 USD"]),
+        ("$100,$200", ["100 USD", "200 USD"]),
+        ("ALL 3 of the 2 lakh members", []),
+        ("24 months and 30 days", ["24 months", "30 days"]),
+        ("三成员", []),
+    ],
+)
+def test_numbers_side_by_side_are_not_one_value(text, normals):
+    assert [value.normal for value in find_values(text)] == normals
+
+
+def test_new_normal_forms_compare():
+    assert quantity("1000-2000 USD") == ("USD", 1000, 2000)
+    assert quantity("1 year 1 day").amount == 366
+    assert quantity("5 working days").unit != quantity("5 days").unit

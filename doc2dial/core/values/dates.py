@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from doc2dial.core.document import Span
+from doc2dial.core.values.conventions import Conventions
 from doc2dial.core.values.numerals import HAN_DIGIT, ORDINAL, number
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -25,6 +26,7 @@ _FORMS = (
     rf"(?P<era>民国\s*)?(?P<year>{_HAN_PART})\s*年\s*(?P<month>{_HAN_PART})\s*月\s*(?P<day>{_HAN_PART})\s*[日号]",
 )
 _PATTERNS = tuple(map(re.compile, _FORMS))
+_EITHER_ORDER = re.compile(r"\d\d?\s?[-/][\d\s/-]+")
 _MAY_HOLD_DATE = re.compile(r"19\d\d|20\d\d|\d[-/]\d|年")
 _REPUBLIC_EPOCH = 1911
 _LAST_REPUBLIC_YEAR = 200
@@ -32,13 +34,22 @@ _CENTURY_PIVOT = 50
 
 
 def dates(folded: str) -> Iterator[tuple[Span, date]]:
-    """Complete dates. With slashes or hyphens the month is first, unless that is impossible; with dots, the day."""
+    """Find complete dates. With slashes or hyphens the month is taken to be first, unless that is impossible."""
     if not _MAY_HOLD_DATE.search(folded):
         return
     for pattern in _PATTERNS:
         for match in pattern.finditer(folded):
             if found := _date(match):
                 yield Span(*match.span()), found
+
+
+def normal_dates(text: str, folded: str, conventions: Conventions) -> Iterator[tuple[Span, str | None]]:
+    """Find complete dates. Where day and month could change places, the document's conventions decide."""
+    for span, found in dates(folded):
+        could_swap = found.month != found.day <= len(_MONTHS) and _EITHER_ORDER.fullmatch(span.of(folded))
+        is_day_first = conventions.is_day_first if could_swap else False
+        day = date(found.year, found.day, found.month) if is_day_first else found
+        yield span, None if is_day_first is None else day.isoformat()
 
 
 def _date(match: re.Match[str]) -> date | None:

@@ -1,6 +1,7 @@
 """Numbers in digits, English words and Chinese numerals. The patterns match folded text."""
 
 import re
+import unicodedata
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten "
@@ -16,8 +17,16 @@ CARDINALS = {word: n for n, word in enumerate(_SMALL.split())} | {
 }
 _ORDINALS = {word: n for n, word in enumerate(_SMALL_ORDINALS.split(), 1)} | {"thirtieth": 30}
 _WORDS = CARDINALS | _ORDINALS
-_SCALES = {"thousand": 10**3, "lakh": 10**5, "lac": 10**5, "million": 10**6, "crore": 10**7, "billion": 10**9}
-_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "cr": 10**7, "bn": 10**9}
+_SCALES = {
+    "thousand": 10**3,
+    "lakh": 10**5,
+    "lac": 10**5,
+    "million": 10**6,
+    "crore": 10**7,
+    "billion": 10**9,
+    "trillion": 10**12,
+}
+_SHORT_SCALES = {"k": 10**3, "l": 10**5, "m": 10**6, "mm": 10**6, "mn": 10**6, "mio": 10**6, "cr": 10**7, "bn": 10**9}
 _VARIANTS = str.maketrans("壹贰叁参肆伍陆柒捌玖拾佰仟两〇○", "一二三三四五六七八九十百千二零零") | {
     ord("廿"): "二十",
     ord("卅"): "三十",
@@ -37,13 +46,23 @@ ORDINAL = rf"(?:\b(?:(?:twenty|thirty)[\s-])?(?:{_any_of(_ORDINALS)})\b|(?<!\d)\
 HAN_DIGIT = "[零〇○一二两三四五六七八九十百千万亿廿卅壹贰叁参肆伍陆柒捌玖拾佰仟]"
 CHINESE = rf"(?<!{HAN_DIGIT}){HAN_DIGIT}{{1,20}}(?:点{HAN_DIGIT}{{1,4}})?"
 NUMBER = rf"(?:{DIGITS}|{ENGLISH}|{CHINESE})"
+FRACTION = r"(?<![\d./])(?:\d{1,3}[ -]\d{1,2}[/⁄]\d{1,2}(?![\d/])|(?:\d{1,3} ?)?[¼-¾⅐-⅞])"  # 66 2/3, 1½
+RANGE_SIGN = r"(?:\s*[~至到]\s*|\s+to\s+|[-–—]|\s[-–—]\s)"
 
+_FRACTION = re.compile(r"(\d+(?!\d))?[ -]?(?:(\d+)[/⁄](\d+)|([¼-¾⅐-⅞]))")
 _TOKEN = re.compile(r"[\d.]+|[a-z]+")
+_CHANGE = re.compile(
+    r"\b(?:(?:in|de)creas|rais|r[io]se|reduc|lower|chang|extend|shorten|amend|cut|fell)\w*\b[^.;]*\bfrom\s*$"
+)
 _HAN_NUMBER = re.compile(HAN_DIGIT)
 
 
 def number(text: str) -> float | None:
-    """The number that folded text spells, or None: `1,200`, `2.5 million`, `sixty-first`, `壹拾万`, `1.5万`."""
+    """Return the number that folded text spells, or None: `1,200`, `66 2/3`, `sixty-first`, `壹拾万`."""
+    if fraction := _FRACTION.fullmatch(text):
+        whole, above, below, sign = fraction.groups()
+        part = unicodedata.numeric(sign) if sign else int(above) / max(int(below), 1)
+        return round(int(whole or 0) + part, 2) if part < 1 else None
     text = text.replace(",", "")
     if _HAN_NUMBER.search(text):
         return _chinese("".join(text.split()))
@@ -72,3 +91,13 @@ def _chinese(text: str) -> float | None:
 def spelled(amount: float) -> str:
     """Without an exponent or needless decimals."""
     return f"{amount:.6f}".rstrip("0").rstrip(".")
+
+
+def ranged(low: float | None, high: float) -> str:
+    """Spell one number, or a range if there is a lower end."""
+    return spelled(high) if low is None else f"{spelled(low)}-{spelled(high)}"
+
+
+def is_change(folded: str, start: int) -> bool:
+    """Whether "from 5 to 8" at this place tells of a change, and not of a range."""
+    return _CHANGE.search(folded, max(start - 80, 0), start) is not None

@@ -17,7 +17,7 @@ def policy(body):
         ("You have a 21 day cooling off period.", "free_look_period", "21 days"),
         ("You may reinstate this policy within three years after it lapses.", "reinstatement_period", "3 years"),
         ("You must tell us about any claim within 30 days of coming home.", "claim_notice_period", "30 days"),
-        ("We give our decision on your claim within 10 business days.", "claim_decision_period", "10 days"),
+        ("We give our decision on your claim within 10 business days.", "claim_decision_period", "10 working days"),
         ("We will pay you within 20 days after we receive proof of loss.", "claim_payment_period", "20 days"),
         ("Any suit against us must be started within one year after the loss.", "limitation_period", "1 year"),
         ("We cannot contest this policy once it has run for two years.", "incontestability_period", "2 years"),
