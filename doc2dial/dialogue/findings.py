@@ -41,7 +41,7 @@ def results_of(context: Context, evidence: Evidence, question: str, lead: Lead |
         for position, one in enumerate(results):
             if passage := one.highlight and passages.get((one.key, one.section), one.highlight):
                 results[position] = replace(
-                    one, stance=stance_of(context.section(one.key, one.section), passage, question)
+                    one, stance=stance_of(context.section(one.key, one.section), passage, question, one.highlight)
                 )
     return tuple(results)
 

@@ -44,7 +44,7 @@ MOVES = (Intent.MORE, Intent.NEXT, Intent.PREVIOUS)
 class Request:
     """`question` is the turn's `text` without names of documents. `topic` also lacks the words that compare or list.
 
-    `documents` were named, now or earlier, and limit the search; `likely` ones may have been named. `missing` is a
+    `documents` were named, now or earlier, and limit the search; `likely` ones are preferred in it. `missing` is a
     name that no document has, and `kept_out` a document that the pin excludes. A list is drawn from `pool`.
     A turn such as "and Larkspur?" `repeats` the last question. `page` counts from 0 in a reply that has several.
     """

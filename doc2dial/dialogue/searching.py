@@ -24,7 +24,7 @@ def scope_of(context: Context, request: Request) -> frozenset[int]:
 def query_of(context: Context, request: Request) -> Query:
     exchanges = context.state.exchanges[1:] if request.repeats else context.state.exchanges
     scope = scope_of(context, request)
-    focus = request.documents or (*request.likely, *context.state.focus)
+    focus = scope.intersection([*request.likely, *context.state.focus]) or request.documents
     return Query(
         _expanded(context, request.topic or request.question, request.documents or None),
         tuple(exchange.question for exchange in exchanges),

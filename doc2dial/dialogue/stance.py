@@ -15,11 +15,16 @@ def asks_stance(question: str) -> bool:
     return bool(heard("asks_stance", question)) and not heard("asks_amount", question)
 
 
-def stance_of(section: Section, passage: Span, question: str) -> Stance:
+def stance_of(section: Section, passage: Span, question: str, highlight: Span | None = None) -> Stance:
     """By the passage's sentence that is nearest to the question, or else by the nearest thing that it stands under."""
     wanted = content_words(question)
     spans = [Span(passage.start + start, passage.start + end) for start, end in sentences(passage.of(section.text))]
-    sentence = max(spans, key=lambda span: len(wanted & content_words(span.of(section.text))), default=passage)
+
+    def nearness(span: Span) -> tuple[int, bool]:
+        marked = highlight is not None and span.start <= highlight.start < span.end
+        return len(wanted & content_words(span.of(section.text))) + marked, marked
+
+    sentence = max(spans, key=nearness, default=passage)
     for text in (sentence.of(section.text), *_above(section, sentence, wanted), *reversed(section.path)):
         if heard("includes", text) and not heard("excludes", text[:_LONGEST_LABEL]):
             return Stance.COVERED

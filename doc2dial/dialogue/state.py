@@ -48,7 +48,7 @@ def advance(context: Context, request: Request, outcome: Outcome) -> State:
     return State(
         named=named,
         comparing=request.intent is Intent.COMPARE or (request.intent is Intent.UNAVAILABLE and state.comparing),
-        focus=() if named else _focus(state, request, outcome),
+        focus=_focus(state, request, outcome) if not named else _among(named, state, request),
         exchanges=(exchange, *earlier)[:_EXCHANGES_KEPT],
         rejected=request.rejected,
         choices=outcome.choices,
@@ -98,6 +98,11 @@ def _named(context: Context, request: Request, outcome: Outcome) -> tuple[int, .
         # Only another assistant can have answered from elsewhere, and the conversation has then moved on.
         return tuple(key for key in documents if key in sources)
     return tuple(key for key in request.likely if key in sources and not is_topical(context.corpus.listings[key]))
+
+
+def _among(named: tuple[int, ...], state: State, request: Request) -> tuple[int, ...]:
+    """Of several documents that one name fits, the likelier ones."""
+    return tuple(key for key in request.likely or state.focus if key in named and len(named) > 1)
 
 
 def _focus(state: State, request: Request, outcome: Outcome) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """Which documents a turn mentions, how surely, and by which of its words."""
 
 import math
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
@@ -23,6 +24,7 @@ PROBABLE = 0.4
 _POSSIBLE = 0.1
 # As a share of the likeliest document's probability.
 _AS_LIKELY = 0.2
+_FAVOURED = 0.4
 _TIED = 0.8
 _WHOLE_NAME = 0.8
 _DISTINCTIVE = 0.55
@@ -35,13 +37,15 @@ _VARIANTS_TRIED = 100
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`keys` are the documents that the words fit, likeliest first; `tied` are those that they fit equally well.
+    """`keys` are the documents that the words fit, likeliest first. Of those, `favoured` could well be meant,
+    and `tied` fit as well as the first.
 
     A `firm` mention may limit the search. `words` are the parts of the turn that only name the document and ask
     nothing. `distinctive` means that the name has a word that is not in everyday use.
     """
 
     keys: tuple[int, ...]
+    favoured: tuple[int, ...]
     tied: tuple[int, ...]
     probability: float
     firm: bool
@@ -56,6 +60,10 @@ def find_mention(corpus: Corpus, text: str, current: Collection[int] = ()) -> Me
     return _whole_title(matcher) or _variant(matcher, current) or likeliest_mention(matcher, current)
 
 
+def _certain(key: int, span: Span, words: tuple[Span, ...]) -> Mention:
+    return Mention((key,), (key,), (key,), 1.0, True, span, words)
+
+
 def _whole_title(matcher: Matcher) -> Mention | None:
     """A turn that opens with a title in full, set off from the question, needs no model."""
     folded = matcher.folded
@@ -65,7 +73,7 @@ def _whole_title(matcher: Matcher) -> Mention | None:
             key = matcher.directory.by_title_letters.get(letters(folded[start : end.start()]) or "-")
             # A turn that is only the title of a note, such as "waiting periods", is a question.
             if key and (end[0] or not is_topical(matcher.directory.listings[key])):
-                return Mention((key,), (key,), 1.0, True, Span(start, end.start()), (Span(0, end.end()),))
+                return _certain(key, Span(start, end.start()), (Span(0, end.end()),))
     return None
 
 
@@ -81,27 +89,32 @@ def likeliest_mention(matcher: Matcher, current: Collection[int], least: float =
     probability = sum(each for each, _ in close) / (1 + sum(odds))
     if probability < least:
         return None
-    keys = tuple(dict.fromkeys([*(key for _, key in close), *_namesakes(matcher, best)]))
+    namesakes = _namesakes(matcher, best)
+    favoured = tuple(dict.fromkeys([*(key for each, key in close if each >= _FAVOURED * best_odds), *namesakes]))
+    keys = tuple(dict.fromkeys([*favoured, *(key for _, key in close), *(_users(matcher, best) if namesakes else ())]))
     tied = tuple(key for each, key in close if each >= _TIED * best_odds)[: None if probability >= PROBABLE else 1]
     distinctive = any(match.strength >= _DISTINCTIVE for match in best.inside)
     firm = probability >= (_FIRM_TO_SWITCH if current and best.key not in current else _FIRM)
     firm = firm and (distinctive or len(keys) <= _MOST_DESCRIBED)
-    return Mention(keys, tied, probability, firm, matcher.name_span(best), naming_words(matcher, best), distinctive)
+    return Mention(
+        keys, favoured, tied, probability, firm, matcher.name_span(best), naming_words(matcher, best), distinctive
+    )
 
 
 def _namesakes(matcher: Matcher, best: Overlap) -> list[int]:
-    """Unless the words are a whole name, other documents that go by them: in their names, or often in their text."""
-    directory = matcher.directory
-    exact = [match for match in best.inside if match.exact and match.name]
-    forms = {match.form.text for match in exact}
+    """The documents whose names have all the same words, unless those are a whole name or are abbreviated."""
+    forms = {match.form.text for match in best.inside if match.exact and match.name}
     abbreviated = any(not match.exact and match.form.text not in forms for match in best.inside)
     if not forms or abbreviated or coverage(matcher, best) >= _WHOLE_NAME:
         return []
-    keys = sorted(set.intersection(*(set(directory.having(form)) for form in forms)))
-    if len(forms) == 1 and exact[0].strength >= _DISTINCTIVE:
-        users = directory.users(matcher.corpus, exact[0].form.text)
-        keys += [key for key, passages in users.items() if passages >= _SHARE_OF_USES * users.total()]
-    return keys
+    return sorted(set.intersection(*(set(matcher.directory.having(form)) for form in forms)))
+
+
+def _users(matcher: Matcher, best: Overlap) -> list[int]:
+    """Where the name is one brand, the documents whose text often has it, though their names may not."""
+    brands = {match.form.text for match in best.inside if match.strength >= _DISTINCTIVE}
+    users = matcher.directory.users(matcher.corpus, min(brands)) if best.first == best.last and brands else Counter()
+    return [key for key, passages in users.items() if passages >= _SHARE_OF_USES * users.total()]
 
 
 def _variant(matcher: Matcher, current: Collection[int]) -> Mention | None:
@@ -122,7 +135,7 @@ def _variant(matcher: Matcher, current: Collection[int]) -> Mention | None:
             if overlap and differing < {token.term for token in matcher.tokens[overlap.first : overlap.last + 1]}:
                 span = matcher.name_span(overlap)
                 if not has_words(matcher.corpus.document(key), span.of(matcher.text)):
-                    return Mention((other,), (other,), 1.0, True, span, naming_words(matcher, overlap))
+                    return _certain(other, span, naming_words(matcher, overlap))
     return None
 
 

@@ -1,13 +1,13 @@
 """A turn parted into the documents that it names and what it asks of them."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from doc2dial.core.document import Span
 from doc2dial.dialogue.language import heard, without_spans
 from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.editions import chosen_editions, dated_editions, editions_of
-from doc2dial.dialogue.names.mentions import Mention, find_mention
+from doc2dial.dialogue.names.mentions import PROBABLE, Mention, find_mention
 from doc2dial.dialogue.names.missing import missing_beside, missing_name
 from doc2dial.dialogue.names.several import are_compared, find_mentions, joined_names
 from doc2dial.retrieval.corpus import Corpus
@@ -18,7 +18,8 @@ class Naming:
     """`rest` is the turn without its names.
 
     `named` are the documents that it surely names. With `several` it names each of them, and otherwise one name fits
-    them all. `likely` are those that it may name. `missing` is a name that no document has.
+    them all. `likely` are the likelier of those, or else the ones that it may name.
+    `missing` is a name that no document has.
     """
 
     rest: str
@@ -45,10 +46,12 @@ def read_names(corpus: Corpus, text: str, current: Collection[int], labels: Sequ
         return Naming(without_spans(text, [span]), missing=span.of(text))
     if mention and mention.firm:
         keys = [key for key in mention.keys if key in current] or list(mention.keys)
-        return _named(corpus, text, keys, current, mention.words)
+        naming = _named(corpus, text, keys, current, mention.words)
+        return replace(naming, likely=tuple(key for key in mention.favoured if key in naming.named))
     if _asks_for_an_edition(corpus, text, current):
         return _named(corpus, text, current, current, ())
-    return Naming(text, likely=mention.keys if mention else ())
+    may_name = mention and (mention.probability >= PROBABLE or not current or mention.keys[0] in current)
+    return Naming(text, likely=mention.favoured if mention and may_name else ())
 
 
 def _named(

@@ -28,6 +28,7 @@ _PAIR_OF_CHARACTERS = 0.7
 _INEXACT = 0.6
 _TWO_INITIALS = 0.25
 _IN_TEXT_ONLY = 0.5
+_WEAKEST_RUN = 0.2
 _LEAST_STRENGTH = 0.05
 # What a token that matches nothing costs a run of matches.
 _STRAY_WORD = 0.4
@@ -54,19 +55,16 @@ class Match(NamedTuple):
 class Overlap:
     """A document's matches, and the run of tokens, `first` to `last`, in which they are strongest.
 
-    `kind` is where a word such as "policy" closes the run.
+    `inside` are the matches in that run. `kind` is where a word such as "policy" closes the run.
     """
 
     key: int
     matches: tuple[Match, ...]
+    inside: tuple[Match, ...]
     first: int
     last: int
     strength: float
     kind: Span | None
-
-    @property
-    def inside(self) -> list[Match]:
-        return [one for one in self.matches if self.first <= one.form.first and one.form.last <= self.last]
 
 
 class Matcher:
@@ -87,7 +85,7 @@ class Matcher:
         weights |= {token.text: _CHARACTER for token in self.tokens if not token.text.isascii()}
         weights |= {text: _INEXACT for _, texts in self._inexact for text in texts}
         tried = [*self.directory.likeliest(weights, _DOCUMENTS_TRIED), *self._in_text, *also]
-        found = filter(None, map(self.overlap, dict.fromkeys(tried)))
+        found = [one for one in map(self.overlap, dict.fromkeys(tried)) if one and one.strength >= _WEAKEST_RUN]
         return sorted(found, key=lambda one: (-one.strength, one.key))[:_DOCUMENTS_KEPT]
 
     def overlap(self, key: int) -> Overlap | None:
@@ -97,7 +95,8 @@ class Matcher:
         if not matches:
             return None
         strength, first, last = self._best_run(matches)
-        return Overlap(key, tuple(matches), first, last, strength, self._kind(first, last))
+        inside = tuple(one for one in matches if first <= one.form.first and one.form.last <= last)
+        return Overlap(key, tuple(matches), inside, first, last, strength, self._kind(first, last))
 
     def weight(self, form: Form) -> float:
         """How unlikely the form is to be typed by somebody who names nothing."""

@@ -99,3 +99,9 @@ def test_a_long_list_says_how_far_it_has_read_and_goes_on(dental):
 def test_within_one_document_which_plans_is_no_list(talk):
     talk("What is the Tidewell deductible?")
     assert talk("which plan has the highest sum insured?").rows == ()
+
+
+@pytest.mark.parametrize("turn", ["what is the sum insured for each policy year?", "每个保单年度的免赔额是多少"])
+def test_each_policy_year_is_no_list_of_policies(talk, turn):
+    talk("What is the Tidewell deductible?")
+    assert talk(turn).rows == ()

@@ -202,3 +202,15 @@ def test_a_clause_that_an_admin_chose_answers_without_a_search(samples):
     )
     assert (answer.checked, answer.confidence, answer.results[0].highlight) == (True, 1.0, chosen.span)
     assert [line.text for line in answer.quotations[0].lines] == section.text.split("\n")[1:2]
+
+
+def test_a_brand_with_two_products_is_asked_back_and_then_kept(tmp_path):
+    def product(kind, days):
+        clause = ("Grace period", f"You have a grace period of {days} days.")
+        return policy_of(f"Brightmoor {kind} Policy", clause, name=f"{days}.md")
+
+    documents = [product("Term Life", 20), product("Whole Life Savings", 40), policy_of("Ashgrove Policy")]
+    talk = Talk(corpus_of(documents, tmp_path))
+    assert len(talk("What is the Brightmoor grace period?").choices) == 2
+    assert talk("whole life").lead == "40 days"
+    assert where(talk("does Brightmoor pay bills?"))[0] == "40.md"
