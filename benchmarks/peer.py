@@ -62,7 +62,7 @@ def hybrid_answers(work: str) -> Job:
         return re.findall(r"[a-z0-9]+|[\u3400-\u9fff]", text.lower()) or [""]
 
     given: dict[str, Any] = json.loads(Path(work).read_text())
-    sections, encoder, judge = (
+    sections, encoder, cross_encoder = (
         given["sections"],
         SentenceTransformer(ENCODER),
         CrossEncoder(CROSS_ENCODER, max_length=256),
@@ -71,7 +71,7 @@ def hybrid_answers(work: str) -> Job:
     words.index(list(map(tokens, sections)), show_progress=False)
 
     def best(query: str, texts: list[str]) -> str:
-        return texts[int(judge.predict([(query, text) for text in texts], batch_size=5).argmax())]
+        return texts[int(cross_encoder.predict([(query, text) for text in texts], batch_size=5).argmax())]
 
     def answer(messages: list[str]) -> str:
         query = " ".join(reversed(messages))[:QUERY_CHARACTERS]

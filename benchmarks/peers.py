@@ -18,7 +18,7 @@ import msgspec
 import pypdfium2
 
 from benchmarks.processes import DOC2DIAL, timed
-from doc2dial.evaluation.dialogue import read_questions, spaced
+from doc2dial.evaluation.questions import read_questions, spaced
 from doc2dial.library import Library
 
 _PACKAGES = ("pymupdf4llm", "pageindex", "liteparse", "bm25s", "sentence-transformers")

@@ -18,14 +18,18 @@ import faiss
 import numpy as np
 
 from doc2dial.core.document import Document, Section
-from doc2dial.core.text import sentences
-from doc2dial.evaluation.dialogue import read_questions, spaced
-from doc2dial.retrieval.embedding import Embedder
+from doc2dial.core.text import is_chinese, sentences
+from doc2dial.evaluation.questions import read_questions, spaced
 from doc2dial.retrieval.index import SearchIndex
-from doc2dial.retrieval.passages import Passage, Passages
+from doc2dial.retrieval.models.embedding import Embedder
+from doc2dial.retrieval.passages import STORED, Embedding, Passage, Passages
 from doc2dial.retrieval.terms import terms
 
-_PER_DOCUMENT, _SENTENCES, _QUERIES, _DEPTH = 200, 3, 200, 10
+_PER_DOCUMENT = 200
+_SENTENCES = 3
+_SENTENCES_A_FILE = 60
+_QUERIES = 200
+_DEPTH = 10
 _SHORTEST, _LONGEST = 20, 200
 
 
@@ -39,7 +43,9 @@ def main() -> None:
     texts = (path.read_text() for path in paths)
     pools = [[s.of(text) for s in sentences(text) if _SHORTEST < s.end - s.start < _LONGEST] for text in texts]
     pools, embedder = [pool for pool in pools if len(pool) > _SHORTEST], Embedder()
-    encoded, keys = [embedder.encode(pool) for pool in pools], frozenset(range(options.passages // _PER_DOCUMENT))
+    pools = [pool[:_SENTENCES_A_FILE] for pool in pools]
+    encoded = [Passages((Passage(0, 0, 0),) * len(pool), embedder.embed(pool)).vectors for pool in pools]
+    keys = frozenset(range(options.passages // _PER_DOCUMENT))
 
     def drawn(key: int) -> np.ndarray:
         return np.random.default_rng(key).integers(len(pools[key % len(pools)]), size=(_PER_DOCUMENT, _SENTENCES))
@@ -51,10 +57,11 @@ def main() -> None:
     def passages(key: int) -> Passages:
         vectors = encoded[key % len(pools)][drawn(key)].sum(axis=1)
         faiss.normalize_L2(vectors)
-        return Passages(tuple(Passage(n, 0, _SENTENCES * _LONGEST + 2) for n in range(_PER_DOCUMENT)), vectors)
+        spans = tuple(Passage(number, 0, _SENTENCES * _LONGEST + 2) for number in range(_PER_DOCUMENT))
+        return Passages(spans, [Embedding(vector.astype(STORED).tobytes()) for vector in vectors])
 
     queries = [each.messages[-1].content for each in spaced(read_questions(options.questions), _QUERIES)]
-    vectors = embedder.encode(queries)
+    vectors = np.array([embedder.encode_question(query, "", is_chinese(query)).vector for query in queries])
     with TemporaryDirectory() as folder:
         index, started = SearchIndex(Path(folder)), time.process_time()
         index.sync(lambda: keys, document, passages)

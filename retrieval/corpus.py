@@ -5,8 +5,8 @@ from typing import Protocol
 
 from doc2dial.core.document import Document, Fact, Listing
 from doc2dial.core.schema import Schema
-from doc2dial.retrieval.embedding import Embedder
 from doc2dial.retrieval.index import SearchIndex
+from doc2dial.retrieval.models.embedding import Embedder
 from doc2dial.retrieval.passages import Passages
 
 

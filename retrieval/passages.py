@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from doc2dial.core.text import is_chinese, letters, sentences, trimmed
 
 Vectors = NDArray[np.float32]
 
+STORED = np.dtype("<f2")
 VERSION = 2  # of `split` and `searchable`; stored vectors depend on both
 ENGLISH_CHARACTERS = 340
 CHINESE_CHARACTERS = 120
@@ -41,12 +43,33 @@ class Passage(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, slots=True)
+class Embedding(NamedTuple):
+    """A passage's vectors, as they are stored.
+
+    `vector` is the whole text's unit vector in float16. `tokens` has the signs of each token's vector, as bits.
+    `chinese` says which encoder made them.
+    """
+
+    vector: bytes
+    tokens: bytes = b""
+    chinese: bool = False
+
+
+@dataclass(frozen=True)
 class Passages:
-    """A document's passages, and a unit vector for each."""
+    """A document's passages, and the embedding of each."""
 
     spans: tuple[Passage, ...]
-    vectors: Vectors
+    embeddings: Sequence[Embedding]
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        joined = np.frombuffer(b"".join(one.vector for one in self.embeddings), STORED)
+        return joined.astype(np.float32).reshape(len(self.spans), -1)
+
+    @cached_property
+    def chinese(self) -> NDArray[np.bool_]:
+        return np.array([one.chinese for one in self.embeddings], bool)
 
 
 def split(document: Document) -> tuple[Passage, ...]:

@@ -2,22 +2,24 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from doc2dial.core.document import Span
-from doc2dial.retrieval import reader
 from doc2dial.retrieval.corpus import Corpus
+from doc2dial.retrieval.models.cross_encoder import cross_encode
 from doc2dial.retrieval.options import Options
 from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.rank.candidates import Candidate, gather
-from doc2dial.retrieval.rank.features import Groups, features
+from doc2dial.retrieval.rank.features import features
+from doc2dial.retrieval.rank.groups import Groups
 from doc2dial.retrieval.rank.network import Columns, Network, Numbers, load_ranker, softmax
 from doc2dial.retrieval.rank.probe import Probe
 
-_SHORTLIST = 10
-_SHORTLIST_SHARE = 0.01  # of the leader's probability: a passage below it is not worth the cross-encoder's time
+_SHORTLIST = 8
+_SHORTLIST_SHARE = 0.02  # of the leader's probability: a passage below it is not worth the cross-encoder's time
 
 
 class Match(NamedTuple):
@@ -72,7 +74,7 @@ def rank(
     """The cascade: cheap features order all candidates, then the cross-encoder reads the likeliest few."""
     ranker = load_ranker(options.ranker)
     found = described(corpus, query, within, wanted)
-    return found and reranked(cross_encoded(query, ordered(found, ranker.first)), ranker.second)
+    return found and reranked(cross_encoded(query, ordered(found, ranker.first), options.cross_encoder), ranker.second)
 
 
 def described(corpus: Corpus, query: Query, within: Collection[int] | None, wanted: int = 5) -> Ranking | None:
@@ -92,10 +94,11 @@ def ordered(ranking: Ranking, first: Network) -> Ranking:
     return replace(ranking, probabilities=probabilities, shortlist=shortlist)
 
 
-def cross_encoded(query: Query, ranking: Ranking) -> Ranking:
+def cross_encoded(query: Query, ranking: Ranking, weights: Path) -> Ranking:
     """With the cross-encoder's logits for the shortlist among the features."""
     rows = list(ranking.shortlist)
-    read = np.array(reader.judge(query.text, [ranking.candidates[row].searchable for row in rows]), np.float32)
+    texts = [ranking.candidates[row].searchable for row in rows]
+    read = cross_encode(query.text, query.last_question, texts, weights)
     logits = np.full(len(ranking.candidates), read.min(), np.float32)
     logits[rows] = read
     sections = Groups([(one.key, one.section.index) for one in ranking.candidates])

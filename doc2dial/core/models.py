@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 REVISIONS = {
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "1427fd652930e4ba29e8149678df786c240d8825",
     "ibm-granite/granite-embedding-107m-multilingual": "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
 _MODEL_FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
 _NEEDED = ("*config*.json", "*.safetensors", "*token*")

@@ -17,7 +17,7 @@ from doc2dial.core.errors import Doc2DialError, LibraryError, LimitError, Unread
 from doc2dial.core.models import generated
 from doc2dial.extraction.workers import attempt
 from doc2dial.ingest.jobs import Job, Result
-from doc2dial.retrieval.embedding import Embedder
+from doc2dial.retrieval.models.embedding import Embedder
 
 _RETRIES = 3
 _POLL_SECONDS = 1

@@ -14,8 +14,10 @@ from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.readers import read
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.ingest.corrections import with_corrected_facts, with_corrected_headings
+from doc2dial.retrieval.models.embedding import Embedder
+from doc2dial.retrieval.passages import Embedding
 from doc2dial.store.codec import pack, unpack
-from doc2dial.store.embeddings import Encoder, embed
+from doc2dial.store.embeddings import Placeholder, embed
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +34,8 @@ class Job:
     material: bytes | Document
     recipe: Recipe
     corrections: Corrections
-    encoder: Encoder
-    known_vectors: Mapping[str, bytes]
+    encoder: Embedder | Placeholder
+    known_vectors: Mapping[str, Embedding]
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from doc2dial.ingest.pending import corrections_for
 from doc2dial.ingest.scan import cause_of, signature
 from doc2dial.ingest.stamps import Stamper, first_stale
 from doc2dial.ingest.tasks import Task, failed, outcome_of
+from doc2dial.retrieval.passages import Embedding
 from doc2dial.store import documents, extractions, state
 from doc2dial.store.database import Connection
 from doc2dial.store.embeddings import vectors_by_text
@@ -106,7 +107,7 @@ def prepare(storage: Storage, task: Task, stamper: Stamper) -> Prepared | Outcom
     return Prepared(task, job, old, new, file, data, stamps, current)
 
 
-def _known_vectors(connection: Connection, task: Task, record: Record, space: str) -> dict[str, bytes]:
+def _known_vectors(connection: Connection, task: Task, record: Record, space: str) -> dict[str, Embedding]:
     """The vectors that need not be made again, by their passages' text."""
     if record.key is None or task.damaged or task.redo is Stage.VECTORS:
         return {}

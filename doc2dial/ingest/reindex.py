@@ -14,7 +14,7 @@ from doc2dial.ingest.jobs import Job, extract_and_embed
 from doc2dial.ingest.stamps import Stamper, first_stale
 from doc2dial.ingest.tasks import Task
 from doc2dial.ingest.workers import Workers
-from doc2dial.retrieval.embedding import Embedder
+from doc2dial.retrieval.models.embedding import Embedder
 from doc2dial.store import documents, extractions, indexes, state
 from doc2dial.store.records import Record
 from doc2dial.store.storage import Storage

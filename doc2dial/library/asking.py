@@ -1,12 +1,10 @@
 """Questions and searches, within what one viewer may see."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from doc2dial import dialogue
 from doc2dial.core.answer import Answer, Citation, Message, State
-from doc2dial.core.document import Span
 from doc2dial.core.errors import InputError, LimitError
 from doc2dial.core.limits import Limits
 from doc2dial.core.settings import Settings
@@ -16,14 +14,13 @@ from doc2dial.dialogue.llm.endpoint import Endpoint
 from doc2dial.dialogue.state import following, keys_in
 from doc2dial.library.access import Access, Within
 from doc2dial.library.checked import find as find_checked
-from doc2dial.retrieval import reader
-from doc2dial.retrieval.hits import Hit
+from doc2dial.retrieval import evidence
 from doc2dial.retrieval.options import Options
-from doc2dial.retrieval.terms import terms
+from doc2dial.retrieval.query import Query
+from doc2dial.retrieval.search import search as search_passages
 
 HISTORY_MESSAGES = 80
-_RANK_DAMPING = 60  # of reciprocal rank fusion
-_VECTOR_WEIGHT, _PASSAGES_A_RESULT, _MOST_RESULTS = 0.5, 5, 200
+_MOST_RESULTS = 200
 
 
 def checked(question: str, limits: Limits) -> str:
@@ -57,7 +54,7 @@ def answers(
 def warm_up(access: Access) -> None:
     """Load the models by finding the starters. Nothing is sent to the phrasing endpoint."""
     if access.corpus().listings:
-        reader.prepare(access.storage.settings.reader_model)
+        evidence.prepare(_options(access))
         starters(access, None)
 
 
@@ -67,32 +64,18 @@ def starters(access: Access, within: Within) -> list[str]:
 
 
 def search(access: Access, query: str, limit: int, within: Within) -> list[Citation]:
-    """Sections by the fused ranks of their best passage in the two indexes. That passage is the highlight."""
+    """Sections as the chat would rank them, each with its best passage as the highlight."""
     query = checked(query, access.storage.settings.limits)
     if not 0 < limit <= _MOST_RESULTS:
         raise LimitError(f"Ask for 1 to {_MOST_RESULTS} results.")
     corpus = access.corpus()
-    chosen = _keys(access, corpus.listings, within)
-    keys, depth = corpus.listings if chosen is None else chosen, limit * _PASSAGES_A_RESULT
-    if not keys:
-        return []
-    vector = corpus.embedder.encode([query])[0]
-    rankings: list[tuple[float, list[Hit]]] = [
-        (1, corpus.index.by_words(dict.fromkeys(terms(query), 1.0), depth, keys)),
-        (_VECTOR_WEIGHT, corpus.index.by_vector(vector, depth, keys) if vector.any() else []),
-    ]
-    scores: dict[tuple[int, int], float] = defaultdict(float)
-    for weight, hits in rankings:
-        for rank, hit in enumerate(hits):
-            scores[hit.key, hit.passage] += weight / (_RANK_DAMPING + rank)
     found: dict[tuple[int, int], Citation] = {}
-    for key, number in sorted(scores, key=scores.__getitem__, reverse=True):
-        document, (index, start, end) = corpus.document(key), corpus.passages(key).spans[number]
-        section = document.sections[index]
-        place = document.source, document.title, section.path, section.page_at(start)
-        found.setdefault((key, index), Citation(key, index, *place, section.text, Span(start, end) if end else None))
-        if len(found) == limit:
-            break
+    matches = search_passages(corpus, Query(query), _keys(access, corpus.listings, within), _options(access), limit)
+    for key, index, span, _ in matches:
+        if len(found) < limit and (key, index) not in found:
+            listing, section = corpus.listings[key], corpus.document(key).sections[index]
+            place = listing.name, listing.title, section.path, section.page_at(span.start)
+            found[key, index] = Citation(key, index, *place, section.text, span if span.end else None)
     return list(found.values())
 
 

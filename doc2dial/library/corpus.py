@@ -20,8 +20,8 @@ from doc2dial.store.records import State
 from doc2dial.store.storage import Storage
 
 if TYPE_CHECKING:  # these load NumPy and FAISS, which listing a library does not need
-    from doc2dial.retrieval.embedding import Embedder
     from doc2dial.retrieval.index import SearchIndex
+    from doc2dial.retrieval.models.embedding import Embedder
     from doc2dial.retrieval.passages import Passages
 
 _FEW_DOCUMENTS = 50

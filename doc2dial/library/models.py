@@ -8,8 +8,9 @@ from doc2dial.core.models import cache_folder
 from doc2dial.core.settings import Settings
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.recipe import Recipe
-from doc2dial.retrieval import reader
-from doc2dial.retrieval.embedding import Embedder
+from doc2dial.retrieval import evidence
+from doc2dial.retrieval.models.embedding import Embedder
+from doc2dial.retrieval.options import Options
 
 _SAMPLE = """Sample Life Insurance Policy
 
@@ -25,7 +26,7 @@ This policy is governed by the laws of New York.
 
 def prepare_models(settings: Settings) -> dict[str, Path]:
     """Use each model once. Returns the folders that hold the results, by the variables that move them."""
-    reader.prepare(settings.reader_model)
-    Embedder(settings.embedding_model).encode([_SAMPLE])
+    evidence.prepare(Options(settings.ranker_model, settings.reader_model))
+    Embedder(settings.embedding_model).prepare()
     extract("sample.txt", _SAMPLE.encode(), Recipe.of(settings))
     return {"HF_HUB_CACHE": Path(HF_HUB_CACHE), "DOC2DIAL_CACHE": cache_folder()}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from doc2dial.core.text import fold, letters
+from doc2dial.core.text import fold, is_chinese, letters
 from doc2dial.dialogue.language import heard
-from doc2dial.retrieval.embedding import Embedder
+from doc2dial.retrieval.models.embedding import Embedder
 from doc2dial.retrieval.passages import Vectors
 from doc2dial.retrieval.terms import content_terms
 
@@ -53,10 +53,10 @@ def _similarity(embedder: Embedder | None, question: str, other: str) -> float:
         return 0.0
     if one.terms == two.terms:
         return 1.0
-    return float(_vector(embedder, question) @ _vector(embedder, other)) if embedder else 0.0
+    chinese = is_chinese(question) or is_chinese(other)
+    return float(_vector(embedder, question, chinese) @ _vector(embedder, other, chinese)) if embedder else 0.0
 
 
 @lru_cache(maxsize=5000)
-def _vector(embedder: Embedder, question: str) -> Vectors:
-    vector: Vectors = embedder.encode_queries([question])[0]
-    return vector
+def _vector(embedder: Embedder, question: str, chinese: bool) -> Vectors:
+    return embedder.encode_question(question, "", chinese).vector

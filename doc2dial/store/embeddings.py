@@ -5,19 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from threading import Lock
 
+import msgspec
 import numpy as np
 from cachetools import LRUCache, cached
 
 from doc2dial.core.document import Document
-from doc2dial.retrieval.embedding import Embedder
-from doc2dial.retrieval.passages import Passage, Passages, Vectors, searchable, split
+from doc2dial.retrieval.models.embedding import Embedder
+from doc2dial.retrieval.passages import STORED, Embedding, Passage, Passages, searchable, split
 from doc2dial.store import extractions
 from doc2dial.store.codec import pack, unpack
 from doc2dial.store.database import Database
 from doc2dial.store.records import State
 
-_STORED = np.dtype("<f2")
-_CACHE_BYTES = 150_000_000
+_FORMAT = b"\xff\xffembeddings 2"  # as float16 this opens with a NaN, which no vector holds
+_CACHE_BYTES = 300_000_000
 _log = logging.getLogger("doc2dial")
 
 
@@ -29,33 +30,43 @@ class Placeholder:
     dimensions: int
     id = "placeholder"
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        return np.zeros((len(texts), self.dimensions), np.float32)
+    def embed(self, texts: Sequence[str]) -> list[Embedding]:
+        return [Embedding(np.zeros(self.dimensions, STORED).tobytes())] * len(texts)
 
 
-Encoder = Embedder | Placeholder
-
-
-def embed(document: Document, embedder: Encoder, known: Mapping[str, bytes] | None = None) -> tuple[bytes, bytes]:
-    """A document's passages and their vectors, as they are stored. Texts that are `known` keep their vectors."""
+def embed(
+    document: Document, embedder: Embedder | Placeholder, known: Mapping[str, Embedding] | None = None
+) -> tuple[bytes, bytes]:
+    """A document's passages and their embeddings, as they are stored. Texts that are `known` keep theirs."""
     spans = split(document)
     texts = [searchable(document, span) for span in spans]
-    rows = dict(known or {})
-    if new := [text for text in dict.fromkeys(texts) if text not in rows]:
-        rows |= {text: row.tobytes() for text, row in zip(new, embedder.encode(new).astype(_STORED), strict=True)}
-    return pack(spans), b"".join(rows[text] for text in texts)
+    embeddings = dict(known or {})
+    if new := [text for text in dict.fromkeys(texts) if text not in embeddings]:
+        embeddings |= zip(new, embedder.embed(new), strict=True)
+    return pack(spans), _FORMAT + msgspec.msgpack.encode([embeddings[text] for text in texts])
 
 
-def vectors_by_text(document: Document, stored: tuple[bytes, bytes]) -> dict[str, bytes]:
-    """A document's stored vectors, in the form that `embed` can use again."""
+def vectors_by_text(document: Document, stored: tuple[bytes, bytes]) -> dict[str, Embedding]:
+    """A document's stored embeddings, in the form that `embed` can use again."""
     passages = unpacked(*stored)
-    rows = zip(passages.spans, passages.vectors.astype(_STORED), strict=True)
-    return {searchable(document, span): row.tobytes() for span, row in rows}
+    return {searchable(document, span): one for span, one in zip(passages.spans, passages.embeddings, strict=True)}
 
 
 def unpacked(spans: bytes, vectors: bytes) -> Passages:
+    """Raises `ValueError` if the two do not fit together. Release 0.1.0 stored bare vectors, end to end."""
     passages = unpack(spans, tuple[Passage, ...])
-    return Passages(passages, np.frombuffer(vectors, _STORED).astype(np.float32).reshape(len(passages), -1))
+    if vectors.startswith(_FORMAT):
+        embeddings = msgspec.msgpack.decode(memoryview(vectors)[len(_FORMAT) :], type=list[Embedding])
+    else:
+        embeddings = [Embedding(row.tobytes()) for row in np.frombuffer(vectors, STORED).reshape(len(passages), -1)]
+    if len(embeddings) != len(passages):
+        raise ValueError("the passages and their embeddings differ in number")
+    return Passages(passages, embeddings)
+
+
+def _size(passages: Passages) -> int:
+    """The bytes that it takes in memory, with its vectors in float32 too."""
+    return sum(3 * len(one.vector) + len(one.tokens) for one in passages.embeddings)
 
 
 def _shown(model: str | None) -> str:
@@ -71,7 +82,7 @@ class Embeddings:
         self._setting = setting
         self._first_space = first_state.space
         self._embedders: dict[tuple[str, bool], Embedder | None] = {}
-        recent = LRUCache[object, Passages](_CACHE_BYTES, lambda passages: passages.vectors.nbytes)
+        recent = LRUCache[object, Passages](_CACHE_BYTES, _size)
         self.passages = cached(recent, lambda key, state: (key, state.space), Lock())(self.load)
 
     def wanted(self, state: State) -> Embedder:
@@ -86,7 +97,7 @@ class Embeddings:
             self._embedders[which] = self._verified(state)
         return self._embedders[which]
 
-    def encoder(self, state: State) -> Encoder:
+    def encoder(self, state: State) -> Embedder | Placeholder:
         """What makes the vectors of a new document."""
         if (embedder := self.embedder(state)) and state.embedding_id != Placeholder.id:
             return embedder

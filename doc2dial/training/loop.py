@@ -81,6 +81,13 @@ def fit(
     return losses
 
 
+def step_of(generator: np.random.Generator) -> int:
+    """The number of the step that `fit` seeded this generator for, so that planned batches can be taken in order."""
+    seeds = generator.bit_generator.seed_seq
+    assert isinstance(seeds, np.random.SeedSequence)
+    return int(np.ravel(np.asarray(seeds.entropy))[-1])
+
+
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))

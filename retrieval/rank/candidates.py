@@ -3,25 +3,34 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from doc2dial.core.document import Document, Section, Span
 from doc2dial.retrieval.corpus import Corpus
-from doc2dial.retrieval.hits import Hit
-from doc2dial.retrieval.passages import Passages, searchable
+from doc2dial.retrieval.index.hits import Hit
+from doc2dial.retrieval.passages import Embedding, Passages, Vectors, searchable
 from doc2dial.retrieval.rank.probe import Probe
 
 _HITS = 30
 _SEARCH_TERMS = 40
-_DOCUMENTS = 10
+_DOCUMENTS = 16
 _SEARCHED_CLOSELY = 2  # documents, beside those under discussion
 _HISTORY_WEIGHT = 0.5
+_FOREIGN_WEIGHT = 0.4  # of hits in the other language than the question's
+_LEAST_COSINE = 0.2  # below it lie the passages of the other encoder, whose vectors are unrelated
 _RANK_OFFSET = 2  # of reciprocal rank fusion
 _AROUND_REPLY = range(-2, 7)  # passages
 
 
-@dataclass(frozen=True, slots=True)
+class _Hits(NamedTuple):
+    hits: Sequence[Hit]
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
 class Candidate:
     """The passage at position `number` of the document with this key."""
 
@@ -30,19 +39,23 @@ class Candidate:
     passages: Passages
     number: int
 
-    @property
+    @cached_property
     def section(self) -> Section:
         return self.document.sections[self.passages.spans[self.number].section]
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return Span(*self.passages.spans[self.number][1:])
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self.span.of(self.section.text)
 
     @property
+    def embedding(self) -> Embedding:
+        return self.passages.embeddings[self.number]
+
+    @cached_property
     def searchable(self) -> str:
         return searchable(self.document, self.passages.spans[self.number])
 
@@ -61,7 +74,7 @@ def gather(corpus: Corpus, probe: Probe, within: Collection[int], wanted: int) -
         for key in keys[: min(len(focus), _SEARCHED_CLOSELY) + _SEARCHED_CLOSELY]:
             lists += _search(corpus, probe, [key], _HITS // 2)
     numbers: dict[int, set[int]] = {key: set() for key in keys}
-    for hit in (hit for hits in lists for hit in hits if hit.key in numbers):
+    for hit in (hit for hits, _ in lists for hit in hits if hit.key in numbers):
         numbers[hit.key].add(hit.passage)
     for hit in _by_words(corpus, probe, probe.terms["reply"], keys, 2):
         numbers[hit.key].update(hit.passage + step for step in _AROUND_REPLY)
@@ -74,24 +87,30 @@ def gather(corpus: Corpus, probe: Probe, within: Collection[int], wanted: int) -
     return [one for one in found if (one.key, one.section.index) not in probe.query.rejected]
 
 
-def _search(corpus: Corpus, probe: Probe, within: Collection[int], depth: int) -> list[list[Hit]]:
-    """One list of hits for each way of searching."""
+def _search(corpus: Corpus, probe: Probe, within: Collection[int], depth: int) -> list[_Hits]:
+    """The hits of each way of searching."""
     turn = probe.terms["turn"]
-    lists = [_by_words(corpus, probe, turn, within, depth)]
+    lists = [_Hits(_by_words(corpus, probe, turn, within, depth))]
     if probe.terms["history"]:
         for view in ("history", "first"):
             earlier = {term: _HISTORY_WEIGHT * min(weight, 1) for term, weight in probe.terms[view].items()}
-            lists.append(_by_words(corpus, probe, {**earlier, **turn}, within, depth // 2))
-    for view, vector in probe.vectors.items():
-        if view != "turn" and not probe.query.questions:
-            continue
-        if len(within) == 1:
-            (key,) = within
-            cosines = corpus.passages(key).vectors @ vector
-            lists.append([Hit(key, at, cosines[at]) for at in np.argsort(-cosines, kind="stable")[:depth].tolist()])
-        else:
-            lists.append(corpus.index.by_vector(vector, depth, within))
+            lists.append(_Hits(_by_words(corpus, probe, {**earlier, **turn}, within, depth // 2)))
+    only = corpus.passages(min(within)) if len(within) == 1 else None
+    for chinese in sorted(set(only.chinese.tolist())) if only else (False, True):
+        for view, encoded in probe.encoded(chinese).items():
+            if view == "turn" or probe.query.questions:
+                hits = _by_vector(corpus, encoded.vector, within, depth)
+                lists.append(_Hits(hits, 1 if chinese == probe.chinese else _FOREIGN_WEIGHT))
     return lists
+
+
+def _by_vector(corpus: Corpus, vector: Vectors, within: Collection[int], depth: int) -> list[Hit]:
+    """The nearest passages. Those of one document are compared directly, which is quicker than filtering the index."""
+    if len(within) > 1:
+        return [hit for hit in corpus.index.by_vector(vector, depth, within) if hit.score >= _LEAST_COSINE]
+    (key,) = within
+    cosines = corpus.passages(key).vectors @ vector
+    return [Hit(key, at, cosines[at]) for at in np.argsort(-cosines, kind="stable")[: 2 * depth].tolist()]
 
 
 def _by_words(
@@ -103,10 +122,10 @@ def _by_words(
     return corpus.index.by_words({term: weights[term] for term in chosen}, depth, within) if chosen else []
 
 
-def _documents(lists: Iterable[Sequence[Hit]]) -> list[int]:
+def _documents(lists: Iterable[_Hits]) -> list[int]:
     """The keys of the hits, best first by reciprocal rank fusion."""
     scores: dict[int, float] = defaultdict(float)
-    for hits in lists:
+    for hits, weight in lists:
         for rank, key in enumerate(dict.fromkeys(hit.key for hit in hits)):
-            scores[key] += 1 / (_RANK_OFFSET + rank)
+            scores[key] += weight / (_RANK_OFFSET + rank)
     return sorted(scores, key=lambda key: -scores[key])

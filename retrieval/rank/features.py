@@ -1,4 +1,4 @@
-"""The cheap evidence for each candidate: shared words, cosines, its place in the tree, and the conversation."""
+"""The cheap evidence for each candidate: its words, its meaning, its place in the tree, and the conversation."""
 
 import math
 import re
@@ -8,12 +8,13 @@ from functools import lru_cache
 from pathlib import PurePath
 
 import numpy as np
-from numpy.typing import NDArray
 
 from doc2dial.core.document import Listing
 from doc2dial.core.text import is_chinese, letters
 from doc2dial.retrieval.passages import introduction, table_at, usual_size
 from doc2dial.retrieval.rank.candidates import Candidate
+from doc2dial.retrieval.rank.groups import Groups
+from doc2dial.retrieval.rank.meaning import meaning_features
 from doc2dial.retrieval.rank.network import Columns, Numbers
 from doc2dial.retrieval.rank.probe import Probe
 from doc2dial.retrieval.terms import content_terms, terms
@@ -29,30 +30,12 @@ _TERMS_A_CHINESE_WORD = 2.5
 _QUESTION = re.compile(r"[?？吗呢]\W*$")
 
 
-class Groups:
-    """Which candidates share a document or a section. Those that do are neighbours in the list."""
-
-    def __init__(self, labels: Sequence[object]) -> None:
-        opens = np.array([at == 0 or label != labels[at - 1] for at, label in enumerate(labels)])
-        self._starts = np.flatnonzero(opens)
-        self.numbers = np.cumsum(opens) - 1
-
-    def best(self, values: Numbers) -> Numbers:
-        """For each candidate, the greatest value in its group, along the last axis."""
-        best: Numbers = np.maximum.reduceat(values, self._starts, axis=-1)[..., self.numbers]
-        return best
-
-    def total(self, values: Numbers) -> Numbers:
-        total: Numbers = np.add.reduceat(values, self._starts, axis=-1)[..., self.numbers]
-        return total
-
-
 def features(probe: Probe, candidates: Sequence[Candidate], listings: Mapping[int, Listing]) -> Columns:
     """A named column of numbers for each feature, with a row for each candidate."""
     documents = Groups([one.key for one in candidates])
     sections = Groups([(one.key, one.section.index) for one in candidates])
     columns = _words(probe, candidates, listings, documents, sections)
-    columns |= _cosines(probe, candidates, documents, sections)
+    columns |= meaning_features(probe, candidates, documents, sections, columns["turn.passage"])
     columns |= _places(probe, candidates)
     columns |= _after_reply(probe, candidates, columns)
     return columns | {name: np.full(len(candidates), value, np.float32) for name, value in _turn(probe).items()}
@@ -107,37 +90,8 @@ def _words(
     return columns
 
 
-def _cosines(probe: Probe, candidates: Sequence[Candidate], documents: Groups, sections: Groups) -> Columns:
-    """How near each passage is to the query's vectors, and how far it stands out from the others."""
-    columns: Columns = {}
-    for view in ("turn", "followed"):
-        own, beside, usual = np.zeros((3, len(candidates)), np.float32)
-        if view in probe.vectors:
-            distinct = {one.key: one.passages for one in candidates}
-            cosines = {key: passages.vectors @ probe.vectors[view] for key, passages in distinct.items()}
-            means = {key: values.mean() for key, values in cosines.items()}
-            for row, one in enumerate(candidates):
-                values = cosines[one.key]
-                own[row], usual[row] = values[one.number], means[one.key]
-                beside[row] = (values[max(one.number - 1, 0)] + values[min(one.number + 1, len(values) - 1)]) / 2
-        spread = own.std() + 0.01
-        named = {
-            "": own,
-            "-best": (own - own.max()) / spread,
-            "-document": (own - documents.best(own)) / spread,
-            "-usual": (own - usual) / spread,
-            ".beside": (beside - own.max()) / spread,
-            ".section": (sections.best(own) - own.max()) / spread,
-            ".document": (documents.best(own) - own.max()) / spread,
-            ".rank": np.log1p((own[None] > own[:, None]).sum(axis=1)),
-        }
-        columns |= {f"{view}.cosine{name}": values.astype(np.float32) for name, values in named.items()}
-    return columns
-
-
 def _places(probe: Probe, candidates: Sequence[Candidate]) -> Columns:
     """What each passage is like, whatever is asked."""
-    chinese = is_chinese(probe.query.text)
 
     def describe(one: Candidate) -> dict[str, float]:
         section, text, size = one.section, one.text, usual_size(one.section)
@@ -156,7 +110,7 @@ def _places(probe: Probe, candidates: Sequence[Candidate]) -> Columns:
             "lead_in": text.endswith((":", "：")),
             "sentence": text.endswith((".", "。")),
             "digits": min(sum(map(str.isdigit, text)), 6),
-            "foreign": is_chinese(text or section.heading) != chinese,
+            "foreign": is_chinese(text or section.heading) != probe.chinese,
             "in_focus": one.key in probe.query.focus or not probe.query.focus,
         }
 
@@ -194,14 +148,13 @@ def _after_reply(probe: Probe, candidates: Sequence[Candidate], words: Columns) 
 def _turn(probe: Probe) -> dict[str, float]:
     """What the turn is like, which tells the networks how far to trust the other features."""
     query, asked = probe.query, probe.terms["turn"]
-    chinese = is_chinese(query.text)
-    per_word = _TERMS_A_CHINESE_WORD if chinese else 1
+    per_word = _TERMS_A_CHINESE_WORD if probe.chinese else 1
     masses = {view: sum(_rarity(probe, term) for term in used) for view, used in probe.terms.items()}
     return {
         "turn.follows": bool(query.questions),
         "turn.asks": bool(_QUESTION.search(query.text)),
         "turn.prompted": bool(_QUESTION.search(query.last_reply)),
-        "turn.chinese": chinese,
+        "turn.chinese": probe.chinese,
         "turn.terms": math.log1p(len(asked) / per_word),
         "turn.unseen": sum(_rarity(probe, term) for term in asked if probe.is_unseen(term)) / max(masses["turn"], 1e-6),
         **{f"{view}.mass": math.log1p(masses[view] / per_word) for view in ("turn", "new", "question")},
@@ -257,6 +210,6 @@ def _quotes(reply: str, text: str) -> bool:
     return min(len(reply), len(passage)) >= _QUOTATION_LETTERS // 3 and (middle in reply or reply in passage)
 
 
-def _share(values: Numbers, best: Numbers | NDArray[np.float32] | np.float32) -> Numbers:
+def _share(values: Numbers, best: Numbers | np.float32) -> Numbers:
     share: Numbers = values / np.maximum(best, 1e-6)
     return share

@@ -16,7 +16,7 @@ from doc2dial.core.errors import ModelError
 Numbers = NDArray[np.float32]
 Columns = dict[str, Numbers]
 
-SHIPPED = Path(__file__).parents[1] / "weights" / "rank"
+SHIPPED = Path(__file__).parents[1] / "weights" / "search"
 _STAGES = ("first", "second", "confidence")
 _TENSORS = ("hidden", "bias", "output", "direct")
 
@@ -80,3 +80,7 @@ def softmax(scores: Numbers) -> Numbers:
     powers = np.exp(scores - scores.max())
     shares: Numbers = powers / powers.sum()
     return shares
+
+
+def probability(logit: float) -> float:
+    return float((1 + np.tanh(logit / 2)) / 2)

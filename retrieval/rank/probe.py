@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-import numpy as np
-
+from doc2dial.core.text import is_chinese
 from doc2dial.retrieval.corpus import Corpus
-from doc2dial.retrieval.passages import Vectors
+from doc2dial.retrieval.models.embedding import Encoded
 from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.terms import content_terms
 
@@ -15,35 +14,32 @@ _CONTEXT_CHARACTERS = 600
 _TERMS_A_VIEW = 120
 _TURNS_REMEMBERED = 6
 _FADING = 0.7  # of a term's weight, with each turn that has passed
-_EARLIER_CHARACTERS = 200
 
 
 class Probe:
     """A view is one way to look at the conversation, such as the turn alone or the last reply.
 
-    `terms` gives each view's terms with their weights. `vectors` has one for the turn, and one for the turn after
-    the question before it; it is empty where the library's vectors cannot be used.
+    `terms` gives each view's terms with their weights.
     """
 
     def __init__(self, corpus: Corpus, query: Query) -> None:
         self.query = query
+        self.chinese = is_chinese(query.text)
         self.idf = cache(corpus.index.idf)
         self.terms = _views(query)
-        self.vectors: dict[str, Vectors] = {}
-        if corpus.embedder:
-            texts = {"turn": query.text, "followed": followed(query)}
-            distinct = list(dict.fromkeys(texts.values()))
-            vectors = corpus.embedder.encode_queries(distinct)
-            self.vectors = {view: vectors[distinct.index(text)] for view, text in texts.items()}
+        self._encode = cache(corpus.embedder.encode_question) if corpus.embedder else None
+
+    def encoded(self, chinese: bool) -> dict[str, Encoded]:
+        """For passages of one language: the turn alone, and after the question before it, as "and abroad?" needs.
+
+        Empty where the library's vectors cannot be used.
+        """
+        earlier = {"turn": "", "followed": self.query.last_question}
+        return {view: self._encode(self.query.text, text, chinese) for view, text in earlier.items() if self._encode}
 
     def is_unseen(self, term: str) -> bool:
         """Whether no passage of the library has this term."""
-        return bool(np.isclose(self.idf(term), self.idf("")))
-
-
-def followed(query: Query) -> str:
-    """The turn after the question before it, which a follow-up such as "and abroad?" needs."""
-    return f"{query.last_question[:_EARLIER_CHARACTERS]}\n{query.text}".strip()
+        return self.idf(term) >= self.idf("")
 
 
 def _views(query: Query) -> dict[str, Mapping[str, float]]:

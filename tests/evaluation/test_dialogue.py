@@ -7,7 +7,8 @@ from doc2dial.cli.main import app
 from doc2dial.core.answer import Answer, Citation, Message, Status
 from doc2dial.core.document import Span
 from doc2dial.core.errors import InputError
-from doc2dial.evaluation.dialogue import Gold, Question, read_questions, score
+from doc2dial.evaluation.dialogue import score
+from doc2dial.evaluation.questions import Gold, Question, read_questions
 from tests.support.library import policy, write
 
 ASKED = (Message("user", "?"),)

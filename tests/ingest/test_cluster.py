@@ -12,7 +12,7 @@ from doc2dial.extraction.recipe import Recipe
 from doc2dial.ingest import cluster
 from doc2dial.ingest.jobs import Job
 from doc2dial.library import Library, Stage
-from doc2dial.retrieval.embedding import Embedder
+from doc2dial.retrieval.models.embedding import Embedder
 from tests.support.library import changes, policy, write
 
 SCHEMA = 'extends = "insurance"\n[relations.refund_method]\ndescription = "How."\ncues = ["refunds are sent"]\n'

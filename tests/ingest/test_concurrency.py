@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from doc2dial.core.errors import LibraryError
 from doc2dial.ingest import flow
 from doc2dial.library import Library, Stage
+from doc2dial.retrieval.index.vectors import VectorIndex
 from doc2dial.store import indexes
 from tests.support.library import grace, names, on_both, policy, run_until_killed, write
 
@@ -40,7 +42,7 @@ def assert_whole(library, folder):
     ("function", "call", "stored"),
     [
         ("doc2dial.store.extractions.keep_vectors", 3, 2),  # inside a transaction
-        ("doc2dial.retrieval.lexical:LexicalIndex.update", 1, 5),  # between the two indexes
+        ("doc2dial.retrieval.index.lexical:LexicalIndex.update", 1, 5),  # between the two indexes
     ],
 )
 def test_a_killed_ingest_goes_on_where_it_stopped(library, folder, function, call, stored):
@@ -161,3 +163,13 @@ def test_threads_upload_correct_and_converse_at_once(library):
     sections = library.document(library.find("alder.md").key).sections
     assert [section.heading for section in sections[1:5]] == [f"Part {number}" for number in range(4)]
     assert library.check().problems == []
+
+
+def test_a_changed_document_answers_if_the_disk_fills_between_the_two_indexes(library, folder, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(VectorIndex, "save", full)
+    with pytest.raises(LibraryError, match="No space left"):
+        library.ingest(write(folder / "alder.md", policy("Alder", 60)))
+    assert "30 days" in grace(library, "Alder")

@@ -1,5 +1,6 @@
 import shutil
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from doc2dial.core.errors import InputError
 from doc2dial.ingest import jobs, stamps
 from doc2dial.library import Library, Stage
-from doc2dial.retrieval.embedding import Embedder, static_model
+from doc2dial.retrieval.models.embedding import Embedder
 from tests.support.library import grace, on_both, policy, write
 
 SCHEMA = """extends = "insurance"
@@ -33,11 +34,12 @@ def calls(monkeypatch):
 def small_model(monkeypatch):
     """Makes "small" the name of an embedding model with fewer dimensions than the shipped one."""
 
-    def encode(self, texts):
-        vectors = static_model().encode(texts)[:, : 48 if self.name else None]
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+    def encode(text, **_):
+        vector = Embedder().encode_question(text, "", False).vector[:48]
+        return vector / np.linalg.norm(vector)
 
-    monkeypatch.setattr(Embedder, "encode", encode)
+    model = SimpleNamespace(encode_query=encode, encode_document=lambda texts, **_: list(map(encode, texts)))
+    monkeypatch.setattr("doc2dial.retrieval.models.embedding.sentence_transformer", lambda _: model)
     return "small"
 
 
@@ -162,8 +164,8 @@ def test_without_its_model_a_library_takes_files_and_warns_once_until_reindex(li
 
 
 def test_only_the_passages_that_changed_are_embedded_again(library, folder, monkeypatch):
-    encoded, encode = [], Embedder.encode
-    monkeypatch.setattr(Embedder, "encode", lambda self, texts: encoded.extend(texts) or encode(self, texts))
+    encoded, encode = [], Embedder.embed
+    monkeypatch.setattr(Embedder, "embed", lambda self, texts: encoded.extend(texts) or encode(self, texts))
     library.ingest(write(folder / "alder.md", policy("Alder", 60)))
     assert ["60 days" in text for text in encoded] == [True]
 

@@ -14,7 +14,7 @@ from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.retrieval.evidence import Evidence
 from doc2dial.retrieval.index import SearchIndex
-from doc2dial.retrieval.passages import Passages, introduction, searchable, split
+from doc2dial.retrieval.passages import STORED, Embedding, Passages, introduction, searchable, split
 from doc2dial.retrieval.search import Match
 
 
@@ -38,7 +38,7 @@ class WordCorpus:
 
     def passages(self, key):
         spans = split(self._documents[key])
-        return Passages(spans, np.full((len(spans), 4), 0.5, np.float32))
+        return Passages(spans, [Embedding(np.full(4, 0.5, STORED).tobytes())] * len(spans))
 
     def facts(self, relation, within):
         return [(key, fact) for key in within for fact in self._documents[key].facts if fact.relation == relation]

@@ -26,7 +26,8 @@ def dialogue(
     """Score answers to your own questions: the section, the marked words, refusals, and CPU time."""
     if documents and library:
         raise typer.BadParameter("give either a folder of documents or this", param_hint="--library")
-    from doc2dial.evaluation.dialogue import evaluate, read_questions, spaced
+    from doc2dial.evaluation.dialogue import evaluate
+    from doc2dial.evaluation.questions import read_questions, spaced
 
     figures = evaluate(spaced(read_questions(questions), limit), documents, library, model)
     if as_json:

@@ -1,4 +1,4 @@
-"""`doc2dial train reader` and `doc2dial train embedding`."""
+"""`doc2dial train reader`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -29,35 +29,9 @@ def reader(
         raise typer.BadParameter(f"give it once, or once for each of the {len(files)} files", param_hint="--share")
     if fresh and start:
         raise typer.BadParameter("give either this or --start", param_hint="--fresh")
-    from doc2dial.retrieval.reader import SHIPPED
+    from doc2dial.retrieval.spans.reader import SHIPPED
     from doc2dial.training.reader.train import train_reader
 
     passes = dict(zip(files, shares * len(files), strict=False))
     train_reader(passes, out, None if fresh else start or SHIPPED, learning_rate, seed)
     typer.echo(f"The reader is in {out}. Set reader_model to that folder to use it.")
-
-
-@app.command()
-def embedding(
-    files: Labels,
-    out: Out,
-    text: Annotated[
-        list[Path] | None, typer.Option(exists=True, dir_okay=False, help="Plain text to learn from. Repeatable.")
-    ] = None,
-    words: Annotated[
-        list[Path] | None,
-        typer.Option(exists=True, dir_okay=False, help="A word on each line, with its frequency or not. Repeatable."),
-    ] = None,
-    teacher: Annotated[str | None, typer.Option(help="A sentence-transformers model's name or folder.")] = None,
-    steps: Annotated[int, typer.Option(min=0)] = 600,
-) -> None:
-    """Distil a static embedding of English and Chinese from a sentence-transformers model."""
-    from doc2dial.core.limits import Limits
-    from doc2dial.extraction.readers.flow import decode
-    from doc2dial.training.embedding import TEACHER, distil, load_teacher
-    from doc2dial.training.reader.labels import read_labelled
-
-    passages = [passage for path in files for passage in read_labelled(path)]
-    texts, word_lists = ([decode(path.read_bytes(), Limits()) for path in paths or ()] for paths in (text, words))
-    distil(load_teacher(teacher or TEACHER), passages, texts, word_lists, out, steps)
-    typer.echo(f"The embedding is in {out}. Set embedding_model to that folder, then run `doc2dial reindex`.")

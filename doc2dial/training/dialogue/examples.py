@@ -1,79 +1,93 @@
-"""A labelled turn as the ranker meets it: the features of its candidate sections, and which of them are right."""
+"""Labelled turns as the served search meets them: with the dialogue's query, its candidates and their features."""
 
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from doc2dial.core.answer import Message
-from doc2dial.dialogue.memory import MemoryCorpus
-from doc2dial.dialogue.search import Search, search
-from doc2dial.dialogue.shelf import Shelf
-from doc2dial.dialogue.state import read_turn
-from doc2dial.evaluation.dialogue import Gold, Question
+from doc2dial.dialogue import query_for
 from doc2dial.extraction.facts import load_schemas
-from doc2dial.retrieval.probe import Query
-from doc2dial.training.dialogue.sets import LabelledSet, changes_of_topic
-from doc2dial.training.reader.turns import fold_of
+from doc2dial.retrieval.models.embedding import Embedder
+from doc2dial.retrieval.query import Query
+from doc2dial.retrieval.rank.network import softmax
+from doc2dial.retrieval.search import Ranking, described
+from doc2dial.retrieval.spans.quoting import quote
+from doc2dial.training.dialogue.corpus import MemoryCorpus
+from doc2dial.training.dialogue.relevance import Split
+from doc2dial.training.dialogue.sets import LabelledSet, LabelledTurn, is_held_out
 
-ROWS = 40
-CHANGES = "changes of topic"
-_AT_RANDOM = 6
-# The other wrong sections kept for training are those that look best by these.
-_PLAUSIBLE = {
-    **{"asked.passage/all": 2, "asked.heading": 2, "soft.passage/all": 3, "topic.heading": 1, "topic.body": 1},
-    **{"history.passage/all": 1.5, "history.best/all": 1, "shown.same": 1, "shown.next": 1, "in_focus": 1, "fact": 1},
-}
+_MOST_TURNS = 900  # of a set that does not fine-tune
+_READ_TURNS = 350  # of those, how many the cross-encoder and the reader get: they are the slow part
+_OTHER_WEIGHT = 0.7  # of such a turn
+_CHANGES_OF_TOPIC = 0.1  # of its turns
+_DRAFT_SCALE = 20.0
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """`right` has a flag for each row of the features. None may be set, though the question has an answer."""
+    """`relevant` says which of the ranking's candidates hold the answer.
 
-    origin: str
-    weight: float
-    fold: int
-    question: Question
+    Only an example that `is_read` goes on to the cross-encoder and the reader.
+    """
+
+    set_name: str
+    turn: LabelledTurn
     query: Query
-    history: tuple[Message, ...]
-    found: Search
-    right: NDArray[np.bool_]
+    ranking: Ranking
+    relevant: NDArray[np.bool_]
+    weight: float
+    is_read: bool
 
 
-def _fold(question: Question) -> int:
-    """By the document that answers, so that no document is both trained and scored on."""
-    return fold_of(question.gold.documents[0] if question.gold else question.messages[-1].content)
-
-
-def examples_of(labelled: LabelledSet) -> Iterator[Example]:
-    chance = np.random.default_rng(0)
+def examples_of(labelled: LabelledSet, embedder: Embedder) -> Iterator[Example]:
+    """The turns about documents that the transformers have not seen, asked in a library of the set's documents."""
+    chance = Random(0)
+    documents = labelled.documents
+    if labelled.fine_tunes:
+        turns = [turn for turn in labelled.turns if turn.held_out]
+        if len(turns) > _MOST_TURNS:  # then the other documents are not worth their embedding as mere distractors
+            documents = [document for document in documents if is_held_out(document.source)]
+    else:
+        turns = chance.sample(labelled.turns, min(len(labelled.turns), _MOST_TURNS))
+        turns = [*turns, *_changes_of_topic(turns, chance)]
+        chance.shuffle(turns)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        shelf = Shelf(MemoryCorpus(labelled.documents, Path(folder), load_schemas(())))
-        changes = [(CHANGES, question) for question in changes_of_topic(labelled)]
-        for origin, question in [*((labelled.name, question) for question in labelled.questions), *changes]:
-            turn = read_turn(shelf, question.messages)
-            found = search(shelf, turn.query)
-            kept = _sampled(found, _right(found, question.gold), chance)
-            right = _right(kept, question.gold)
-            yield Example(origin, labelled.weight, _fold(question), question, turn.query, turn.history, kept, right)
+        corpus = MemoryCorpus(documents, Path(folder), load_schemas(()), embedder)
+        split = cache(lambda key: Split(corpus.document(key)))
+        replied: dict[tuple[str, tuple[Message, ...]], Query] = {}
+        for number, turn in enumerate(turns):
+            query, within = query_for(corpus, turn.messages)
+            if before := replied.get((turn.about, turn.messages[:-1])):
+                query = replace(query, replies=before.replies, focus=query.focus or before.focus)
+            if not (ranking := described(corpus, query, within)):
+                continue
+            replied[turn.about, turn.messages] = _after_draft_reply(corpus, query, ranking)
+            answers = {key: split(key).relevant(turn.gold) for key in {one.key for one in ranking.candidates}}
+            relevant = np.array([answers[one.key][one.number] for one in ranking.candidates])
+            weight, is_read = (1.0, True) if labelled.fine_tunes else (_OTHER_WEIGHT, number < _READ_TURNS)
+            yield Example(labelled.name, turn, query, ranking, relevant, weight, is_read)
 
 
-def _right(found: Search, gold: Gold | None) -> NDArray[np.bool_]:
-    places = [
-        (found.profiles[number].document, found.profiles[number].sections[at]) for number, at in found.features.places
-    ]
-    return np.array([bool(gold and gold.holds(document.source, one.path, one.text)) for document, one in places])
+def _after_draft_reply(corpus: MemoryCorpus, query: Query, ranking: Ranking) -> Query:
+    """The context after a reply by late interaction alone, which is right or wrong about as often as ours will be."""
+    columns = ranking.columns
+    scores = columns["turn.late"] + columns["followed.late"] + columns["in_focus"] / 10 + columns["turn.name"] / 2
+    quotations = quote(replace(ranking, probabilities=softmax(_DRAFT_SCALE * scores)))
+    reply = "\n".join(span.of(corpus.document(key).sections[section].text) for key, section, span in quotations)
+    return Query("", replies=(reply, *query.replies), focus=frozenset(one.key for one in quotations))
 
 
-def _sampled(found: Search, right: NDArray[np.bool_], chance: np.random.Generator) -> Search:
-    features = found.features
-    columns = features.of()
-    plausible = sum(weight * columns[name] for name, weight in _PLAUSIBLE.items())
-    order = np.argsort(-(plausible + 100 * right), kind="stable")
-    likeliest, others = order[: ROWS - _AT_RANDOM], order[ROWS - _AT_RANDOM :]
-    rows = np.sort([*likeliest, *chance.permutation(others)[:_AT_RANDOM]])
-    kept = replace(features, values=features.values[rows], places=[features.places[row] for row in rows])
-    return replace(found, features=kept)
+def _changes_of_topic(turns: list[LabelledTurn], chance: Random) -> Iterator[LabelledTurn]:
+    """Opening questions, each asked after a conversation about another document, which should then not count."""
+    openings = [turn for turn in turns if len(turn.messages) == 1]
+    earlier = [(turn, turn.gold.spans[0]) for turn in turns if turn.gold and turn.gold.spans]
+    for _ in range(int(_CHANGES_OF_TOPIC * len(turns)) if openings and earlier else 0):
+        opening, (before, reply) = chance.choice(openings), chance.choice(earlier)
+        if opening.about != before.about:
+            yield replace(opening, messages=(*before.messages, Message("assistant", reply), *opening.messages))

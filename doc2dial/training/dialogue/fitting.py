@@ -8,11 +8,11 @@ import torch
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from doc2dial.retrieval.profile import Numbers
-from doc2dial.retrieval.ranker import Network
+from doc2dial.retrieval.rank.network import Network, Numbers
 
-_BATCH, _FEWEST_STEPS = 64, 200
-_SMALLEST_SPREAD = 0.1  # so that a feature that is nearly constant in training cannot take over later
+_BATCH = 64
+_FEWEST_STEPS = 200
+_SMALLEST_SPREAD = 0.03  # so that a feature that is nearly constant in training cannot take over later
 _MASKED = -1e4
 
 

@@ -1,101 +1,137 @@
-"""Libraries with labelled questions: as they lie in a folder, or made from reading-comprehension articles."""
+"""Libraries with labelled turns, read from the layouts that such data comes in."""
 
-import gzip
 import json
-import random
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from zlib import crc32
 
 from doc2dial.core.answer import Message
-from doc2dial.core.document import Document, Section
+from doc2dial.core.document import Document
 from doc2dial.core.errors import InputError, UnreadableFileError
-from doc2dial.dialogue.language import is_product
-from doc2dial.evaluation.dialogue import Gold, Question, read_questions, spaced
+from doc2dial.evaluation.questions import Gold, read_questions
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.readers import SUFFIXES
 from doc2dial.extraction.recipe import Recipe
+from doc2dial.training.dialogue.anchors import Anchors
 
-_ARTICLES, _PARAGRAPHS, _QUESTIONS = 44, 6, 300
-_CHANGES = 0.12  # of a set's size
-_ABSENT = 0.25  # of the articles, so that their questions have no answer
+QUESTIONS = Path(__file__).with_name("questions")
+_HELD_OUT_ONE_IN = 4
+_NAME = re.compile(r"\{[^{}]*\}")
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledTurn:
+    """The last of `messages`, about the document whose source is `about`. `gold` is None where that does not say.
+
+    A history of user messages alone is one in which the replies are to be our own. `bare` holds the user's messages
+    without the words that name the document, where those are known.
+    """
+
+    messages: tuple[Message, ...]
+    gold: Gold | None
+    about: str
+    bare: tuple[str, ...] = ()
+    follows_up: bool = False
+
+    @property
+    def asked(self) -> tuple[str, ...]:
+        """The user's messages, oldest first."""
+        return tuple(message.content for message in self.messages if message.role == "user")
+
+    @property
+    def held_out(self) -> bool:
+        return is_held_out(self.about)
 
 
 @dataclass(frozen=True, slots=True)
 class LabelledSet:
-    """`weight` is how much each of its questions counts in training."""
+    """A set that `fine_tunes` the transformers gives the ranker only its held-out turns; any other gives it all."""
 
     name: str
     documents: Sequence[Document]
-    questions: Sequence[Question]
-    weight: float = 1.0
+    turns: Sequence[LabelledTurn]
+    fine_tunes: bool = True
 
 
-def read_documents(folder: Path) -> list[Document]:
-    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
-    if not paths:
-        raise InputError(f"{folder} holds no documents. Give a folder of PDF, Word, Markdown or text files.")
-    documents = []
-    for path in paths:
-        try:
-            documents.append(extract(path.name, path.read_bytes(), Recipe()))
-        except UnreadableFileError as error:
-            raise InputError(f"{path}: {error}") from error
-    return documents
+def is_held_out(source: str) -> bool:
+    """Whether a document is kept from the transformers, so that the ranker learns how they do on unseen ones."""
+    return crc32(source.encode()) % _HELD_OUT_ONE_IN == 0
 
 
-def read_set(folder: Path) -> LabelledSet:
+def read_set(folder: Path, fine_tunes: bool = False) -> LabelledSet:
     """The folder holds `documents/`, and files of questions beside it."""
     questions = [question for path in sorted(folder.glob("*.jsonl")) for question in read_questions(path)]
     if not questions:
-        raise InputError(f"{folder} holds no .jsonl file of questions. docs/training-ranker.md shows the layout.")
-    return LabelledSet(folder.resolve().name, read_documents(folder / "documents"), questions)
+        raise InputError(f"{folder} holds no .jsonl file of questions. docs/training-search.md shows the layout.")
+    paths = sorted(path for path in (folder / "documents").rglob("*") if path.suffix.lower() in SUFFIXES)
+    if not paths:
+        raise InputError(f"{folder / 'documents'} holds no documents. docs/training-search.md shows the layout.")
+    turns = [
+        LabelledTurn(
+            one.messages,
+            one.gold,
+            Path(one.gold.documents[0]).name if one.gold else one.messages[0].content,
+            follows_up=len(one.messages) > 1,
+        )
+        for one in questions
+    ]
+    return LabelledSet(folder.resolve().name, [_extracted(path, path.name) for path in paths], turns, fine_tunes)
 
 
-def article_sets(path: Path, count: int = 2) -> Iterator[LabelledSet]:
-    """Small libraries drawn from a file of the reader's training data: lines with a title, a context and questions."""
-    articles: dict[str, list[dict[str, Any]]] = defaultdict(list)
+def read_conversations(data: Path) -> LabelledSet:
+    """The conversations of `varied/train` in the data folder, and ours about documents anywhere in it."""
+    documents: dict[Path, Document] = {}
+    turns: list[LabelledTurn] = []
+    for path in sorted((data / "varied" / "train").glob("*.json")):
+        label = json.loads(path.read_bytes())
+        taken = any(document.source == label["file"] for document in documents.values())
+        name = f"{path.stem} {label['file']}" if taken else label["file"]
+        documents[path.with_suffix(".pdf")] = _extracted(path.with_suffix(".pdf"), name)
+        for talk in label["dialogues"]:
+            rows = ((one["ask"], one["span"] and [one["span"], *one.get("also", [])], one["type"]) for one in talk)
+            turns += _turns(name, ((ask, spans, kind == "followup") for ask, spans, kind in rows), braced=False)
+    for file in sorted(QUESTIONS.glob("*.txt")):
+        for relative, talks in _scripts(file):
+            path = data / relative
+            documents[path] = document = documents.get(path) or _extracted(path, path.name)
+            anchors = Anchors(document)
+            for lines in talks:
+                rows_ = [line.split("|", 2) for line in lines]
+                found = [
+                    (
+                        ask,
+                        None if where == "-" else list(filter(None, map(anchors.find, where.split(",")))),
+                        kind == "f",
+                    )
+                    for where, kind, ask in rows_
+                ]
+                turns += _turns(document.source, found, braced=True)
+    return LabelledSet("conversations", list(documents.values()), turns)
+
+
+def _scripts(file: Path) -> Iterator[tuple[str, list[list[str]]]]:
+    """Each document's path, which follows "= ", with the lines of each conversation. A blank line ends one."""
+    for part in re.split(r"^= ", file.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
+        path, _, body = part.partition("\n")
+        yield path, [talk.split("\n") for talk in body.strip().split("\n\n")]
+
+
+def _turns(source: str, rows: Iterable[tuple[str, Sequence[str] | None, bool]], braced: bool) -> Iterator[LabelledTurn]:
+    """One conversation, given as (question, answers or None, whether it follows up). Lost answers give no turn."""
+    messages: tuple[Message, ...] = ()
+    bare: tuple[str, ...] = ()
+    for ask, spans, follows_up in rows:
+        messages += (Message("user", ask.replace("{", "").replace("}", "") if braced else ask),)
+        bare += (" ".join(_NAME.sub(" ", ask).split()) or ask,) if braced else ()
+        if spans is None or spans:
+            gold = Gold((source,), tuple(spans), any=True) if spans else None
+            yield LabelledTurn(messages, gold, source, bare, follows_up)
+
+
+def _extracted(path: Path, name: str) -> Document:
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            for row in map(json.loads, filter(str.strip, file)):
-                articles[row["title"]].append({"context": row["context"], "questions": row["questions"]})
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"{path} is not a file of passages with questions ({error!r}).") from error
-    name = path.name.partition(".")[0]
-    titles = sorted(articles, key=lambda title: -min(len(articles[title]), _PARAGRAPHS))[: count * _ARTICLES]
-    for seed in range(count):
-        chance = random.Random(seed)
-        documents, questions = [], []
-        for position, title in enumerate(chance.sample(titles, min(_ARTICLES, len(titles)))):
-            paragraphs = chance.sample(articles[title], min(_PARAGRAPHS, len(articles[title])))
-            source, present = f"{name}-{titles.index(title)}.md", position >= _ABSENT * min(_ARTICLES, len(titles))
-            sections = [Section(at, (str(at + 1),), one["context"]) for at, one in enumerate(paragraphs)]
-            documents += [Document(source, title, tuple(sections))] if present else []
-            for section, paragraph in zip(sections, paragraphs, strict=True):
-                questions += [_question(row, source, section, present) for row in paragraph["questions"]]
-        yield LabelledSet(name, documents, spaced(questions, _QUESTIONS))
-
-
-def changes_of_topic(labelled: LabelledSet) -> list[Question]:
-    """Opening questions, each asked after a conversation about another document, which should then not count."""
-    chance = random.Random(0)
-    products = {document.source for document in labelled.documents if is_product(document.schema)}
-    free = [one for one in labelled.questions if not one.gold or products.isdisjoint(one.gold.documents)]
-    openings = [one for one in free if len(one.messages) == 1]
-    earlier = [(one.messages, one.gold) for one in free if one.gold and one.gold.spans]
-    changes = []
-    for _ in range(int(_CHANGES * len(free)) if openings and earlier else 0):
-        question, (messages, gold) = chance.choice(openings), chance.choice(earlier)
-        if not (question.gold and question.gold.names(gold.documents[0])):
-            changes.append(
-                Question((*messages, Message("assistant", gold.spans[0]), *question.messages), question.gold)
-            )
-    return changes
-
-
-def _question(row: dict[str, Any], source: str, section: Section, present: bool) -> Question:
-    spans = tuple(answer["text"] for answer in row["answers"])
-    gold = Gold((source,), spans, section.path) if present and spans else None
-    return Question((Message("user", row["question"]),), gold)
+        return extract(name, path.read_bytes(), Recipe())
+    except (OSError, UnreadableFileError) as error:
+        raise InputError(f"{path}: {error}") from error

@@ -16,7 +16,7 @@ from doc2dial.core.onnx import export_onnx
 from doc2dial.extraction.facts.network import RelationTagger
 from doc2dial.extraction.facts.tokens import LENGTH, batch_of
 from doc2dial.extraction.models.layout_bert import compact_backbone, new_backbone, pretrained_backbone
-from doc2dial.retrieval.embedding import Embedder
+from doc2dial.retrieval.models.embedding import Embedder
 from doc2dial.training.facts.samples import Batches, Sample
 from doc2dial.training.loop import Schedule, fit
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from doc2dial.core.answer import Message
 from doc2dial.core.document import Span
 from doc2dial.core.text import is_chinese, sentences
-from doc2dial.retrieval.prompts import WINDOW_PIECES, Question
+from doc2dial.retrieval.spans.prompts import WINDOW_TOKENS, Question
 from doc2dial.retrieval.terms import terms
 from doc2dial.training.reader.labels import Asked, Labelled
 
 _CHARACTERS_PER_PIECE = {False: 4.0, True: 1.4}  # by whether the text is Chinese
-_CROPS = (50, 60, 70, 80, 100, 120, 160, 260)  # pieces
-_LONGEST_CROP = 0.8 * WINDOW_PIECES
+_CROPS = (50, 60, 70, 80, 100, 120, 160, 260)  # tokens
+_LONGEST_CROP = 0.8 * WINDOW_TOKENS
 _CROP_PER_ANSWER = 8  # a long answer needs as much more text around it
 _NEGATIVE_SHARE, _BORROWED_HISTORY_SHARE, _TITLE_SHARE = 0.2, 0.08, 0.4
 _RIVALS = 3

@@ -1,4 +1,4 @@
-"""Fitting the reader's adapters and heads. The judge's own weights stay as they were downloaded."""
+"""Fitting the reader's adapters and heads. The cross-encoder's own weights stay as they were downloaded."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,14 +10,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from doc2dial.core.errors import InputError
-from doc2dial.retrieval.backbone import PADDING, backbone
-from doc2dial.retrieval.network import IMPOSSIBLE, Judge, Reader, ReaderConfig
-from doc2dial.retrieval.prompts import HEADING_PIECES, TURN_PIECES, WINDOW_PIECES, Mark, pieces_of, prompt
-from doc2dial.training.loop import Batch, Schedule, fit
+from doc2dial.retrieval.models.backbone import backbone
+from doc2dial.retrieval.models.networks import Reader
+from doc2dial.retrieval.models.transformer import IMPOSSIBLE, Adapters
+from doc2dial.retrieval.spans.prompts import HEADING_TOKENS, TURN_TOKENS, WINDOW_TOKENS, Mark, prompt, tokens_of
+from doc2dial.training.loop import Batch, Schedule, fit, step_of
 from doc2dial.training.reader.examples import Example, examples
 from doc2dial.training.reader.labels import read_labelled
 
-_BATCH_PIECES = 1400
+_PADDING = 1  # XLM-RoBERTa's token for it
+_BATCH_TOKENS = 1400
 _LENGTH_STEP = 8  # matrix kernels are compiled for each shape
 _SORTED_TOGETHER = 1500
 _ANSWERABLE_WEIGHT = 0.7
@@ -33,12 +35,11 @@ def train_reader(
         raise InputError("These files hold no question with an answer. docs/training-reader.md gives the format.")
     batches = _batches(chosen, random)
     torch.manual_seed(seed)
-    judge = Judge.load(backbone().folder)
-    reader = Reader.load(judge, start) if start else Reader(judge, ReaderConfig())
+    reader = Reader.load(backbone().folder, start) if start else Reader(backbone().folder, Adapters())
     checkpoint = out / "checkpoint.pt"
     losses = fit(
         reader,
-        lambda generator: _arrays(batches[_step_of(generator)]),
+        lambda generator: _arrays(batches[step_of(generator)]),
         lambda batch: _loss(reader, batch),
         Schedule(len(batches), learning_rate, seed),
         checkpoint,
@@ -49,13 +50,6 @@ def train_reader(
     return losses
 
 
-def _step_of(generator: np.random.Generator) -> int:
-    """`fit` seeds it with (seed, step). Going through the batches in order wastes none, as drawing them would."""
-    seeds = generator.bit_generator.seed_seq
-    assert isinstance(seeds, np.random.SeedSequence)
-    return int(np.ravel(np.asarray(seeds.entropy))[-1])
-
-
 def _batches(chosen: list[Example], random: Random) -> list[list[Example]]:
     """In random order, each of examples of about one length."""
     random.shuffle(chosen)
@@ -63,7 +57,7 @@ def _batches(chosen: list[Example], random: Random) -> list[list[Example]]:
     for first in range(0, len(chosen), _SORTED_TOGETHER):
         sized = [(_length(example), example) for example in chosen[first : first + _SORTED_TOGETHER]]
         for place, (length, example) in enumerate(sorted(sized, key=lambda pair: pair[0])):
-            if place == 0 or (len(batches[-1]) + 1) * length > _BATCH_PIECES:
+            if place == 0 or (len(batches[-1]) + 1) * length > _BATCH_TOKENS:
                 batches.append([])
             batches[-1].append(example)
     random.shuffle(batches)
@@ -71,25 +65,25 @@ def _batches(chosen: list[Example], random: Random) -> list[list[Example]]:
 
 
 def _length(example: Example) -> int:
-    parts = [(example.text, WINDOW_PIECES), (example.question.text, WINDOW_PIECES), (example.heading, HEADING_PIECES)]
-    parts += [(turn.content[:200], TURN_PIECES) for turn in example.question.history[-2:]]
-    return sum(min(len(backbone().cut(text)), most) for text, most in parts)
+    parts = [(example.text, WINDOW_TOKENS), (example.question.text, WINDOW_TOKENS), (example.heading, HEADING_TOKENS)]
+    parts += [(turn.content[:200], TURN_TOKENS) for turn in example.question.history[-2:]]
+    return sum(min(len(backbone().tokenise(text)), most) for text, most in parts)
 
 
 def _arrays(batch: Sequence[Example]) -> Batch:
     prompts = [prompt(example.question, example.heading, example.text) for example in batch]
-    length = -(-max(len(shown.pieces) for shown in prompts) // _LENGTH_STEP) * _LENGTH_STEP
-    pieces = np.full((len(batch), length), PADDING)
+    length = -(-max(len(shown.tokens) for shown in prompts) // _LENGTH_STEP) * _LENGTH_STEP
+    tokens = np.full((len(batch), length), _PADDING)
     marks = np.zeros((len(batch), length, len(Mark)), np.float32)
     inside, right = np.zeros((len(batch), length), bool), np.zeros((len(batch), length, length), bool)
     for row, (example, shown) in enumerate(zip(batch, prompts, strict=True)):
-        pieces[row, : len(shown.pieces)], marks[row, : len(shown.pieces)] = shown.pieces, shown.marks
-        inside[row, shown.first : len(shown.pieces) - 1] = True
-        for first, last in (pieces_of(shown.offsets, answer) for answer in example.answers):
+        tokens[row, : len(shown.tokens)], marks[row, : len(shown.tokens)] = shown.tokens, shown.marks
+        inside[row, shown.first : len(shown.tokens) - 1] = True
+        for first, last in (tokens_of(shown.offsets, answer) for answer in example.answers):
             if first <= last:
                 right[row, shown.first + first, shown.first + last] = True
-    words = backbone().vectors(pieces.ravel().tolist()).reshape(len(batch), length, -1)
-    return {"words": words, "marks": marks, "padding": pieces == PADDING, "inside": inside, "right": right}
+    words = backbone().vectors(tokens.ravel().tolist()).reshape(len(batch), length, -1)
+    return {"words": words, "marks": marks, "padding": tokens == _PADDING, "inside": inside, "right": right}
 
 
 def _loss(reader: Reader, batch: Mapping[str, Tensor]) -> Tensor:

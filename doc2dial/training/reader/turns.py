@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doc2dial.core.document import Span
-from doc2dial.evaluation.dialogue import read_questions
+from doc2dial.evaluation.questions import read_questions
 from doc2dial.extraction.readers import read
 from doc2dial.extraction.structure import build_document
 from doc2dial.training.reader.labels import Asked, Labelled, Marked

@@ -1,0 +1,1 @@
+"""The pretrained transformers that retrieval runs, with our adapters."""

@@ -1,0 +1,29 @@
+"""A trained network as an 8-bit ONNX file, generated from its torch module."""
+
+import tempfile
+from pathlib import Path
+
+import torch
+
+from doc2dial.core.onnx import export_onnx, quantise
+from doc2dial.retrieval.models.inputs import Role
+from doc2dial.retrieval.models.networks import CrossEncoder, Encoder, Reader
+from doc2dial.retrieval.spans.prompts import Mark
+
+_EXAMPLE_TOKENS = 7
+_NETWORKS = {
+    "encoder": (Encoder, len(Role), ["vector", "tokens", "weights"]),
+    "cross-encoder": (CrossEncoder, len(Role), ["logit"]),
+    "reader": (Reader, len(Mark), ["spans", "answerable"]),
+}
+
+
+def export(kind: str, backbone: Path, weights: Path, path: Path) -> None:
+    """Write the pretrained model in `backbone` with the adapters and heads in `weights`."""
+    network_class, marks, outputs = _NETWORKS[kind]
+    network = network_class.load(backbone, weights).merge()
+    example = {"words": torch.ones(1, _EXAMPLE_TOKENS, network.width), "marks": torch.zeros(1, _EXAMPLE_TOKENS, marks)}
+    with tempfile.TemporaryDirectory() as folder:
+        exact = Path(folder, "exact.onnx")
+        export_onnx(network, example, dict.fromkeys(example, (1,)), outputs, exact, trace=True)
+        quantise(exact, path)
