@@ -1,5 +1,6 @@
 """Tables that have lines or shaded bands between their rows, but none between their columns."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,25 +12,35 @@ from doc2dial.extraction.readers.pdf.unruled import CODE_FONT, Stretch, union
 
 _NARROWEST = 120  # points
 _LEAST_ROWS = 3
+_LONGEST_MARKER = 12  # characters
 _LONGEST_FOLIO = 5  # characters
 
 
-def banded_grids(rules: Floats, pieces: Sequence[Piece], page: int) -> Iterator[Grid]:
-    """Find the stacks of equally long lines between which the text stands in the same columns."""
-    if len(rules) <= _LEAST_ROWS:
-        return
-    stacks: dict[tuple[float, float], list[float]] = {}
-    for y, left, right in floors_of(rules).tolist():
+Stacks = dict[tuple[float, float], list[float]]
+
+
+def stacks_of(rules: Floats) -> Stacks:
+    """Group the equally long horizontal lines: for each left and right end, the heights at which one is drawn."""
+    stacks: Stacks = {}
+    for y, left, right in floors_of(rules).tolist() if len(rules) > _LEAST_ROWS else ():
         if right - left > _NARROWEST:
             near = (key for key in stacks if abs(key[0] - left) < 2 * SNAP and abs(key[1] - right) < 2 * SNAP)
             stacks.setdefault(next(near, (left, right)), []).append(y)
+    return stacks
+
+
+def banded_grids(stacks: Stacks, pieces: Sequence[Piece], page: int) -> Iterator[Grid]:
+    """Find the stretches of each stack in which the text stands in the same columns."""
     for (left, right), ys in stacks.items():
         if len(ys) > _LEAST_ROWS:
             yield from _tables(ys, Stretch(left, right), [p for p in pieces if p.right > left and p.left < right], page)
 
 
 def _tables(ys: list[float], extent: Stretch, pieces: Sequence[Piece], page: int) -> Iterator[Grid]:
-    bands = [[piece for piece in pieces if 2 * top <= piece.top + piece.bottom < 2 * end] for top, end in pairwise(ys)]
+    bands: list[list[Piece]] = [[] for _ in ys[1:]]
+    for piece in pieces:
+        if 0 < (place := bisect_right(ys, (piece.top + piece.bottom) / 2)) < len(ys):
+            bands[place - 1].append(piece)
     start = 0
     while start < len(bands):
         columns, rows = _run(bands, start, extent, page)
@@ -67,12 +78,18 @@ def _columns(band: list[Piece], page: int) -> list[Stretch]:
     is_marker = False
     for stretch in stretches:
         columns.append(Stretch(columns.pop().left, stretch.right) if is_marker else stretch)
-        numbers = [line_of([piece], page) for piece in band if stretch.left <= piece.left < stretch.right]
-        is_marker = all(
-            line.is_number and line.number and (not line.number.values or (len(stretches) == 2 and len(columns) == 1))
-            for line in numbers
-        )
+        is_first_of_two = len(stretches) == 2 and len(columns) == 1
+        own = (piece for piece in band if stretch.left <= piece.left < stretch.right)
+        is_marker = stretch is not stretches[-1] and all(_is_marker(piece, is_first_of_two, page) for piece in own)
     return columns
+
+
+def _is_marker(piece: Piece, may_count: bool, page: int) -> bool:
+    """Whether a piece is only a bullet or, if it `may_count`, an item's number."""
+    if len(piece.text) > _LONGEST_MARKER:
+        return False
+    line = line_of([piece], page)
+    return line.is_number and line.number is not None and (may_count or not line.number.values)
 
 
 def _is_other_matter(rows: Sequence[list[Piece]]) -> bool:

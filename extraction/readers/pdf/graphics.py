@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 from doc2dial.extraction.readers.pdf import native
 from doc2dial.extraction.readers.pdf.geometry import Rect, Transform
 from doc2dial.extraction.readers.pdf.native import Floats, Integers
-from doc2dial.extraction.readers.pdf.sheet import Figure
+from doc2dial.extraction.readers.pdf.sheet import Figure, Picture
 
 THIN = 3.5  # points: a thicker line is a shape
 _SHORTEST_RULE = 4
@@ -69,7 +69,7 @@ class Graphics:
     white_rules: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
     fills: Floats = field(default_factory=lambda: np.zeros((0, 10)))
     icons: list[Icon] = field(default_factory=list)
-    pictures: list[Rect] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     overprinted: set[int] = field(default_factory=set)
     hidden: Collection[int] = ()
@@ -98,7 +98,9 @@ def _collect(
         texts &= ~np.isin(handles, list(found.hidden))
     found.texts += int(texts.sum())
     found.overprinted.update(_overprinted(handles[texts], boxes[texts]))
-    found.pictures += [Rect(*box) for box in boxes[types == raw.FPDF_PAGEOBJ_IMAGE].tolist()]
+    if (images := types == raw.FPDF_PAGEOBJ_IMAGE).any():
+        sizes = native.outputs(native.image_size, 2, np.uint32, handles[images].tolist()).tolist()
+        found.pictures += [Picture(*box, *size) for box, size in zip(boxes[images].tolist(), sizes, strict=True)]
     if paths.any():
         found.shapes += int(paths.sum())
         _add_paths(found, handles[paths], boxes[paths], ranks[paths], transform)

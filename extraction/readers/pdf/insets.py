@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from doc2dial.extraction.readers.pdf.banded import banded_grids
+from doc2dial.extraction.readers.pdf.banded import banded_grids, stacks_of
 from doc2dial.extraction.readers.pdf.cells import Cells, cells_of, holds_inset
 from doc2dial.extraction.readers.pdf.columns import regions_of
 from doc2dial.extraction.readers.pdf.geometry import Rect, around
@@ -22,9 +22,10 @@ _SHORT_CELL = 3  # lines
 
 def with_grids(sheet: Sheet, pieces: list[Piece]) -> list[Piece]:
     """Replace the pieces in each table, or in each grid of boxes, by one inset."""
-    edges = np.concatenate((sheet.rules, sheet.shaded))
-    banded = list(banded_grids(edges, pieces, sheet.number)) if sheet.shaded_grids else []
-    for grid in sheet.shaded_grids:
+    stacks = stacks_of(np.concatenate((sheet.rules, sheet.shaded)))
+    shaded = [grid for grid in sheet.shaded_grids if len(grid.xs) > 2 and len(grid.ys) > 2]
+    banded = list(banded_grids(stacks, pieces, sheet.number)) if shaded else []
+    for grid in shaded:
         if not any(_is_part_of(grid, whole) for whole in banded):
             pieces = _with_open_table(grid, pieces, sheet.number)
     for grid in sheet.grids:
@@ -34,7 +35,7 @@ def with_grids(sheet: Sheet, pieces: list[Piece]) -> list[Piece]:
                 pieces = found
             elif sum(map(bool, cells.values())) > 1 or len(grid.xs) > 2:
                 pieces = replaced(pieces, inside, grid, _boxed(grid, cells, sheet.number))
-    for grid in list(banded_grids(edges, pieces, sheet.number)):
+    for grid in list(banded_grids(stacks, pieces, sheet.number)):
         pieces = _with_open_table(grid, pieces, sheet.number)
     return pieces
 
@@ -53,8 +54,6 @@ def _is_part_of(grid: Grid, whole: Grid) -> bool:
 
 def _with_open_table(grid: Grid, pieces: list[Piece], page: int) -> list[Piece]:
     """Shading and bands are often mere decoration, so they count only where they give several rows of cells."""
-    if len(grid.xs) < 3 or len(grid.ys) < 3:
-        return pieces
     grid = with_rows_below(grid, pieces)
     cells = cells_of(grid, [piece for piece in pieces if grid.holds(piece)], page)
     filled = Counter(slot.row for slot, lines in cells.items() if lines)

@@ -10,7 +10,7 @@ from doc2dial.extraction.readers.pdf.legibility import looks_like_text
 from doc2dial.extraction.readers.pdf.marks import add_in_turn
 from doc2dial.extraction.readers.pdf.sheet import Sheet, moved, piece_of
 
-_NARROWEST = 100  # points
+_NARROWEST = 100  # points, and pixels
 _LOWEST = 9
 _MARGIN = 0.1  # of the page's height: a picture within it is a letterhead
 _GLANCE = 1.5  # pixels a point, to see whether a picture is text
@@ -25,7 +25,8 @@ def unlabelled(sheet: Sheet) -> list[Rect]:
         left, top = max(picture.left, 0), max(picture.top, 0)
         box = Rect(left, top, min(picture.right, sheet.width), min(picture.bottom, sheet.height))
         is_strip = boxes and abs(boxes[-1].left - left) < 1 and -1 < top - boxes[-1].bottom < 1
-        if box.width >= _NARROWEST and box.height > 0 and not any(other.holds(box) for other in boxes):
+        is_large = box.width >= _NARROWEST and box.height > 0 and max(picture.across, picture.down) >= _NARROWEST
+        if is_large and not any(other.holds(box) for other in boxes):
             boxes.append(around([boxes.pop(), box]) if is_strip else box)  # printers cut a picture into strips
     return [
         box

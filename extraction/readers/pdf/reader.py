@@ -90,9 +90,9 @@ def _layers(document: pdfium.PdfDocument, has_layers: bool, limits: Limits) -> t
 
 def _scanned(document: pdfium.PdfDocument, sheet: Sheet, limits: Limits) -> Sheet:
     longer = max(sheet.width, sheet.height)
+    for each in sheet.pictures:
+        _check_pixels((each.across, each.down), limits)
     with loaded(document, sheet.number - 1) as page:
-        for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
-            _check_pixels(picture.get_px_size(), limits)
         if not sheet.garbled and is_blank(rendered(page, _GLANCE_SIDE / longer)):
             sheet.page = sheet.page._replace(scanned=False)
             return sheet
@@ -102,12 +102,10 @@ def _scanned(document: pdfium.PdfDocument, sheet: Sheet, limits: Limits) -> Shee
 
 def _with_pictures(document: pdfium.PdfDocument, sheet: Sheet, limits: Limits) -> Sheet:
     """Add the text in the pictures of a page that has ordinary text too."""
-    if not (boxes := unlabelled(sheet)):
+    is_too_large = any(each.across * each.down > limits.image_megapixels * 1e6 for each in sheet.pictures)
+    if is_too_large or not (boxes := unlabelled(sheet)):
         return sheet
     with loaded(document, sheet.number - 1) as page:
-        sizes = [picture.get_px_size() for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
-        if any(width * height > limits.image_megapixels * 1e6 for width, height in sizes):
-            return sheet
         found = [(box, picture) for box in boxes if (picture := text_picture(page, box, sheet.quarters))]
     for box, picture in found:
         add_text(sheet, box, _by_ocr(picture, Sheet(sheet.number, Page(box.width, box.height, True), 0, 0)))

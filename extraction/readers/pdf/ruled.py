@@ -14,6 +14,7 @@ from doc2dial.extraction.readers.tables import is_bilingual
 _PROSE_CELL = 7  # lines
 _PROSE_SHARE = 0.4  # of all lines
 _PROSE_WIDTH = 14  # ems
+_HEADED_PROSE = 3  # lines a row, beside a bold label
 _NEAR = 1.3  # ems between a table's edge and a row outside it
 _WRAP_PITCH = 1.45  # ems
 _DEEPEST_HEADER = 3  # lines
@@ -103,7 +104,9 @@ def _is_layout(cells: Cells) -> bool:
     prose = [lines for lines in cells.values() if around(lines).width > _PROSE_WIDTH * lines[0].size]
     clauses = sum(_is_clause(row[0][0], row[-1][-1]) for row in rows)
     in_long_cells = sum(len(lines) for lines in prose if len(lines) >= _PROSE_CELL)
-    return in_long_cells > _PROSE_SHARE * total or clauses > len(rows) / 3
+    headed = sum(len(row) == 2 and row[0][0].style.bold and not row[1][0].style.bold for row in rows)
+    is_headed_prose = headed > len(rows) / 2 and sum(map(len, prose)) > _HEADED_PROSE * len(rows)
+    return is_headed_prose or in_long_cells > _PROSE_SHARE * total or clauses > len(rows) / 3
 
 
 def _is_clause(first: Line, last: Line) -> bool:

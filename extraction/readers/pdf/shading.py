@@ -14,7 +14,8 @@ _MOST_SHADES = 1500
 
 def shaded_edges(graphics: Graphics, ruled: list[Grid], area: float) -> Floats:
     """Return the sides of the shaded rectangles, and the white lines drawn over them, as rules."""
-    fills = graphics.fills
+    if not len(fills := graphics.fills):
+        return np.zeros((0, 4))
     sides = fills[:, 2:4] - fills[:, :2]
     shown = (fills[:, COLOUR].min(axis=1) < WHITE) & (fills[:, ALPHA] > 0)
     fills = fills[shown & (fills[:, SEGMENTS] <= _MOST_SEGMENTS) & (sides >= _SMALLEST).all(axis=1)]

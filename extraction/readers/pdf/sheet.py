@@ -53,6 +53,14 @@ class Figure(Rect):
     labels: int
 
 
+@dataclass(slots=True, eq=False)
+class Picture(Rect):
+    """An image's box, and its size in pixels."""
+
+    across: int
+    down: int
+
+
 @dataclass(slots=True)
 class Sheet:
     """Everything is placed as if the page were turned to make its text upright; `back` undoes those `quarters`.
@@ -73,7 +81,7 @@ class Sheet:
     figures: list[Figure] = field(default_factory=list)
     back: Transform | None = None
     quarters: int = 0
-    pictures: list[Rect] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
     shaded: Floats = field(default_factory=lambda: np.zeros((0, 4)))
     grids: list[Grid] = field(default_factory=list)
     shaded_grids: list[Grid] = field(default_factory=list)

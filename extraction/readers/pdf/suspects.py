@@ -31,11 +31,18 @@ class Suspects(NamedTuple):
 
 
 def suspects_of(glyphs: Glyphs) -> Suspects:
-    containers, fills = glyphs.graphics.containers, glyphs.graphics.fills
-    handles, types, boxes, ranks = (np.concatenate(column) for column in list(zip(*containers, strict=True))[:4])
+    graphics, centres = glyphs.graphics, centres_of(glyphs)
+    clipped, fills = _clipped(glyphs, centres), graphics.fills
+    if not (
+        len(fills) or graphics.pictures or any(min(each.colour.to_bytes(3)) >= 255 - _ALIKE for each in glyphs.styles)
+    ):
+        return Suspects(*np.zeros((3, len(centres)), bool), clipped)  # dark text on bare paper
+    handles, types, boxes, ranks = (
+        np.concatenate(column) for column in list(zip(*graphics.containers, strict=True))[:4]
+    )
     order = handles.argsort()
     rank = ranks[order[np.searchsorted(handles, glyphs.owners, sorter=order).clip(max=len(order) - 1)]]
-    placed, centres = np.column_stack((boxes, ranks)), centres_of(glyphs)
+    placed = np.column_stack((boxes, ranks))
     texts = placed[types == raw.FPDF_PAGEOBJ_TEXT]
     pictures = placed[(types == raw.FPDF_PAGEOBJ_IMAGE) | (types == raw.FPDF_PAGEOBJ_SHADING)]
     opaque = fills[fills[:, ALPHA] >= _OPAQUE][:, [0, 1, 2, 3, RANK]]
@@ -43,7 +50,7 @@ def suspects_of(glyphs: Glyphs) -> Suspects:
         _covered(centres, rank, opaque, texts),
         _covered(centres, rank, pictures, texts),
         _camouflaged(glyphs, centres, rank, pictures),
-        _clipped(glyphs, centres),
+        clipped,
     )
 
 
@@ -108,8 +115,11 @@ def _clipped(glyphs: Glyphs, centres: Floats) -> Flags:
 def _clips(handles: list[int], transform: Transform) -> Iterator[tuple[int, tuple[float, ...]]]:
     """Yield each object with the box of each of its clipping paths. PDFium drops a clip that cuts nothing off."""
     clips = list(map(native.object_clip, handles))
+    counts = list(map(native.clip_count, clips))
+    if max(counts) < 1:
+        return
     boxes: dict[int, tuple[float, ...]] = {}  # by the first segment, since objects share their paths
-    for handle, clip, count in zip(handles, clips, map(native.clip_count, clips), strict=True):
+    for handle, clip, count in zip(handles, clips, counts, strict=True):
         for path in range(count):
             if (first := native.clip_segment(clip, path, 0)) and first not in boxes:
                 segments = map(native.clip_segment, repeat(clip), repeat(path), range(native.clip_length(clip, path)))

@@ -57,6 +57,9 @@ def shown_glyphs(page: pdfium.PdfPage, has_layers: bool) -> tuple[pdfium.PdfText
 
 @contextmanager
 def _nudged(handles: Collection[int]) -> Iterator[None]:
+    if not handles:
+        yield
+        return
     bounds = native.outputs(native.object_bounds, 4, np.float32, list(handles))
     steps = (_NUDGE * (bounds[:, 2:] - bounds[:, :2]).min(axis=1)).tolist()
     for handle, step in zip(handles, steps, strict=True):
@@ -73,14 +76,15 @@ def _activate(handles: Collection[int], is_active: bool) -> None:
 
 def _hidden(page: pdfium.PdfPage, glyphs: Glyphs, has_layers: bool) -> Flags:
     suspects = suspects_of(glyphs)
-    is_tiny = (glyphs.size < _SMALLEST) & ((glyphs.boxes[:, 2:] - glyphs.boxes[:, :2]).max(axis=1) < 2 * _SMALLEST)
+    if (is_tiny := glyphs.size < _SMALLEST).any():
+        is_tiny &= (glyphs.boxes[:, 2:] - glyphs.boxes[:, :2]).max(axis=1) < 2 * _SMALLEST
     certain = glyphs.unpainted | is_tiny
     layers = layers_of(glyphs.graphics.containers)[:_MOST_LAYERS] if has_layers else []
     likely = [suspects.camouflaged, suspects.clipped, suspects.under_shape]
     possible = [suspects.under_picture, *(np.isin(glyphs.owners, layer) for layer in layers)]
     hidden, judged = certain.copy(), certain.copy()
     for number, group in enumerate([*likely, *possible]):
-        if (chosen := group & ~judged).any():
+        if group.any() and (chosen := group & ~judged).any():
             unseen = _unseen(page, glyphs, chosen)
             hidden |= unseen if number < len(likely) else unseen & _can_be_drawn(glyphs, unseen)
             judged |= chosen
