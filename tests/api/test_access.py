@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from doc2dial import Library
 from doc2dial.api.server import create_api
 from doc2dial.cli.main import app
-from doc2dial.core.errors import AccessError
+from doc2dial.core.errors import AccessError, LibraryError
 
 PASSWORD = "correct horse"
 
@@ -41,6 +41,19 @@ def test_another_address_needs_an_account_and_stays_shut_without_one(tmp_path):
         client = TestClient(create_api(library), "http://127.0.0.1", client=("127.0.0.1", 1))
         library.accounts.remove("ada")
         assert client.get("/api/documents").status_code == 401
+
+
+def test_removing_the_last_account_does_not_open_the_library(library, client):
+    library.accounts.add("rae", PASSWORD)
+    log_in(client)
+    library.accounts.remove("rae")
+    assert client.get("/api/documents").status_code == 401
+
+
+def test_nothing_private_may_be_cached(library, client):
+    key = library.find("tidewell-family-health.pdf").key
+    for path in ("/login", "/api/documents", f"/api/documents/{key}/pages/1", f"/api/documents/{key}/file"):
+        assert client.get(path).headers["cache-control"] == "no-store"
 
 
 def test_login_logout_and_the_limit_on_failures(library, client):
@@ -87,6 +100,9 @@ def test_the_user_command(tmp_path):
         result = CliRunner().invoke(app, ["user", *words, "-l", str(tmp_path)], catch_exceptions=False, **options)
         return result.stdout.strip()
 
+    with pytest.raises(LibraryError, match="There is no library"):
+        user("add", "rae", "--password-stdin", input=f"{PASSWORD}\n")
+    assert not list(tmp_path.iterdir())
     user(
         "add",
         "rae",

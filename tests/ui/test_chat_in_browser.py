@@ -1,12 +1,15 @@
 import importlib
 import re
 from dataclasses import replace
+from datetime import UTC, datetime
 from threading import Event
 
 import pytest
 from playwright.sync_api import expect
 
 from doc2dial.core.answer import Answer, Status
+from doc2dial.library import Conversation, Library
+from doc2dial.store import conversations
 from tests.support.page import PATIENCE_MILLISECONDS, PHONE, answered, ask, assert_accessible, confirm
 
 GRACE = "What is the grace period of the Larkspur policy?"
@@ -186,3 +189,83 @@ def test_in_chinese_on_a_phone_the_evidence_opens_over_the_chat(page):
     assert page.evaluate("document.querySelector('#app').scrollWidth") <= PHONE["width"]
     page.get_by_label("返回对话").click()
     expect(turn).to_be_visible()
+
+
+def hold(monkeypatch, owner, method):
+    """Make a method of the library wait until the returned event is set."""
+    released, real = Event(), getattr(owner, method)
+
+    def held(*arguments, **options):
+        released.wait(PATIENCE_MILLISECONDS / 1000)
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(owner, method, held)
+    return released
+
+
+def test_an_answer_arrives_though_it_was_asked_early_and_the_view_was_changed(page, monkeypatch):
+    welcomed, answering = hold(monkeypatch, Library, "count"), hold(monkeypatch, Conversation, "stream")
+    page.goto("/")
+    page.locator("textarea").fill(GRACE)
+    page.locator("textarea").press("Enter")
+    expect(page.locator(".waiting")).to_contain_text(GRACE)
+    welcomed.set()
+    page.get_by_role("link", name="Library", exact=True).click()
+    expect(page.locator(".documents")).to_be_visible()
+    page.get_by_role("link", name="Chat").click()
+    expect(page.locator(".waiting")).to_be_visible()
+    answering.set()
+    expect(answered(page, 1)).to_contain_text("30 days")
+    expect(page.locator(".welcome")).to_have_count(0)
+
+
+def test_a_starter_is_answered(page, starters):
+    page.goto("/")
+    page.locator(".starter").first.click()
+    expect(answered(page, 1)).to_have_attribute("data-status", "answered")
+    assert_accessible(page)
+
+
+def test_the_history_is_grouped_searched_and_renamed(page, library):
+    for question in ("hello", "thank you"):
+        library.converse().ask(question)
+    old = library.conversations()[-1]
+    with library._access.storage.database.write() as connection:
+        conversations.keep(connection, replace(old, updated_at=datetime(2020, 3, 9, tzinfo=UTC)))
+    page.goto("/")
+    page.get_by_label("Conversations", exact=True).click()
+    expect(page.locator("dialog h3")).to_have_text(["Today", "March 2020"])
+    assert_accessible(page)
+    page.get_by_role("searchbox").fill("HELLO")
+    expect(page.locator("dialog li")).to_have_count(1)
+    page.locator("dialog li a").click()
+    page.get_by_label("Rename this conversation").click()
+    page.get_by_label("Title").fill("Mrs Okafor")
+    page.keyboard.press("Enter")
+    expect(page.locator(".talk h1")).to_have_text("Mrs Okafor")
+    assert [each.id for each in library.conversations(search="okafor")] == [old.id]
+
+
+def test_switching_language_keeps_the_question_and_errors_are_in_that_language(page):
+    page.goto("/")
+    page.locator("textarea").fill("half a question")
+    page.get_by_role("button", name="中文").click()
+    expect(page.get_by_label("您的问题")).to_have_value("half a question")
+    page.goto("/#document?key=9999")
+    expect(page.get_by_role("alert")).to_have_text("没有这份文档，它可能已被移除。")
+
+
+def test_a_failed_page_is_tried_again_and_the_controls_fit_narrow_windows(page, library):
+    page.route("**/pages/*", lambda route: route.abort(), times=1)
+    key = library.find("larkspur-essential-health.pdf").key
+    page.goto(f"/#document?key={key}&section=4")
+    page.get_by_role("button", name="Try again").click()
+    page.wait_for_function("document.querySelector('.sheet img').naturalWidth > 0")
+    for width in (920, 320):
+        page.set_viewport_size({"width": width, "height": 700})
+        expect(page.locator(".pager .switch")).to_be_in_viewport(ratio=1)
+        assert_accessible(page)
+    page.get_by_role("button", name="Contents").click()
+    crumbs = page.locator(".crumbs").bounding_box()
+    on_top = "([x, y]) => Boolean(document.elementFromPoint(x + 5, y + 5).closest('.contents'))"
+    assert page.evaluate(on_top, [crumbs["x"], crumbs["y"]])

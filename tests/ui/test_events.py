@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from doc2dial.core.document import Fact, Span
 from doc2dial.core.viewer import Viewer
 from doc2dial.ui.events import Visit
 from tests.support.page import PASSWORD, SECRET, Caller
@@ -193,3 +194,15 @@ def test_progress_is_told_to_its_viewer_while_it_lasts(library):
         tell("half")
         assert (ada.reported("1"), rita.reported("1")) == ("half", None)
     assert progress == {}
+
+
+@pytest.mark.parametrize("library", ["empty"], indirect=True)
+def test_a_value_that_stands_in_a_heading_is_marked_there(library, client):
+    key = library.upload(
+        "terms.md", b"# Terms\n\n## Grace period of 30 days\n\nPay late at no cost.\n", schema="none"
+    ).key
+    key = library.correct_fact(
+        key, None, Fact("", "grace_period", 1, Span(16, 23), Span(0, 23), "30 days", in_heading=True)
+    )
+    evidence = Caller(client)("evidence", key=key, section=1, start=0, end=8, stated="30 days")["evidence"]
+    assert re.findall("<mark>(.*?)</mark>", evidence) == ["30 days"]

@@ -193,3 +193,21 @@ def test_long_contents_come_a_part_at_a_time(page, library):
         page.locator(".contents .more").first.click()
         expect(labels).to_have_count(count)
     assert labels.all_inner_texts()[1:] == [f"Entry {number}" for number in range(400)]
+
+
+def test_an_admin_renames_a_document_and_its_alias_finds_it(page, library):
+    page.goto("/#documents")
+    row = page.locator("tr", has_text="tidewell-family-health.pdf")
+    row.get_by_label("Name and aliases").click()
+    page.get_by_label("Name", exact=True).fill("Tidewell Family Plan")
+    page.get_by_label("Other names").fill("Seabright\nTFP")
+    page.get_by_label("Date of issue").fill("last year")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("is not a date")
+    page.get_by_label("Date of issue").fill("2024")
+    page.get_by_role("button", name="Save").click()
+    expect(row).to_contain_text("Tidewell Family Plan")
+    assert library.ask("What is the grace period of Seabright?").results[0].title == "Tidewell Family Plan"
+    row.get_by_label("Name and aliases").click()
+    page.get_by_role("button", name="Use the names found in the file").click()
+    expect(row).to_contain_text("Tidewell Family Health Policy")

@@ -9,6 +9,7 @@ from starlette.requests import HTTPConnection
 
 from doc2dial.core.blocks import Cell
 from doc2dial.core.document import Document, Section, Span
+from doc2dial.store.activity import Action
 from doc2dial.ui.contents import SIBLINGS_AT_ONCE, Contents
 from doc2dial.ui.marks import WINDOW_CHARACTERS, Mark, body, pieces, window
 from doc2dial.ui.plain_pages import login_page
@@ -57,6 +58,10 @@ def test_contents_unfold_along_the_path_and_stay_small(index):
     tree = lxml.html.fromstring(f"<ul>{html}</ul>")
     assert tree.xpath("//*[@aria-selected]/@data-section") == [str(index)]
     assert len(tree.xpath("//*[@data-section]")) == 2 + SIBLINGS_AT_ONCE
+
+
+def test_every_logged_action_has_its_words():
+    assert {f"did_{action}" for action in Action} <= strings("en").keys()
 
 
 def test_both_languages_have_every_string_with_the_same_fields():
