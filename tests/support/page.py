@@ -33,7 +33,7 @@ def answered(page, count):
 
 def log_in(page, name, password=PASSWORD):
     page.get_by_label("Name").fill(name)
-    page.get_by_label("Password").fill(password)
+    page.get_by_label("Password", exact=True).fill(password)
     page.get_by_role("button", name="Log in").click()
 
 

@@ -58,7 +58,7 @@ def test_a_second_tab_is_cleared_by_a_logout(page, key):
     other = page.context.new_page()
     other.goto("/")
     other.get_by_label("Log out").click()
-    expect(page.get_by_label("Password")).to_be_visible()
+    expect(page.get_by_role("button", name="Log in")).to_be_visible()
     assert "Delaware" not in page.content()
 
 
@@ -79,7 +79,7 @@ def test_an_open_page_loses_what_is_moved_or_revoked_and_never_becomes_admin(pag
 
     for name in ("sam", "rita"):
         library.accounts.remove(name)
-    expect(page.get_by_label("Password")).to_be_visible()
+    expect(page.get_by_role("button", name="Log in")).to_be_visible()
 
 
 def test_a_user_changes_their_own_password(page, library, key):
@@ -106,7 +106,7 @@ def test_an_admin_manages_accounts_and_reads_who_did_what(page, library):
     def add(name):
         page.get_by_role("button", name="Add an account").click()
         page.get_by_label("Name", exact=True).fill(name)
-        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_label("Password", exact=True).fill(PASSWORD)
 
     add("ada")
     page.get_by_role("button", name="Save").click()

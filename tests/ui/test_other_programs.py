@@ -1,0 +1,104 @@
+"""The server and its exports with the programs that people use them with. Each test is skipped without its program."""
+
+import re
+import shutil
+import socket
+import ssl
+import subprocess
+import time
+from pathlib import Path
+
+import httpx
+import lxml.etree
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.page import LAPTOP, PASSWORD, PATIENCE_MILLISECONDS, ask, log_in
+
+NGINX = """
+daemon off; master_process off; pid nginx.pid; events {{}}
+http {{
+    access_log off;
+    client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+    server {{ listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem; {location} }}
+}}
+"""
+
+
+def program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"install {names[0]} to run this test")
+
+
+@pytest.fixture
+def proxy(address, tmp_path):
+    """nginx with TLS, set up as docs/api.md says. Gives a function that makes a client at a loopback address."""
+    nginx = program("nginx", "/usr/sbin/nginx")
+    certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem"
+    names = ["-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([program("openssl"), *certificate.split(), *names], cwd=tmp_path, check=True, capture_output=True)
+    docs = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    location = re.search(r" +location / \{.*?\}", docs, re.DOTALL)[0]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    location = location.replace("http://127.0.0.1:7860", address)
+    (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, location=location))
+    trusted = ssl.create_default_context(cafile=tmp_path / "cert.pem")
+
+    def client(source):
+        origin = f"https://127.0.0.1:{port}"
+        transport = httpx.HTTPTransport(verify=trusted, local_address=source)
+        return httpx.Client(base_url=origin, transport=transport, headers={"Origin": origin}, timeout=90)
+
+    with subprocess.Popen([nginx, "-p", tmp_path, "-c", tmp_path / "nginx.conf", "-e", "stderr"]) as process:
+        while process.poll() is None and not (tmp_path / "nginx.pid").exists():
+            time.sleep(0.02)
+        yield client
+        process.terminate()
+
+
+@pytest.mark.parametrize("library", ["empty"], indirect=True)
+def test_behind_a_tls_proxy_the_cookie_is_secure_and_a_lockout_holds_for_one_address(library, proxy):
+    library.accounts.add("rae", PASSWORD)
+    with proxy("127.0.0.2") as forgetful, proxy("127.0.0.3") as other:
+        for _ in range(5):
+            assert forgetful.post("/login", data={"name": "rae", "password": "forgotten"}).status_code == 401
+        right = {"name": "rae", "password": PASSWORD}
+        assert forgetful.post("/login", data=right, headers={"X-Forwarded-For": "127.0.0.3"}).status_code == 429
+        assert "Secure" in other.post("/login", data=right).headers["set-cookie"]
+        assert other.get("/api/documents").json() == []
+        assert other.get("/config").json()["root"].startswith("https://")
+
+
+def test_the_main_flow_in_firefox(playwright, address, library):
+    library.accounts.add("rita", PASSWORD, collections=["default"])
+    path = program("firefox-esr", "firefox")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as firefox:
+        page, faults = firefox.new_page(viewport=LAPTOP), []
+        page.set_default_timeout(PATIENCE_MILLISECONDS)
+        page.on("pageerror", faults.append)
+        page.goto(f"{address}/#facts")
+        log_in(page, "rita")
+        expect(page.locator(".facts").first).to_contain_text("$250,000")
+        page.get_by_role("link", name="Chat").click()
+        ask(page, "What is the grace period of the Larkspur policy?")
+        expect(page.locator("#chat .section mark")).to_contain_text("30 days")
+        page.wait_for_function("document.querySelector('.sheet img').naturalWidth > 0")
+        expect(page.locator(".box").first).to_be_in_viewport()
+        page.get_by_label("Log out").click()
+        expect(page.get_by_role("button", name="Log in")).to_be_visible()
+        assert faults == []
+
+
+def test_libreoffice_opens_the_fact_tables_with_their_text_as_text(library, client, tmp_path):
+    soffice = program("soffice")
+    library.upload("=1+1.md", b"# Sums\n\nNothing.\n")
+    for format in ("csv", "xlsx"):
+        (tmp_path / f"{format}.{format}").write_bytes(client.get("/api/facts/table", params={"format": format}).content)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = [soffice, profile, "--headless", "--convert-to", "fods", "csv.csv", "xlsx.xlsx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    for format in ("csv", "xlsx"):
+        sheet = lxml.etree.parse(tmp_path / f"{format}.fods")
+        text = "".join(sheet.getroot().itertext())
+        assert all(words in text for words in ("=1+1.md", "45 days", "安心一生"))
+        assert sheet.xpath("//@*[local-name()='formula']") == []
