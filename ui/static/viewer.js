@@ -34,6 +34,7 @@ export class Viewer {
   }
 
   draw() {
+    this.element.classList.remove("failed");
     this.sheet.style.setProperty("--zoom", String(zoom));
     this.element.querySelector('[data-by="0"]').textContent = `${zoom * 100}%`;
     if (!this.sheet.clientWidth) return;
@@ -51,7 +52,6 @@ export class Viewer {
       this.desk.scrollTop = 0;
       checkSession();
     };
-    this.element.classList.remove("failed");
     if (image.getAttribute("src") !== source) image.src = source;
     const box = this.sheet.querySelector(".box:not([hidden])") ?? this.sheet.querySelector(".extent:not([hidden])");
     reveal(this.desk, box);
