@@ -119,6 +119,8 @@ def _matrix(handle: int) -> Transform:
 
 def _overprinted(handles: Integers, boxes: Floats) -> list[int]:
     """Text objects with a twin in almost the same place: bold, faked."""
+    if len(handles) < 2:
+        return []
     allowed = _OVERPRINT_SHIFT * (boxes[:, 3] - boxes[:, 1])
     twins: list[int] = []
     for step in range(1, _OVERPRINT_REACH + 1):

@@ -27,7 +27,7 @@ _SAME_LINE = 0.8  # ems
 
 def add_drawn_marks(sheet: Sheet, icons: Sequence[Icon]) -> None:
     """One square or tick alone may be an ornament, so they count only where a page has several, or a ticked box."""
-    shapes = [(icon.box, _shape(icon)) for icon in icons]
+    shapes = _shapes(icons)
     known = [(box, shape) for box, shape in shapes if shape]
     sized = [(box, shape) for box, shape in known if _goes_with_text(box, known, sheet)]
     squares = [box for box, shape in sized if shape == UNTICKED]
@@ -98,6 +98,16 @@ def _state(box: Rect, shapes: Sequence[tuple[Rect, str]], sheet: Sheet) -> str |
     inner = [(other, shape) for other, shape in shapes if box.holds(other)]
     is_ticked = any(other.width < 0.8 * box.width or shape not in (UNTICKED, "■") for other, shape in inner)
     return TICKED if is_ticked else UNTICKED
+
+
+def _shapes(icons: Sequence[Icon]) -> list[tuple[Rect, str]]:
+    """Paths with the same size, paint and number of points, such as a list's bullets, are traced only once."""
+    keys = [
+        (native.path_count(each.handle), round(each.box.width, 1), round(each.box.height, 1), *each[2:4])
+        for each in icons
+    ]
+    shapes = {key: _shape(icon) for key, icon in dict(zip(keys, icons, strict=True)).items()}
+    return [(icon.box, shapes[key]) for key, icon in zip(keys, icons, strict=True)]
 
 
 def _shape(icon: Icon) -> str:

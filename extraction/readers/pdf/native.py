@@ -95,7 +95,8 @@ def _bare(function: Any) -> Callable[..., Any]:
     def plain(kind: Any) -> Any:
         return ctypes.c_void_p if hasattr(kind, "contents") else kind
 
-    return ctypes.PYFUNCTYPE(plain(function.restype), *map(plain, function.argtypes))(address(function))
+    result = ctypes.c_size_t if hasattr(function.restype, "contents") else function.restype
+    return ctypes.PYFUNCTYPE(result, *map(plain, function.argtypes))(address(function))
 
 
 char_unicode = _bare(raw.FPDFText_GetUnicode)
@@ -135,9 +136,9 @@ segment_type = _bare(raw.FPDFPathSegment_GetType)
 segment_point = _bare(raw.FPDFPathSegment_GetPoint)
 
 
-def each(function: Callable[..., int | None], *arguments: Iterable[int]) -> Integers:
+def each(function: Callable[..., int], *arguments: Iterable[int]) -> Integers:
     """The function's results; a null pointer is 0."""
-    return np.array([result or 0 for result in map(function, *arguments)], np.int64)
+    return np.fromiter(map(function, *arguments), np.int64)
 
 
 def structs(function: Callable[..., int], fields: int, count: int, *arguments: Iterable[int]) -> Floats:

@@ -106,16 +106,16 @@ def _clipped(glyphs: Glyphs, centres: Floats) -> Flags:
                 owners.setdefault(box, []).extend(texts)
             for handle, box in _clips(texts, container.transform):
                 owners.setdefault(box, []).append(handle)
-    for box, own in owners.items():
-        if (outside := ~inside(centres, np.array([box]))[:, 0]).any():
-            clipped |= outside & np.isin(glyphs.owners, own)
+    if owners:
+        for outside, own in zip(~inside(centres, np.array(list(owners))).T, owners.values(), strict=True):
+            if not set(own).isdisjoint(glyphs.owners[outside].tolist()):
+                clipped |= outside & np.isin(glyphs.owners, own)
     return clipped
 
 
 def _clips(handles: list[int], transform: Transform) -> Iterator[tuple[int, tuple[float, ...]]]:
     """Yield each object with the box of each of its clipping paths. PDFium drops a clip that cuts nothing off."""
-    clips = list(map(native.object_clip, handles))
-    counts = list(map(native.clip_count, clips))
+    counts = list(map(native.clip_count, clips := list(map(native.object_clip, handles))))
     if max(counts) < 1:
         return
     boxes: dict[int, tuple[float, ...]] = {}  # by the first segment, since objects share their paths

@@ -22,7 +22,7 @@ from doc2dial.extraction.readers.pdf.suspects import Suspects, centres_of, insid
 _SCALE = 1.5  # pixels a point
 _MOST_PIXELS = 8_000_000
 _CHANGE = 10  # of 255: less is not seen
-_CHANGED_SHARE = 0.015  # of a glyph's box
+_CHANGED_SHARE = 0.01  # of a glyph's box
 _EDGE = 20  # of 255, between neighbouring pixels
 _DARK = 70  # of 255
 _SMALLEST = 0.8  # points: nobody can read smaller text
@@ -112,16 +112,14 @@ class _View:
         self._scale = min(_SCALE, float(_MOST_PIXELS / np.prod(end - start + 2)) ** 0.5)
         self._page, self._quarters, self._box = page, quarters, np.append(start - 1, end + 1)
 
-    def render(self) -> NDArray[np.int16]:
-        return native.pixels(self._page, self._box.tolist(), self._scale, self._quarters).astype(np.int16)
+    def render(self) -> NDArray[np.uint8]:
+        return native.pixels(self._page, self._box.tolist(), self._scale, self._quarters)
 
     def shares(self, flags: Flags, boxes: Floats) -> Floats:
         """Return the share of flagged pixels in each box."""
-        sums = np.pad(flags.cumsum(axis=1, dtype=np.int32).cumsum(axis=0, dtype=np.int32), ((1, 0), (1, 0)))
         corners = (boxes * self._scale - np.tile((self._box[:2] * self._scale).round(), 2)).astype(np.int64)
-        left, top, right, bottom = (corners + np.array([0, 0, 1, 1])).clip(0, np.tile(flags.shape[::-1], 2)).T
-        counts = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-        return np.asarray(counts / np.maximum((right - left) * (bottom - top), 1))
+        parts = (flags[top : bottom + 1, left : right + 1] for left, top, right, bottom in corners.clip(0).tolist())
+        return np.array([np.count_nonzero(part) / max(part.size, 1) for part in parts])
 
 
 def _unseen(page: pdfium.PdfPage, glyphs: Glyphs, chosen: Flags) -> Flags:
@@ -130,10 +128,11 @@ def _unseen(page: pdfium.PdfPage, glyphs: Glyphs, chosen: Flags) -> Flags:
     view = _View(page, glyphs.quarters, cores)
     drawn = view.render()
     _activate(owners, False)
-    changes = np.abs(view.render() - drawn) > _CHANGE
+    bare = view.render()
+    changes = np.maximum(drawn, bare) - np.minimum(drawn, bare) > _CHANGE
     _activate(owners, True)
     unseen = chosen.copy()
-    unseen[chosen] = view.shares(changes[..., 0] | changes[..., 1] | changes[..., 2], cores) < _CHANGED_SHARE
+    unseen[chosen] = view.shares(changes, cores) < _CHANGED_SHARE
     return unseen
 
 
@@ -171,7 +170,7 @@ def _in_text_layer(page: pdfium.PdfPage, glyphs: Glyphs, hidden: Flags, suspects
         cores = _cores(glyphs, layer)
         around = cores + glyphs.size[layer, None] * np.array([-2, -0.5, 2, 0.5])
         view = _View(page, glyphs.quarters, around)
-        grey = view.render()[..., 1]
+        grey = view.render()[..., 1].astype(np.int16)
         is_inked = view.shares(np.abs(np.diff(grey, axis=1, prepend=grey[:, :1])) > _EDGE, around) > 0
         is_blacked_out = view.shares(grey > _DARK, cores) == 0
         layer[layer] = (is_inked | is_scan) & ~is_blacked_out
