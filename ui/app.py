@@ -18,7 +18,7 @@ from doc2dial.ui.strings import COOKIE, strings
 from doc2dial.ui.views import VIEWS
 
 STATIC = f"/ui/{__version__}"
-_STYLES = ("base", "shell", "chat", "answer", "evidence", "library")
+_STYLES = ("base", "shell", "chat", "answer", "evidence", "library", "document")
 # The page uses none of these. Given a URL, the file route has the server fetch it, for anyone who is logged in.
 _CLOSED_ROUTES = ("file", "proxy=")
 

@@ -1,10 +1,11 @@
 """An admin's corrections: a form for each kind, and what saving it does."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from doc2dial.core.document import Document, Fact, Span, section_at
-from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.core.errors import ConflictError, InputError, NotFoundError
 from doc2dial.core.values import find_values
 from doc2dial.ui.events import Position, Reply, Visit
 
@@ -22,7 +23,7 @@ def new_heading_form(visit: Visit, key: Position, section: Position, words: str 
 def fact_form(
     visit: Visit, key: Position, section: Position, fact: Position | None = None, words: str = "", at: Position = 0
 ) -> Reply:
-    """For the document's fact with this number, or for a new one on the selected words."""
+    """Show the form for the document's fact with this number, or for a new fact on the selected words."""
     document = visit.library.document(key)
     old = None if fact is None else _fact(visit, document, fact)
     if old:
@@ -43,16 +44,16 @@ def fact_form(
 
 
 def save_heading(visit: Visit, key: Position, section: Position, title: str, level: int) -> Reply:
-    return _saved(visit, visit.library.correct_heading(key, section, title=title, level=level), section)
+    return _saved(visit, key, lambda: visit.library.correct_heading(key, section, title=title, level=level), section)
 
 
 def remove_heading(visit: Visit, key: Position, section: Position) -> Reply:
-    return _saved(visit, visit.library.remove_heading(key, section), max(0, section - 1))
+    return _saved(visit, key, lambda: visit.library.remove_heading(key, section), max(0, section - 1))
 
 
 def add_heading(visit: Visit, key: Position, section: Position, words: str, at: Position, level: int) -> Reply:
     span = _located(visit, section_at(visit.library.document(key), section).text, words, at)
-    return _saved(visit, visit.library.add_heading(key, section, span, level), section + 1)
+    return _saved(visit, key, lambda: visit.library.add_heading(key, section, span, level), section + 1)
 
 
 def save_fact(
@@ -65,7 +66,7 @@ def save_fact(
     value: str = "",
     fact: Position | None = None,
 ) -> Reply:
-    """A value that is left empty, or left as it was while the words changed, is worked out from the words."""
+    """Save a fact. Its value is read from the words if it is empty, or if only the words were changed."""
     document = visit.library.document(key)
     old = None if fact is None else _fact(visit, document, fact)
     base = old or Fact("", relation, section, Span(0, 0), Span(0, 0))
@@ -75,16 +76,16 @@ def save_fact(
     if not value.strip() or (span != base.object and value == base.value):
         value = _normal_form(visit, relation, span.of(text))
     new = replace(base, relation=relation, object=span, value=value.strip() or None)
-    return _saved(visit, visit.library.correct_fact(key, old, new), base.section)
+    return _saved(visit, key, lambda: visit.library.correct_fact(key, old, new), base.section)
 
 
 def remove_fact(visit: Visit, key: Position, fact: Position) -> Reply:
     old = _fact(visit, visit.library.document(key), fact)
-    return _saved(visit, visit.library.correct_fact(key, old, None), old.section)
+    return _saved(visit, key, lambda: visit.library.correct_fact(key, old, None), old.section)
 
 
 def undo_correction(visit: Visit, key: Position, section: Position, correction: Position) -> Reply:
-    return _saved(visit, visit.library.undo_correction(key, correction), section) | {"notice": visit.say("undone")}
+    return {"key": visit.library.undo_correction(key, correction), "section": section, "notice": visit.say("undone")}
 
 
 EVENTS = (
@@ -93,8 +94,13 @@ EVENTS = (
 )
 
 
-def _saved(visit: Visit, key: int, section: int) -> Reply:
-    return {"key": key, "section": section, "notice": visit.say("corrected")}
+def _saved(visit: Visit, seen: int, save: Callable[[], int], section: int) -> Reply:
+    """Save, and go to the corrected section. If the document was changed there meanwhile, show it as it is now."""
+    try:
+        return {"key": save(), "section": section, "notice": visit.say("corrected")}
+    except ConflictError:
+        key = visit.library.edition(seen).current_key
+        return {"key": key, "section": section, "notice": visit.say("correction_conflict"), "failed": True}
 
 
 def _fact(visit: Visit, document: Document, number: int) -> Fact:
@@ -104,7 +110,7 @@ def _fact(visit: Visit, document: Document, number: int) -> Fact:
 
 
 def _located(visit: Visit, text: str, words: str, at: int) -> Span:
-    """The occurrence of these words nearest to an offset. A browser copies line and cell breaks as other spaces."""
+    """Find the occurrence of these words nearest to an offset. Any space also matches a line or cell break."""
     pattern = r"[\s|]+".join(re.escape(word) for word in words.split() if word != "|")
     found = (
         min(re.finditer(pattern, text), key=lambda match: abs(match.start() - at), default=None) if pattern else None

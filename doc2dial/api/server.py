@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from doc2dial import __version__
-from doc2dial.api import completions, login, routes
+from doc2dial.api import completions, corrections, login, routes
 from doc2dial.api.errors import Error, documented, on_failure, on_http_error, on_invalid
 from doc2dial.api.guard import REQUEST_MEGABYTES, Guard, is_local, viewer_of
 from doc2dial.core import errors
@@ -46,6 +46,7 @@ def create_api(library: Library) -> FastAPI:
     bearer = [Depends(HTTPBearer(auto_error=False))]  # for the schema; the guard does the checking
     server.include_router(login.router)
     server.include_router(routes.router, dependencies=bearer)
+    server.include_router(corrections.router, dependencies=bearer)
     server.include_router(completions.router, dependencies=bearer)
     upload_bytes = (library.settings.limits.file_megabytes + 1) * MEGABYTE
     server.post("/api/documents", dependencies=bearer, responses=documented(Error), max_body_size=upload_bytes)(

@@ -20,8 +20,8 @@ def with_corrected_headings(corrections: Corrections, outline: Outline) -> Outli
     by_start: dict[tuple[int, int], tuple[int, HeadingCorrection]] = {}
     for correction in replace(corrections, stored=stored).followed(sections):
         if isinstance(correction, HeadingCorrection) and (found := _words_in_blocks(outline, sections, correction)):
-            block, words = found
-            by_start[block, words.start] = words.end, correction
+            number, words = found
+            by_start[number, words.start] = words.end, correction
     blocks: list[Block] = []
     headings = []
     for block, heading in _corrected_blocks(outline, by_start):

@@ -7,12 +7,13 @@ from datetime import UTC, datetime
 from doc2dial.core.corrections import Correction, ListedCorrection, StoredCorrection
 from doc2dial.core.document import Fact, Span
 from doc2dial.core.errors import LibraryError, NotFoundError
-from doc2dial.core.report import Change
-from doc2dial.library import anchors
+from doc2dial.core.report import Change, Report
+from doc2dial.library import activity, anchors
 from doc2dial.library.access import Access
 from doc2dial.library.documents import load
 from doc2dial.library.facts import check_relations
 from doc2dial.store import corrections, documents
+from doc2dial.store.activity import Action
 from doc2dial.store.database import Connection
 from doc2dial.store.records import Record
 
@@ -80,4 +81,5 @@ def _store(access: Access, key: int, made: Correction | None, dropped: Collectio
         raise LibraryError(f"{edition.name} could not be corrected: {outcome.error}")
     if outcome.key is None:
         raise NotFoundError(f"{edition.name} has been removed. Add it again to correct it.")
+    activity.logged(access, Report([outcome]), Action.CORRECTED if made else Action.CORRECTION_UNDONE)
     return outcome.key

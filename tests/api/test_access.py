@@ -75,7 +75,7 @@ def test_no_route_shows_a_stranger_or_a_reader_what_they_may_not_see(library, cl
     theirs.ask("Which law governs the Zanzibar agreement?")
     library.accounts.add("rae", PASSWORD, collections=["default"])
     bearer = {"Authorization": f"Bearer {library.accounts.new_token('rae')}"}
-    places = {"key": key, "section": 1, "page": 1, "conversation": theirs.id, "model": "other"}
+    places = {"key": key, "section": 1, "page": 1, "conversation": theirs.id, "model": "other", "correction": 1}
     paths = client.app.openapi()["paths"]
     assert len(paths) > 10
     for template in paths.keys() - {"/api/health"}:
@@ -83,6 +83,7 @@ def test_no_route_shows_a_stranger_or_a_reader_what_they_may_not_see(library, cl
             path, asked = template.format(**places), "Which law governs the merger agreement?"
             sent = {"params": {"q": asked}, "json": {"messages": [{"role": "user", "content": asked}]}}
             sent["json"] = {"name": "Mine"} if template.endswith("/name") else sent["json"]
+            sent["json"] = {"kind": "heading", "section": 1, "level": 2} if "corrections" in path else sent["json"]
             assert client.request(method, path, **sent).status_code == 401
             response = client.request(method, path, headers=bearer, **sent)
             for_admins = "For admins." in paths[template][method]["description"]

@@ -200,6 +200,7 @@ def test_one_edit_of_a_fact_is_one_correction_and_one_undo(library):
         key = library.undo_correction(key, library.corrections(key)[-1].id)
         assert values(library, "grace_period") == [("30 days", value)]
     assert not grace_fact(library, key).corrected
+    assert [each.action for each in library.activity()[:4]] == ["correction_undone"] * 2 + ["corrected"] * 2
 
 
 @on_both

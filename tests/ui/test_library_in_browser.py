@@ -140,7 +140,7 @@ def test_an_admin_corrects_a_heading_and_facts_and_undoes_it(page, library):
     assert [one.fact.value for one in library.facts(["grace_period"], [name])] == ["1 month"]
 
     page.locator(".corrections summary").click()
-    page.locator(".corrections .row", has_text="Paying late").get_by_label("Undo").click()
+    page.locator(".corrections > .row", has_text="→ 4.2 Paying late").get_by_label("Undo").click()
     expect(page.locator('[aria-selected="true"]')).to_have_text("4.2 Grace period")
     page.get_by_role("button", name="Correct heading").click()
     expect(page.get_by_label("Level")).to_have_value("2")

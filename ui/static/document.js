@@ -74,6 +74,7 @@ export class DocumentView {
     if (!reply) return;
     this.library.closeDialog();
     notify(reply.notice, reply.failed);
+    this.forget(); // dismissing a lapsed correction changes the list but not the key
     if (route().view === "document") this.library.go({ view: "document", key: reply.key, section: reply.section });
   }
 }
