@@ -17,6 +17,7 @@ _WORDS = [
     *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
 ]
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){0,5}"
+_OF_STATUTE = r"\d{1,2}-\d{1,3}-\d{3,4}(?=\. +[A-Z])"  # title, article and section, as in "8-2-104. Wages"
 _COUNTER = rf"(?P<n>{_DOTTED}|(?i:{'|'.join(_WORDS)})|{_ROMAN.upper()}|[A-Z])(?![A-Za-z\d])"
 # What follows a word such as "Article": " 2", " IV.", " - Two" or " (2)".
 _NAMED = rf"\s*[-–]?\s*(?:\(\s*(?=\d{{1,3}}\s*\)))?{_COUNTER}(?:(?<=\d)\s*\))?\.?"
@@ -36,7 +37,7 @@ PATTERNS = {
     "条": rf"{_COUNTED}[条條](?:之[一二三四五六七八九十]{{1,3}}(?=\s|$))?",  # 之一 is an article put in by amendment
     "一、": rf"(?P<n>{_HAN})\s*[、.]",
     "(一)": rf"\(\s*(?P<n>{_HAN})\s*\)",
-    "1.1": r"(?P<n>\d{1,2}(?: ?\.\d{1,3}){1,5})(?![\d%])\.?",
+    "1.1": rf"(?P<n>\d{{1,2}}(?: ?\.\d{{1,3}}){{1,5}}(?![\d%])|{_OF_STATUTE})\.?",
     "A.1": r"(?P<n>[A-Z]\.?\d{1,2}(?:\.\d{1,2}){0,3})\.?(?=\s|$)",
     "1.": r"(?P<n>\d{1,3})\s?[.、]",
     "1)": r"(?P<n>\d{1,3})\)",
@@ -83,7 +84,7 @@ def number_of(text: str) -> Number | None:
     if not match or not match.lastgroup:
         return None
     family = FAMILIES[int(match.lastgroup[1:])]
-    parts = re.findall(r"\d+|[^\d. ]+", match[match.lastgroup]) if family != "①" else [match[match.lastgroup]]
+    parts = re.findall(r"\d+|[^\d. -]+", match[match.lastgroup]) if family != "①" else [match[match.lastgroup]]
     lettered = family in ("A.1", "appendix", "附录", *_AS_LETTER.values())
     return Number(family, tuple(_value(part, lettered) for part in parts), match.end())
 

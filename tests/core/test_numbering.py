@@ -58,3 +58,17 @@ def test_a_chain_passes_over_a_list_of_the_same_numbers():
     chains = chains_of(looks_of([Block(text) for text in texts]))
     assert chains.before.tolist() == [-1, -1, 0, -1, 3, 2, -1, 6]
     assert chains.prefix.tolist() == [-1, 0, -1, -1, -1, -1, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "family", "values", "printed"),
+    [
+        ("Article (2) Scope", "article", (2,), "Article (2)"),
+        ("第十七条之一 渔船", "条", (17,), "第十七条之一"),
+        ("8-2-104. Wages", "1.1", (8, 2, 104), "8-2-104."),
+        ("☑ Moorings", "bullet", (), "☑"),
+    ],
+)
+def test_numbers_in_brackets_with_insertions_and_with_hyphens(text, family, values, printed):
+    assert number_of(text) == (family, values, len(printed))
+    assert number_of("1-800-5555 is our number") is None
