@@ -68,7 +68,7 @@ def read_bound(question: str) -> tuple[Bound | None, str]:
     if extreme := next((test for test in _EXTREMES if heard(test, question)), None):
         return Bound(extreme), without(extreme, question)
     if exact := next(((span, normal) for span, normal in values if quantity(normal) or _YEAR.fullmatch(normal)), None):
-        return Bound("within", exact[1], exact[1]), without_spans(question, [exact[0]])
+        return Bound("within", exact[1], exact[1]), without("range_words", without_spans(question, [exact[0]]))
     return None, question
 
 

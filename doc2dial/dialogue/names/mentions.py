@@ -11,7 +11,7 @@ from doc2dial.core.text import letters
 from doc2dial.dialogue.language import cue
 from doc2dial.dialogue.names.features import coverage, features_of, is_topical
 from doc2dial.dialogue.names.forms import names_of
-from doc2dial.dialogue.names.model import shipped_model
+from doc2dial.dialogue.names.model import load_model
 from doc2dial.dialogue.names.overlap import Matcher, Overlap
 from doc2dial.dialogue.names.stripping import naming_words
 from doc2dial.dialogue.names.usage import has_words
@@ -56,7 +56,7 @@ class Mention:
 
 def find_mention(corpus: Corpus, text: str, current: Collection[int] = ()) -> Mention | None:
     """The likeliest mention. It takes more to name another document than the `current` ones."""
-    matcher = Matcher(corpus, text, shipped_model())
+    matcher = Matcher(corpus, text, load_model())
     return _whole_title(matcher) or _variant(matcher, current) or likeliest_mention(matcher, current)
 
 

@@ -10,7 +10,7 @@ from doc2dial.dialogue.language import cue, heard, pattern
 from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.forms import forms_of, tokens_of
 from doc2dial.dialogue.names.mentions import Mention
-from doc2dial.dialogue.names.model import shipped_model
+from doc2dial.dialogue.names.model import load_model
 from doc2dial.retrieval.corpus import Corpus
 
 _FRAMES = ("before_kind", "before_label", "after_label", "han_before_kind", "han_before_label")
@@ -60,7 +60,7 @@ def _is_unknown(corpus: Corpus, name: str) -> bool:
     """Whether some word of it, or pair of Chinese characters, is new both to the library and to everyday use."""
     directory, tokens = directory_of(corpus.listings), tokens_of(name)
     forms = [form.text for form in forms_of(tokens) if form.first == form.last or not form.text.isascii()]
-    new = [form for form in forms if form not in shipped_model().everyday and not directory.having(form)]
+    new = [form for form in forms if form not in load_model().everyday and not directory.having(form)]
     if name.isascii():
         return any(form.isalpha() and not directory.users(corpus, form) for form in new)
     unused = {form for form in new if not directory.users(corpus, form)}

@@ -47,6 +47,6 @@ class NamingModel:
 
 
 @cache
-def shipped_model() -> NamingModel:
-    words, weights = (json.loads((SHIPPED / name).read_text("utf-8")) for name in (_WORDS_FILE, _WEIGHTS_FILE))
+def load_model(folder: Path = SHIPPED) -> NamingModel:
+    words, weights = (json.loads((folder / name).read_text("utf-8")) for name in (_WORDS_FILE, _WEIGHTS_FILE))
     return NamingModel({word: int(count) for count, line in words.items() for word in line.split()}, weights)

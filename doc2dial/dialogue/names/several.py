@@ -10,7 +10,7 @@ from doc2dial.dialogue.language import cue, heard
 from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.forms import tokens_of
 from doc2dial.dialogue.names.mentions import PROBABLE, Mention, likeliest_mention
-from doc2dial.dialogue.names.model import shipped_model
+from doc2dial.dialogue.names.model import load_model
 from doc2dial.dialogue.names.overlap import Matcher
 from doc2dial.dialogue.names.usage import has_words, proper_names
 from doc2dial.retrieval.corpus import Corpus
@@ -23,7 +23,7 @@ _PARTS_READ = 16
 
 def find_mentions(corpus: Corpus, text: str) -> list[Mention]:
     """The different documents that a turn names one after another, as in "A, B or C", in its order."""
-    folded, model = fold_aligned(text), shipped_model()
+    folded, model = fold_aligned(text), load_model()
     joints = (one for one in cue("between_names").finditer(folded) if not _is_in_a_name(corpus, folded, one.start()))
     edges = [0, *(at for match in joints for at in match.span()), len(text)]
     parts = list(zip(edges[::2], edges[1::2], strict=True))[:_PARTS_READ]
