@@ -34,6 +34,7 @@ _WITH_EARLIER = 0.4  # of the turns that need no history, the share that is show
 _WITH_NAME = 0.25
 _WHOLE_TEXT_WEIGHT = 0.5  # of that loss, beside late interaction's
 _FIRST_SCALE = 30.0
+_LATER_SCALE = 40.0  # about what the first passes end with
 _FIRST_THRESHOLD = 0.3
 _FIRST_EARLIER_EMPHASIS = -1.0
 # How much of each layer a token's vector starts with. The multilingual model's last layer serves its first token.
@@ -57,9 +58,11 @@ class Step:
 class Scorer(nn.Module):
     """An encoder with what only training needs: the scale of its scores, and the score that means "no answer"."""
 
-    def __init__(self, encoder: Encoder, pretrained: Backbone) -> None:
+    def __init__(self, encoder: Encoder, pretrained: Backbone, scale: float) -> None:
         super().__init__()
-        self.encoder, self.backbone = encoder, pretrained
+        self.encoder = encoder
+        self.backbone = pretrained
+        self.scale = scale
         self.log_scale = nn.Parameter(torch.zeros(2))
         self.threshold = nn.Parameter(torch.tensor(_FIRST_THRESHOLD))
 
@@ -92,7 +95,7 @@ class Scorer(nn.Module):
         relevant = torch.as_tensor(step.relevant, device=late.device)
         answered = relevant.any(1)
         late = torch.cat([late, self.threshold.expand(len(late), 1)], 1)
-        scale = _FIRST_SCALE * (10 * self.log_scale).exp()
+        scale = self.scale * (10 * self.log_scale).exp()
         total = _cross_entropy(scale[0] * late, torch.cat([relevant, ~answered[:, None]], 1))
         return total + _WHOLE_TEXT_WEIGHT * _cross_entropy(scale[1] / 1.5 * whole[answered], relevant[answered])
 
@@ -117,9 +120,9 @@ def train_encoder(
         return
     torch.manual_seed(seed)
     if start:
-        scorer = Scorer(Encoder.load(pretrained.folder, start / name), pretrained)
+        scorer = Scorer(Encoder.load(pretrained.folder, start / name), pretrained, _LATER_SCALE)
     else:
-        scorer = Scorer(Encoder(pretrained.folder, _ADAPTERS), pretrained)
+        scorer = Scorer(Encoder(pretrained.folder, _ADAPTERS), pretrained, _FIRST_SCALE)
         texts = [passage_tokens(pretrained, step.passages[0]) for step in steps[:_STANDARDISING_TEXTS]]
         _standardise(scorer, texts, _FIRST_MIX[chinese])
     checkpoint, schedule = out / name / "checkpoint.pt", Schedule(len(steps), _LEARNING_RATE, seed)

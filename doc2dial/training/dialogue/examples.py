@@ -23,7 +23,8 @@ from doc2dial.training.dialogue.relevance import Split
 from doc2dial.training.dialogue.sets import LabelledSet, LabelledTurn, is_held_out
 
 _MOST_TURNS = 900  # of a set that does not fine-tune
-_READ_TURNS = 350  # of those, how many the cross-encoder and the reader get: they are the slow part
+_READ_TURNS = 250  # of those, how many the cross-encoder and the reader get: they are the slow part
+# Of a set that fine-tunes they get all turns, but only every other one of our own questions.
 _OTHER_WEIGHT = 0.7  # of such a turn
 _CHANGES_OF_TOPIC = 0.1  # of its turns
 _DRAFT_SCALE = 20.0
@@ -70,7 +71,8 @@ def examples_of(labelled: LabelledSet, embedder: Embedder) -> Iterator[Example]:
             replied[turn.about, turn.messages] = _after_draft_reply(corpus, query, ranking)
             answers = {key: split(key).relevant(turn.gold) for key in {one.key for one in ranking.candidates}}
             relevant = np.array([answers[one.key][one.number] for one in ranking.candidates])
-            weight, is_read = (1.0, True) if labelled.fine_tunes else (_OTHER_WEIGHT, number < _READ_TURNS)
+            weight = 1.0 if labelled.fine_tunes else _OTHER_WEIGHT
+            is_read = (not turn.bare or number % 2 == 0) if labelled.fine_tunes else number < _READ_TURNS
             yield Example(labelled.name, turn, query, ranking, relevant, weight, is_read)
 
 
