@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NODE := node_modules/.package-lock.json
 
 .PHONY: demo test lint setup gpu
 
@@ -9,16 +10,22 @@ demo: setup
 	$(BIN)/doc2dial ingest demo/documents --library demo/library
 	$(BIN)/doc2dial serve --library demo/library
 
-test: setup
+test: setup $(NODE)
 	$(BIN)/pytest
 
-lint: setup
+lint: setup $(NODE)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+	npm run --silent types
 
 setup: .venv/installed
+
+# The JavaScript linter and type checker, and axe for the browser tests.
+$(NODE): package-lock.json
+	npm ci
 
 # On Linux the usual torch wheel is the CUDA build, so a machine with no GPU takes the CPU build first:
 # from wherever pip is set up to look, or else from PyTorch's own index.
