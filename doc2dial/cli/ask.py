@@ -122,7 +122,7 @@ def _offer(turns: Sequence[str], numbered: bool, after: int = 0) -> dict[str, st
 
 
 def _answer_batch(library: "Library", path: Path, within: list[str] | None) -> bool:
-    """Whether any line failed. It is named, and the others go on."""
+    """Answer each line of the file, and return whether any failed. A bad line is reported and skipped."""
     from doc2dial.cli.batch import request_of
     from doc2dial.core.answer_json import answer_json
 

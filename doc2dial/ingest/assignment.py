@@ -56,7 +56,7 @@ class Assigner:
             return record.collection
         return after.collection if after.folder == path.parent else UNASSIGNED
 
-    def is_untold(self, folder: Path) -> bool:
+    def lacks_collection(self, folder: Path) -> bool:
         """Whether nothing in the library says which collection this folder has."""
         return self._source(folder) is None
 
@@ -95,7 +95,7 @@ class Assigner:
 
     @cached_property
     def _departed(self) -> dict[str | None, set[str]]:
-        """The collections of documents that left their places, by content and name; by None if their folder did."""
+        """The collections of documents that left their places, by content and name. None is for lost folders."""
         departed = defaultdict[str | None, set[str]](set)
         for origin, record in self._live.items():
             now = self._fingerprints.get(origin)

@@ -13,7 +13,7 @@ from doc2dial.ingest.fingerprints import fingerprints_of
 from doc2dial.ingest.inheritance import inheriting, with_new_keys
 from doc2dial.ingest.inventory import take_inventory
 from doc2dial.ingest.jobs import extract_and_embed
-from doc2dial.ingest.options import Options, checked
+from doc2dial.ingest.options import IngestOptions, validated
 from doc2dial.ingest.plan import make_plan
 from doc2dial.ingest.prepare import JobQueue
 from doc2dial.ingest.register import register
@@ -27,13 +27,13 @@ from doc2dial.store.storage import Storage
 def ingest(
     storage: Storage,
     paths: Iterable[Path | str],
-    options: Options,
+    options: IngestOptions,
     workers: Workers,
     progress: OnProgress,
     dry_run: bool = False,
 ) -> Report:
     """Bring the library into step with these files and folders."""
-    options = checked(options, storage.settings)
+    options = validated(options, storage.settings)
     found = scan(paths)
     with storage.database.read() as connection:
         inventory = take_inventory(connection)

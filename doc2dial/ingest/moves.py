@@ -119,7 +119,7 @@ class _Finder:
         return {each for each in self._documents_in(old) if new / each.relative_to(old) in self._fingerprints}
 
     def _documents_in(self, folder: Path) -> list[Path]:
-        """The origins of those that answer, or of all if none does."""
+        """The origins of the folder's current documents, or of all its records if it has no current one."""
         return [each for each in self._inside[folder] if self._known[each].key] or self._inside[folder]
 
     @cached_property

@@ -13,7 +13,7 @@ _COLLECTION_CHARACTERS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class IngestOptions:
     """`collection` and `schema`, if given, apply to every file.
 
     `watching` marks a watch's later rounds. They skip files that failed and have not changed since, and never bring
@@ -27,9 +27,11 @@ class Options:
     watching: bool = False
 
 
-def checked(options: Options, settings: Settings) -> Options:
+def validated(options: IngestOptions, settings: Settings) -> IngestOptions:
     """The options in the form that is stored. A wrong one is refused before any file is touched."""
-    return replace(options, collection=checked_collection(options.collection), schema=_schema(settings, options.schema))
+    return replace(
+        options, collection=validated_collection(options.collection), schema=_schema(settings, options.schema)
+    )
 
 
 def schema_choice(record: Record, given: str | None) -> str | None:
@@ -37,7 +39,7 @@ def schema_choice(record: Record, given: str | None) -> str | None:
     return None if given == AUTOMATIC else given or record.schema_choice
 
 
-def checked_collection(name: str | None) -> str | None:
+def validated_collection(name: str | None) -> str | None:
     if name is not None and not (0 < len(name.strip()) <= _COLLECTION_CHARACTERS and name.isprintable()):
         raise InputError(f"A collection's name needs 1 to {_COLLECTION_CHARACTERS} printable characters.")
     return name and name.strip()

@@ -11,7 +11,7 @@ from doc2dial.ingest.assignment import Assigner, with_collection
 from doc2dial.ingest.fingerprints import Fingerprint
 from doc2dial.ingest.inventory import Inventory
 from doc2dial.ingest.moves import Moves, follow_moves
-from doc2dial.ingest.options import Options, schema_choice
+from doc2dial.ingest.options import IngestOptions, schema_choice
 from doc2dial.ingest.scan import Scan, gone
 from doc2dial.ingest.swaps import find_swaps
 from doc2dial.store.records import DEFAULT_COLLECTION, Record, Standing
@@ -42,7 +42,9 @@ class Plan:
         return bool(self.edits or self.extract or self.mended) or self.folders is not None
 
 
-def make_plan(inventory: Inventory, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options) -> Plan:
+def make_plan(
+    inventory: Inventory, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: IngestOptions
+) -> Plan:
     moves = follow_moves(inventory, found, fingerprints, options.collection)
     planner = _Planner(inventory, moves, found, fingerprints, options)
     # Of equal files the first met answers, and "policy.pdf" should come before "policy (copy).pdf".
@@ -57,7 +59,12 @@ def make_plan(inventory: Inventory, found: Scan, fingerprints: Mapping[Path, Fin
 
 class _Planner:
     def __init__(
-        self, stored: Inventory, moves: Moves, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options
+        self,
+        stored: Inventory,
+        moves: Moves,
+        found: Scan,
+        fingerprints: Mapping[Path, Fingerprint],
+        options: IngestOptions,
     ) -> None:
         self.plan = Plan()
         self.moves = moves
@@ -135,8 +142,8 @@ class _Planner:
         folders = self.inventory.folders
         if self.options.collection:
             return with_collection(folders, self.given_folders, self.options.collection)
-        untold = filter(self.assigner.is_untold, self.found.stocked) if self._only_default() else ()
-        return {**folders, **dict.fromkeys(untold, DEFAULT_COLLECTION)}
+        unknown = filter(self.assigner.lacks_collection, self.found.stocked) if self._only_default() else ()
+        return {**folders, **dict.fromkeys(unknown, DEFAULT_COLLECTION)}
 
     def _only_default(self) -> bool:
         """Whether the files under the folders given are all in the default collection, and new ones would be too."""

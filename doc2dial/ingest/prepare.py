@@ -20,7 +20,7 @@ from doc2dial.store import documents, extractions, state
 from doc2dial.store.database import Connection
 from doc2dial.store.embeddings import vectors_by_text
 from doc2dial.store.originals import name_of
-from doc2dial.store.records import Record, Stamps, Standing, State
+from doc2dial.store.records import LibraryState, Record, Stamps, Standing
 from doc2dial.store.storage import Storage
 
 
@@ -39,7 +39,7 @@ class Prepared:
     file: str
     data: bytes | None
     stamps: Stamps
-    state: State
+    state: LibraryState
 
 
 class JobQueue:

@@ -7,7 +7,7 @@ from pathlib import Path
 from doc2dial.core.report import Change
 from doc2dial.ingest.fingerprints import Fingerprint
 from doc2dial.ingest.inventory import take_inventory
-from doc2dial.ingest.options import Options
+from doc2dial.ingest.options import IngestOptions
 from doc2dial.ingest.plan import NEW, Plan, make_plan
 from doc2dial.ingest.scan import Scan
 from doc2dial.ingest.tasks import Task
@@ -17,7 +17,7 @@ from doc2dial.store.storage import Storage
 
 
 def register(
-    storage: Storage, plan: Plan, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: Options
+    storage: Storage, plan: Plan, found: Scan, fingerprints: Mapping[Path, Fingerprint], options: IngestOptions
 ) -> tuple[Plan, list[Task]]:
     """Plan again under the writers' lock, so that no other writer interferes. Returns that plan and its tasks."""
     storage.indexes.catch_up()  # first: under a database file put back by hand, they hold keys that will be given again
@@ -32,7 +32,7 @@ def register(
 
 
 def _write(
-    connection: Connection, plan: Plan, fingerprints: Mapping[Path, Fingerprint], options: Options
+    connection: Connection, plan: Plan, fingerprints: Mapping[Path, Fingerprint], options: IngestOptions
 ) -> list[Task]:
     """Write the plan's records. New files get theirs now, so that they can be removed while they are being read."""
     for old, new in plan.edits.values():

@@ -8,13 +8,13 @@ from doc2dial.core.paths import shown, shown_name
 from doc2dial.core.report import Change, Outcome, Report
 from doc2dial.core.viewer import UNASSIGNED
 from doc2dial.ingest.fingerprints import Fingerprint
-from doc2dial.ingest.options import Options
+from doc2dial.ingest.options import IngestOptions
 from doc2dial.ingest.plan import NEW, Plan
 from doc2dial.ingest.scan import Scan
 from doc2dial.store.records import DEFAULT_COLLECTION
 
 
-def report_of(found: Scan, plan: Plan, options: Options, outcomes: list[Outcome]) -> Report:
+def report_of(found: Scan, plan: Plan, options: IngestOptions, outcomes: list[Outcome]) -> Report:
     """The `outcomes` of extraction, among those of the paths that were refused and the files that needed no work."""
     refused = [Outcome(shown_name(path), Change.FAILED, path, error=cause) for path, cause in found.unreachable.items()]
     notes = [f"{shown(path)} holds no documents, so nothing under it was changed or pruned." for path in found.empty]

@@ -18,7 +18,7 @@ class Task:
 
     `name` is the uploaded file's.
 
-    `redo` forces a stage; if the document is `damaged`, it is replaced unseen.
+    `redo` forces a stage; if the document is `damaged`, its stored form is not read.
     `signature` is remembered with a failure, so that a watch does not try the same file again.
     A correction (`added`, `dropped`) is stored with its result, and never reads the file again.
     """

@@ -9,7 +9,7 @@ from doc2dial.core.report import Change, Outcome
 from doc2dial.core.viewer import UNASSIGNED
 from doc2dial.ingest.flow import run_tasks
 from doc2dial.ingest.inventory import fallback_collection
-from doc2dial.ingest.options import Options, checked
+from doc2dial.ingest.options import IngestOptions, validated
 from doc2dial.ingest.tasks import Task
 from doc2dial.ingest.workers import Workers
 from doc2dial.store import documents, state
@@ -23,11 +23,11 @@ _PATH_CHARACTERS = 2000
 
 
 def upload(
-    storage: Storage, name: str, data: bytes, options: Options, workers: Workers, replaces: int | None
+    storage: Storage, name: str, data: bytes, options: IngestOptions, workers: Workers, replaces: int | None
 ) -> Outcome:
     """Add a file, or a new version of the document that it matches or whose id `replaces` is."""
     path = _cleaned(name)
-    options = checked(options, storage.settings)
+    options = validated(options, storage.settings)
     file = name_of(path.name, data)
     with storage.database.write() as connection:
         if replaces:

@@ -12,7 +12,7 @@ from doc2dial.core.errors import InputError
 from doc2dial.core.paths import located
 from doc2dial.core.report import OnProgress, Report
 from doc2dial.ingest.flow import ingest
-from doc2dial.ingest.options import Options
+from doc2dial.ingest.options import IngestOptions
 from doc2dial.ingest.workers import Workers
 from doc2dial.store.storage import Storage
 
@@ -25,7 +25,7 @@ _RESCAN_SECONDS = 60  # network drives send no events
 def keep_in_step(
     storage: Storage,
     paths: Sequence[Path | str],
-    options: Options,
+    options: IngestOptions,
     workers: Workers,
     progress: OnProgress,
     stop: Event | None,

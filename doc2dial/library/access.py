@@ -71,7 +71,7 @@ class Access:
         return found[0]
 
     def shown(self, editions: Iterable[Edition]) -> list[Edition]:
-        """With the titles that this viewer is shown. Where a file lies on the server is an admin's business."""
+        """The editions with the titles that this viewer is shown. Only admins are given their paths on the server."""
         named = self.corpora.titles.shown(editions, self.collections)
         return named if self.viewer.admin else [replace(each, origin=None) for each in named]
 

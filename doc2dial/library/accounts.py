@@ -17,7 +17,7 @@ from doc2dial.core.errors import AccessError, InputError, LimitError, NotFoundEr
 from doc2dial.core.viewer import OWNER, UNASSIGNED, Viewer
 from doc2dial.store import accounts as stored
 from doc2dial.store import activity
-from doc2dial.store.accounts import Token
+from doc2dial.store.accounts import StoredToken
 from doc2dial.store.activity import Action, Activity
 from doc2dial.store.database import Connection, Database
 from doc2dial.store.records import DEFAULT_COLLECTION
@@ -160,7 +160,7 @@ class Accounts:
             self._log(connection, Action.TOKEN_MADE, name, label)
             return _issue(connection, name, "api", label, timedelta(days=days) if days else None)
 
-    def tokens(self, name: str) -> list[Token]:
+    def tokens(self, name: str) -> list[StoredToken]:
         with self._database.read() as connection:
             return stored.find_tokens(connection, user=name, kind="api")
 
@@ -214,7 +214,7 @@ def _no_such_collection(name: str, known: list[str]) -> NotFoundError:
 
 def _issue(connection: Connection, name: str, kind: str, label: str, life: timedelta | None) -> str:
     token, now = f"d2d_{secrets.token_urlsafe(32)}", datetime.now(UTC)
-    stored.add_token(connection, Token(_hash_token(token), name, kind, label, now, now + life if life else None))
+    stored.add_token(connection, StoredToken(_hash_token(token), name, kind, label, now, now + life if life else None))
     return token
 
 

@@ -45,7 +45,7 @@ def new_heading(document: Document, index: int, span: Span, level: int | None) -
 
 def of_facts(document: Document, old: Fact | None, new: Fact | None) -> FactCorrection:
     """A correction that replaces, adds or deletes a fact."""
-    old, new = (fact and _checked(document, fact) for fact in (old, new))
+    old, new = (fact and _validated(document, fact) for fact in (old, new))
     shown = new or old
     if shown is None:
         raise InputError("Give the fact that is wrong, the one that is right, or both.")
@@ -53,7 +53,7 @@ def of_facts(document: Document, old: Fact | None, new: Fact | None) -> FactCorr
     return FactCorrection(old, new, shown.words(section, shown.object), shown.words(section, shown.clause))
 
 
-def _checked(document: Document, fact: Fact) -> Fact:
+def _validated(document: Document, fact: Fact) -> Fact:
     """The fact with trimmed spans. Unless it has a clause around its words, it gets their sentence."""
     section = section_at(document, fact.section)
     text = section.heading if fact.in_heading else section.text

@@ -23,7 +23,7 @@ HISTORY_MESSAGES = 80
 _MOST_RESULTS = 200
 
 
-def checked(question: str, limits: Limits) -> str:
+def validated_question(question: str, limits: Limits) -> str:
     if not question.strip():
         raise InputError("The question is empty. Type what you want to know.")
     if len(question) > limits.question_characters:
@@ -41,7 +41,7 @@ def answers(
     earlier = [Message(each.role, encodable(each.content)) for each in messages[-HISTORY_MESSAGES - 1 : -1]]
     longest = settings.limits.question_characters
     earlier = [Message("user", each.content[:longest]) if each.role == "user" else each for each in earlier]
-    messages = [*earlier, Message("user", checked(messages[-1].content, settings.limits))]
+    messages = [*earlier, Message("user", validated_question(messages[-1].content, settings.limits))]
     corpus = access.corpus()
     allowed = allowed_keys(corpus, _keys(access, corpus.listings, within))
     context = Context(
@@ -65,7 +65,7 @@ def starters(access: Access, within: Within) -> list[str]:
 
 def search(access: Access, query: str, limit: int, within: Within) -> list[Citation]:
     """Sections as the chat would rank them, each with its best passage as the highlight."""
-    query = checked(query, access.storage.settings.limits)
+    query = validated_question(query, access.storage.settings.limits)
     if not 0 < limit <= _MOST_RESULTS:
         raise LimitError(f"Ask for 1 to {_MOST_RESULTS} results.")
     corpus = access.corpus()

@@ -16,7 +16,7 @@ from doc2dial.core.schema import Schema
 from doc2dial.library.schemas import schemas_of
 from doc2dial.library.shown_titles import TitleCache, titled
 from doc2dial.store import lookup
-from doc2dial.store.records import State
+from doc2dial.store.records import LibraryState
 from doc2dial.store.storage import Storage
 
 if TYPE_CHECKING:  # these load NumPy and FAISS, which listing a library does not need
@@ -34,7 +34,7 @@ class StoredCorpus:
     """The `Corpus` of one set of collections. `behind` says that a writer has stored more than is indexed."""
 
     storage: Storage
-    state: State
+    state: LibraryState
     editions: Mapping[int, Edition]
     index: "SearchIndex"
     behind: bool
@@ -95,7 +95,7 @@ class CorpusCache:
             self._latest = self._storage.indexes.retried(self._refreshed)
             return self._latest
 
-    def _refreshed(self, now: State) -> StoredCorpus:
+    def _refreshed(self, now: LibraryState) -> StoredCorpus:
         storage, last = self._storage, self._latest
         if last and last.state.generation == now.generation and not last.behind:
             return last
@@ -124,7 +124,7 @@ class CorpusCache:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
             return StoredCorpus(storage, now, held, index, True)
 
-    def _synced(self, now: State) -> StoredCorpus:
+    def _synced(self, now: LibraryState) -> StoredCorpus:
         """Do the indexing that an interrupted writer, or an earlier release, left undone."""
         storage = self._storage
         if storage.indexes.outdated(now):

@@ -44,7 +44,7 @@ def count(access: Access, search: str, collection: str | None, removed: bool) ->
 
 
 def _collections(access: Access, collection: str | None, removed: bool) -> Collections:
-    """Those to list. Only admins list removed documents."""
+    """The collections to list, or None for all. Only admins may list removed documents."""
     if removed:
         access.as_admin()
     if collection is None:

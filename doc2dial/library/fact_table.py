@@ -30,7 +30,7 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class FactRow:
     listing: Listing
     cells: dict[str, list[Statement]]
 
@@ -38,7 +38,7 @@ class Row:
 @dataclass(frozen=True, slots=True)
 class FactTable:
     relations: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[FactRow, ...]
 
 
 def statement(document: Document, fact: Fact) -> Statement:

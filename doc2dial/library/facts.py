@@ -6,7 +6,7 @@ from doc2dial.core.errors import InputError
 from doc2dial.core.records import StatedFact
 from doc2dial.library import documents
 from doc2dial.library.access import Access, Within
-from doc2dial.library.fact_table import FactTable, Row, Statement
+from doc2dial.library.fact_table import FactRow, FactTable, Statement
 from doc2dial.library.schemas import schemas_of
 from doc2dial.store import lookup, names
 
@@ -37,7 +37,7 @@ def table(
     else:
         keys = access.resolved(within)
         editions = [edition for edition in documents.listed(access, search) if edition.key in keys][offset:][:limit]
-    rows = {edition.key: Row(edition, {}) for edition in editions}
+    rows = {edition.key: FactRow(edition, {}) for edition in editions}
     columns = dict.fromkeys(relations)
     with access.storage.database.read() as connection:
         found = lookup.stated_facts(connection, access.collections, relations or None, rows, "", 0, None)

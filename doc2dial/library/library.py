@@ -20,7 +20,7 @@ from doc2dial.core.report import OnProgress, Outcome, Report, Stage, quietly
 from doc2dial.core.schema import Schema
 from doc2dial.core.settings import Settings, load_settings
 from doc2dial.core.viewer import OWNER, Viewer
-from doc2dial.ingest.options import Options
+from doc2dial.ingest.options import IngestOptions
 from doc2dial.library import activity, conversations, corrections, documents, facts, renaming
 from doc2dial.library.access import Access, Within
 from doc2dial.library.conversations import Conversation
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
     from doc2dial.ingest.workers import Workers
     from doc2dial.library.accounts import Accounts
-    from doc2dial.upkeep.check import Findings
+    from doc2dial.upkeep.check import CheckReport
 
 Paths = Path | str | Iterable[Path | str]
 
@@ -318,7 +318,7 @@ class Library:
         """
         from doc2dial.ingest.flow import ingest
 
-        options = Options(collection, schema, prune, revive)
+        options = IngestOptions(collection, schema, prune, revive)
         report = ingest(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, dry_run)
         return report if dry_run else activity.logged(self._access, report)
 
@@ -336,7 +336,7 @@ class Library:
         """Ingest now and after each change, until `stop` is set. A file that failed waits until it changes."""
         from doc2dial.ingest.watch import keep_in_step
 
-        options = Options(collection, schema, prune)
+        options = IngestOptions(collection, schema, prune)
         reports = keep_in_step(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, stop)
         return (activity.logged(self._access, report) for report in reports)
 
@@ -357,7 +357,7 @@ class Library:
         from doc2dial.ingest.upload import upload
 
         storage, document = self._access.as_admin(), None if replaces is None else self.edition(replaces).document
-        outcome = upload(storage, name, data, Options(collection, schema), self._workers(), document)
+        outcome = upload(storage, name, data, IngestOptions(collection, schema), self._workers(), document)
         return activity.logged(self._access, Report([outcome])).outcomes[0]
 
     def reindex(
@@ -401,7 +401,7 @@ class Library:
         chosen = select(self._access, documents)
         return activity.logged(self._access, move(self._access.as_admin(), chosen.records, chosen.folders, collection))
 
-    def check(self, *, repair: bool = False, progress: OnProgress = quietly) -> "Findings":
+    def check(self, *, repair: bool = False, progress: OnProgress = quietly) -> "CheckReport":
         """Verify the database, the originals and the indexes against each other. `repair` rebuilds what is derived."""
         from doc2dial.upkeep import check
 

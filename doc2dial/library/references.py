@@ -22,7 +22,7 @@ class Selection:
 
 
 def select(access: Access, references: Iterable[Reference], *, removed_too: bool = False) -> Selection:
-    """A reference that could mean two things is refused, since the caller may destroy what it selects."""
+    """Find the documents that these references name. An ambiguous one is refused, as the caller may destroy them."""
     with access.as_admin().database.read() as connection:
         everything = {record.id: record for record in documents.everything(connection)}
     records = [each for each in everything.values() if removed_too or each.standing == Standing.LIVE]

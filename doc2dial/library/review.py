@@ -72,9 +72,9 @@ class Review:
 
         It replaces an earlier answer to the same question in this document. `turn` is taken off the queue.
         """
-        from doc2dial.library.asking import checked
+        from doc2dial.library.asking import validated_question
 
-        question = checked(" ".join(question.split()), self._access.storage.settings.limits)
+        question = validated_question(" ".join(question.split()), self._access.storage.settings.limits)
         edition = self._access.edition(key)
         if not edition.current:
             raise InputError("That version of the document no longer answers. Choose the clause in the current one.")

@@ -1,6 +1,5 @@
 """Exporting checked answers and votes as labelled questions, with their documents, to train the ranker on."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from doc2dial.core.answer import Status
 from doc2dial.core.errors import InputError
 from doc2dial.core.records import Edition
+from doc2dial.core.terminal import json_text
 from doc2dial.library import documents
 from doc2dial.library.access import Access
 from doc2dial.library.checked import checked_answers
@@ -49,9 +49,9 @@ def export_questions(access: Access, folder: Path) -> int:
             questions.append({"messages": messages, "gold": gold(first.key, first.path, words)})
     for key, edition in cited.items():
         write_whole(folder / "documents" / _file_name(edition), documents.original(access, key).read_bytes())
-    lines = "".join(f"{json.dumps(each, ensure_ascii=False)}\n" for each in questions)
+    lines = "".join(f"{json_text(each)}\n" for each in questions)
     write_whole(folder / "questions.jsonl", lines.encode())
-    write_whole(folder / "voted-down.json", json.dumps(voted_down, ensure_ascii=False, indent=1).encode())
+    write_whole(folder / "voted-down.json", json_text(voted_down, indent=1).encode())
     return len(questions)
 
 

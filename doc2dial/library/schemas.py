@@ -10,7 +10,7 @@ from doc2dial.store.storage import Storage
 
 
 def schemas_of(storage: Storage) -> dict[str, Schema]:
-    """The shipped ones, the library's own, and those given by file for some or all of its documents."""
+    """The shipped schemas, the library's own, and those given by file for some or all of its documents."""
     from doc2dial.extraction.facts import load_schemas, named_schema
 
     folders = storage.settings.all_schema_folders

@@ -13,7 +13,7 @@ from doc2dial.store.tables.documents import documents
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class StoredToken:
     hash: str
     user: str
     kind: str
@@ -71,7 +71,7 @@ def set_grants(connection: Connection, name: str, collections: Iterable[str]) ->
         connection.execute(insert(grants).values(user=name, collection=collection))
 
 
-def add_token(connection: Connection, token: Token) -> None:
+def add_token(connection: Connection, token: StoredToken) -> None:
     connection.execute(delete(tokens).where(tokens.c.expires_at < token.created_at))
     connection.execute(insert(tokens).values({column.name: getattr(token, column.name) for column in tokens.c}))
 
@@ -82,9 +82,9 @@ def token_holder(connection: Connection, hashed: str, now: datetime) -> str | No
     return found
 
 
-def find_tokens(connection: Connection, **equal: str) -> list[Token]:
+def find_tokens(connection: Connection, **equal: str) -> list[StoredToken]:
     rows = connection.execute(select(tokens).filter_by(**equal).order_by(tokens.c.created_at))
-    return [Token(**row) for row in rows.mappings()]
+    return [StoredToken(**row) for row in rows.mappings()]
 
 
 def drop_tokens(connection: Connection, **equal: str) -> int:

@@ -19,7 +19,7 @@ _TURNS = select(*turns.c["id", "conversation", "number", "question", "answer", "
 
 @dataclass(frozen=True, slots=True)
 class StoredConversation:
-    """A conversation's line in the list. Turns before number `start` no longer steer it."""
+    """A conversation's line in the list. Turns before number `start` are not context for later ones."""
 
     id: str
     owner: str
@@ -54,7 +54,7 @@ def get(connection: Connection, conversation: str, owners: Collection[str]) -> S
 
 
 def owned_by(connection: Connection, owners: Collection[str], limit: int | None) -> list[StoredConversation]:
-    """Those with a turn in them, latest first."""
+    """These owners' conversations that have a turn, latest first."""
     query = conversations.select().where(conversations.c.owner.in_(owners), conversations.c.title != "")
     return [
         StoredConversation(*row)
@@ -71,9 +71,10 @@ def questions_of(connection: Connection, owners: Collection[str]) -> dict[str, l
     return questions
 
 
-def keep(connection: Connection, thread: StoredConversation) -> None:
-    if not connection.execute(conversations.update().where(conversations.c.id == thread.id), asdict(thread)).rowcount:
-        connection.execute(conversations.insert(), asdict(thread))
+def keep(connection: Connection, conversation: StoredConversation) -> None:
+    update = conversations.update().where(conversations.c.id == conversation.id)
+    if not connection.execute(update, asdict(conversation)).rowcount:
+        connection.execute(conversations.insert(), asdict(conversation))
 
 
 def delete(connection: Connection, conversation: str) -> None:
@@ -101,7 +102,7 @@ def replace_answer(connection: Connection, turn: str, answer: Answer) -> None:
 
 
 def vote(connection: Connection, turn: str, owners: Collection[str], value: int) -> bool:
-    """Return whether one of these owners has such a turn."""
+    """Set the vote on a turn. Returns False if none of these owners has that turn."""
     own = exists().where(conversations.c.id == turns.c.conversation, conversations.c.owner.in_(owners))
     return bool(connection.execute(turns.update().where(turns.c.id == turn, own), {"vote": value}).rowcount)
 
@@ -118,7 +119,7 @@ def citing(connection: Connection, keys: Collection[int]) -> list[StoredTurn]:
 
 
 def cited_by(connection: Connection, owner: str, key: int) -> bool:
-    """Whether an answer of theirs cites it. One that only names it, as a list of titles does, is not enough."""
+    """Whether an answer to this owner cites this key. Naming the document, as a list of titles does, is not enough."""
     query = select(turns.c.answer).select_from(citations.join(turns).join(conversations))
     with connection.scalars(query.where(citations.c.key == key, conversations.c.owner == owner)) as answers:
         return any(result["key"] == key for answer in answers for result in answer["results"])

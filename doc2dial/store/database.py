@@ -16,11 +16,8 @@ __all__ = ["Connection", "Database", "url_of"]
 
 _WAIT_SECONDS = 600  # for another writer, which holds the lock for one document at a time
 _CONNECT_SECONDS = 10
-_NO_ROOM = (
-    "SQLITE_FULL",
-    "SQLITE_IOERR_SHMOPEN",
-    "SQLITE_IOERR_SHMSIZE",
-)  # for the index of its log, which reading needs
+# SQLite's errors on a full disk. Even reading needs room, for the index of the write-ahead log.
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_SHMOPEN", "SQLITE_IOERR_SHMSIZE")
 _WRITER_LOCK = 0x646F6332  # the number of our advisory lock in PostgreSQL
 
 

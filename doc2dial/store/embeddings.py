@@ -15,7 +15,7 @@ from doc2dial.retrieval.passages import STORED, Embedding, Passage, Passages, se
 from doc2dial.store import extractions
 from doc2dial.store.codec import pack, unpack
 from doc2dial.store.database import Database
-from doc2dial.store.records import State
+from doc2dial.store.records import LibraryState
 
 _FORMAT = b"\xff\xffembeddings 2"  # as float16 this opens with a NaN, which no vector holds
 _CACHE_BYTES = 300_000_000
@@ -65,7 +65,7 @@ def unpacked(spans: bytes, vectors: bytes) -> Passages:
 
 
 def _size(passages: Passages) -> int:
-    """The bytes that it takes in memory, with its vectors in float32 too."""
+    """The memory that a document's passages take, counting a float32 copy of their vectors."""
     return sum(3 * len(one.vector) + len(one.tokens) for one in passages.embeddings)
 
 
@@ -76,7 +76,7 @@ def _shown(model: str | None) -> str:
 class Embeddings:
     """Questions and new documents always use the model that made the stored vectors, whatever the settings say."""
 
-    def __init__(self, database: Database, setting: str | None, first_state: State) -> None:
+    def __init__(self, database: Database, setting: str | None, first_state: LibraryState) -> None:
         """`setting` names the model that the settings ask for. `first_state` is the state when they were read."""
         self._database = database
         self._setting = setting
@@ -85,33 +85,33 @@ class Embeddings:
         recent = LRUCache[object, Passages](_CACHE_BYTES, _size)
         self.passages = cached(recent, lambda key, state: (key, state.space), Lock())(self.load)
 
-    def wanted(self, state: State) -> Embedder:
+    def wanted(self, state: LibraryState) -> Embedder:
         """The model of the settings, unless the library has been switched to another since they were read."""
         switched = state.space != self._first_space
         return Embedder(state.embedding_model if switched else self._setting)
 
-    def embedder(self, state: State) -> Embedder | None:
+    def embedder(self, state: LibraryState) -> Embedder | None:
         """The model that made the stored vectors. None if it has changed or no longer ships."""
         which = state.space, state.embedding_id is None
         if which not in self._embedders:
             self._embedders[which] = self._verified(state)
         return self._embedders[which]
 
-    def encoder(self, state: State) -> Embedder | Placeholder:
-        """What makes the vectors of a new document."""
+    def encoder(self, state: LibraryState) -> Embedder | Placeholder:
+        """The model that embeds a new document, or a placeholder if that model is gone."""
         if (embedder := self.embedder(state)) and state.embedding_id != Placeholder.id:
             return embedder
         with self._database.read() as connection:
             stored = extractions.any_vectors(connection, state.space)
         return Placeholder(state.embedding_model, unpacked(*stored).vectors.shape[1] if stored else 1)
 
-    def load(self, key: int, state: State) -> Passages:
-        """A key loses its vectors when it leaves the indexes. For a turn that began before, they are made again."""
+    def load(self, key: int, state: LibraryState) -> Passages:
+        """Load a key's passages and vectors. If the vectors were dropped after the turn began, make them again."""
         with self._database.read() as connection:
             stored = extractions.vectors_of(connection, key, state.space)
         return unpacked(*(stored or embed(extractions.read(self._database, key), self.encoder(state))))
 
-    def _verified(self, state: State) -> Embedder | None:
+    def _verified(self, state: LibraryState) -> Embedder | None:
         wanted = self.wanted(state)
         if state.embedding_id is None:
             return wanted

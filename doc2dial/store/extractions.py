@@ -31,7 +31,7 @@ class _Layout(NamedTuple):
 def add(
     connection: Connection, owner: int, file: str, document: Document, found: Sequence[Fact], stamps: Stamps
 ) -> int:
-    """Store a document under a new key. `found` are its facts before correction. Another file is another version."""
+    """Store a document under a new key. `found` are its facts before correction. New content starts a new version."""
     query = select(*extractions.c["file", "version", "added_at"]).where(extractions.c.document == owner)
     last_file, version, added_at = connection.execute(query.order_by(extractions.c.key.desc()).limit(1)).first() or (
         (None, 0, None)
@@ -131,7 +131,7 @@ def erase(connection: Connection, keys: Collection[int], originals: Collection[s
 
 
 def purged(connection: Connection) -> set[str]:
-    """The originals whose words a purge has still to take off the disk."""
+    """The originals of purged documents that have not yet been wiped from the disk."""
     return set(connection.scalars(select(purged_files.c.file)))
 
 

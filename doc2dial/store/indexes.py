@@ -18,7 +18,7 @@ from doc2dial.store import extractions, lookup, state
 from doc2dial.store.database import Connection, Database
 from doc2dial.store.embeddings import Embeddings
 from doc2dial.store.originals import writing
-from doc2dial.store.records import INDEX_VERSION, State, new_index_name
+from doc2dial.store.records import INDEX_VERSION, LibraryState, new_index_name
 
 Result = TypeVar("Result")
 
@@ -29,7 +29,7 @@ _WORK_PER_SYNC = 10
 _OURS = re.compile(r"\d+-[0-9a-f]{12}")  # a library may stand in a folder that had an index/ of its own
 
 
-def switch(connection: Connection, target: State) -> None:
+def switch(connection: Connection, target: LibraryState) -> None:
     """Make the library use the index and the vector space that `target` names."""
     state.update(connection, index_name=target.index_name, space=target.space)
     state.note_change(connection, publish=True)
@@ -43,19 +43,19 @@ class Indexes:
         self._embeddings = embeddings
 
     @staticmethod
-    def outdated(current: State) -> bool:
+    def outdated(current: LibraryState) -> bool:
         """Whether a release with another index format made it."""
         return current.index_name.partition("-")[0] != INDEX_VERSION
 
-    def folder_of(self, current: State) -> Path:
+    def folder_of(self, current: LibraryState) -> Path:
         return self._folder / current.index_name
 
-    def open(self, current: State) -> SearchIndex:
+    def open(self, current: LibraryState) -> SearchIndex:
         """Open the index that this state names. The object does not change when another one is synced."""
         with writing(self._folder):
             return SearchIndex(self.folder_of(current))
 
-    def synced(self, current: State) -> tuple[SearchIndex, set[int]]:
+    def synced(self, current: LibraryState) -> tuple[SearchIndex, set[int]]:
         """Bring an index up to date with SQL. Returns it, with the keys that it should now hold."""
         index = self.open(current)
         keys: set[int] = set()
@@ -117,7 +117,7 @@ class Indexes:
         finally:
             busy.release(force=True)
 
-    def retried(self, use: Callable[[State], Result]) -> Result:
+    def retried(self, use: Callable[[LibraryState], Result]) -> Result:
         """Call `use` with the library's state, and again if it fails because the index was replaced meanwhile."""
         while True:
             current = state.read(self._database)
@@ -128,7 +128,7 @@ class Indexes:
                     raise
 
     @contextmanager
-    def rebuilding(self) -> Iterator[State]:
+    def rebuilding(self) -> Iterator[LibraryState]:
         """Lock out other rebuilds and yield a state with a new index name. Afterwards, delete the unused index."""
         with writing(self._library), FileLock(self._library / "rebuild.lock"):
             yield replace(state.read(self._database), index_name=new_index_name())

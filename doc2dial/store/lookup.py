@@ -83,7 +83,7 @@ def listed(
     order: Order,
     descending: bool,
 ) -> list[Edition]:
-    """The editions that answer, or those that were `removed`. Titles depend on the viewer, so cannot be the order."""
+    """The editions that answer, or those that were `removed`. SQL cannot sort by title, which varies by viewer."""
     query = _EDITIONS.where((_removed if removed else _answering)(collections), *_matching(names.SEARCHABLE, search))
     first = _ORDERS[order].desc() if descending else _ORDERS[order]
     return _editions(

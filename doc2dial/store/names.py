@@ -47,13 +47,13 @@ class Renaming:
 
 
 def identity_of(found: object, renaming: object = None) -> Identity:
-    """From the stored forms. An extraction made before identities were kept has none."""
+    """Make an identity from its stored columns. An extraction by release 0.1.0 has none."""
     identity = msgspec.convert(found or {}, Identity)
     return msgspec.convert(renaming, Renaming).applied_to(identity) if renaming else identity
 
 
 def found_names(connection: Connection, keys: Collection[int]) -> dict[int, str]:
-    """The name that extraction gave each, whatever it is called now."""
+    """The name that extraction found for each key, ignoring any renaming."""
     query = select(*extractions.c["key", "title", "identity"]).where(among(extractions.c.key, keys))
     return {key: identity_of(found).name or title for key, title, found in connection.execute(query)}
 

@@ -10,7 +10,7 @@ from doc2dial.core.settings import Settings
 from doc2dial.store import extractions, state
 from doc2dial.store.database import Database, url_of
 from doc2dial.store.originals import Originals, write_whole, writing
-from doc2dial.store.records import State
+from doc2dial.store.records import LibraryState
 
 DATABASE_FILE = "library.db"
 IDENTITY_FILE = "library.id"
@@ -71,7 +71,7 @@ def _match(folder: Path, database: Database) -> None:
     )
 
 
-def _refuse_a_copy(folder: Path, database: Database, found: State) -> None:
+def _refuse_a_copy(folder: Path, database: Database, found: LibraryState) -> None:
     """Refuse a copy of a PostgreSQL library's folder. A moved folder keeps its inodes, and a copied one does not."""
     here, inode = folder.resolve(), _inode(folder)
     if (found.folder, found.folder_inode) == (here, inode):
@@ -91,7 +91,7 @@ def _establish(folder: Path, database: Database) -> None:
     with database.write() as connection:
         found = state.find(connection)
         if found is None:
-            state.create(connection, State(uuid4().hex))
+            state.create(connection, LibraryState(uuid4().hex))
         elif not database.sqlite and extractions.files(connection) and not Originals(folder).folder.is_dir():
             raise LibraryError(
                 f"The database {database.name} belongs to a library whose files are not in {folder}. "

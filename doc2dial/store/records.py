@@ -17,7 +17,7 @@ def new_index_name() -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class State:
+class LibraryState:
     """The library's one row.
 
     `generation` rises with every change, and `published` with those that must reach questions at once.
@@ -50,7 +50,7 @@ class Record:
     """A file that the library has met, or an upload if it has no `origin`, through all its versions.
 
     `file` names the stored original, and `signature` is the origin's size and times when it had that content.
-    `key` is the current extraction, if any. A `duplicate` keeps quiet while an earlier copy in its collection answers.
+    `key` is the current extraction, if any. A `duplicate` is left out of answers: its collection has an earlier copy.
     `revision` rises with each change, so that work begun before one is not stored after it.
     `upload_folder` is the relative folder that an upload came in. Where an upload has replaced a file's content,
     `origin_file` names what the origin still holds.
@@ -80,7 +80,7 @@ class Record:
 
     @property
     def file_at_origin(self) -> str | None:
-        """Names the content that its origin had when it was last read."""
+        """The stored name (a hash) of the content that the origin had when it was last read."""
         return self.origin_file or self.file
 
     def holds(self, file: str | None) -> bool:

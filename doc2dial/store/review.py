@@ -77,7 +77,7 @@ def turn_results(connection: Connection, since: datetime) -> list[TurnResult]:
 
 
 def checks(connection: Connection) -> list[StoredCheck]:
-    """Latest first."""
+    """The checked answers, latest first."""
     return [StoredCheck(*row) for row in connection.execute(checked_answers.select().order_by(-checked_answers.c.id))]
 
 

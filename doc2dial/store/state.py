@@ -5,26 +5,26 @@ from dataclasses import asdict
 from sqlalchemy import Connection
 
 from doc2dial.store.database import Database
-from doc2dial.store.records import State
+from doc2dial.store.records import LibraryState
 from doc2dial.store.tables.documents import library
 
 
-def find(connection: Connection) -> State | None:
+def find(connection: Connection) -> LibraryState | None:
     row = connection.execute(library.select()).first()
-    return State(*row) if row else None
+    return LibraryState(*row) if row else None
 
 
-def get(connection: Connection) -> State:
-    return State(*connection.execute(library.select()).one())
+def get(connection: Connection) -> LibraryState:
+    return LibraryState(*connection.execute(library.select()).one())
 
 
-def read(database: Database) -> State:
+def read(database: Database) -> LibraryState:
     """As `get`, in a transaction of its own."""
     with database.read() as connection:
         return get(connection)
 
 
-def create(connection: Connection, state: State) -> None:
+def create(connection: Connection, state: LibraryState) -> None:
     connection.execute(library.insert(), asdict(state))
 
 
@@ -33,7 +33,7 @@ def update(connection: Connection, **values: object) -> None:
 
 
 def take_numbers(connection: Connection, count: int = 1) -> range:
-    """Numbers that nothing in this library has had before."""
+    """Reserve new numbers for ids and keys. No number is ever given twice."""
     connection.execute(library.update().values(last_number=library.c.last_number + count))
     last = get(connection).last_number
     return range(last - count + 1, last + 1)

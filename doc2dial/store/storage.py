@@ -11,14 +11,14 @@ from doc2dial.core.settings import Settings
 from doc2dial.store import extractions, state
 from doc2dial.store.opening import open_database
 from doc2dial.store.originals import Originals
-from doc2dial.store.records import State
+from doc2dial.store.records import LibraryState
 
 if TYPE_CHECKING:
     from doc2dial.store.embeddings import Embeddings
     from doc2dial.store.indexes import Indexes
 
 _CACHE_BYTES = 400_000_000
-# Estimates of the memory held, which count the tables that a dialogue hangs on a document.
+# Estimates of the memory held, including the tables that the dialogue caches for a document.
 _BYTES_A_CHARACTER = 30
 _BYTES_A_RUN = 450
 _BYTES_A_SECTION = 1000
@@ -43,11 +43,11 @@ class Storage:
         recent = LRUCache[object, Document](_CACHE_BYTES, lambda document: min(_weight(document), _CACHE_BYTES // 2))
         self.document = cached(recent, lock=Lock())(self.load)
 
-    def state(self) -> State:
+    def state(self) -> LibraryState:
         return state.read(self.database)
 
     def load(self, key: int) -> Document:
-        """As `document`, but past the cache, which bulk work would flush."""
+        """Load a document without using the cache, so that bulk work does not flush it."""
         return extractions.read(self.database, key)
 
     @cached_property

@@ -28,7 +28,7 @@ _DRAFT_SECONDS = 3600  # a younger one may be a running import's
 
 
 @dataclass(slots=True)
-class Findings:
+class CheckReport:
     """The library is sound if there are no `problems`. `notes` are harmless; `repaired` were problems before."""
 
     documents: int = 0
@@ -38,37 +38,37 @@ class Findings:
     _damaged: list[int] = field(default_factory=list)
 
 
-def check(storage: Storage, progress: OnProgress) -> Findings:
+def check(storage: Storage, progress: OnProgress) -> CheckReport:
     if damage := storage.database.damage():
-        return Findings(problems=[f"The database is damaged: {each}. Restore a backup." for each in damage])
-    findings = Findings()
+        return CheckReport(problems=[f"The database is damaged: {each}. Restore a backup." for each in damage])
+    report = CheckReport()
     with storage.database.read() as connection:
         records = documents.everything(connection)
-        findings.problems += _contradictions(records)
+        report.problems += _contradictions(records)
         current = [record for record in records if record.key]
-        findings.documents = sum(not record.duplicate for record in current)
+        report.documents = sum(not record.duplicate for record in current)
         for done, record in enumerate(current, 1):
             if fault := _fault_of(connection, record):
-                findings.problems.append(f"{record.name}: {fault}")
-                findings._damaged.append(record.id)
+                report.problems.append(f"{record.name}: {fault}")
+                report._damaged.append(record.id)
             progress(Progress("Checking", done, len(current)))
         needed = extractions.files(connection)
     unsound = [file for file in needed if not storage.originals.sound(file)]
     with storage.database.read() as connection:
         needed = extractions.files(connection)  # again, since a purge may have run meanwhile
-    findings.problems += [
+    report.problems += [
         f"{needed[file]}: its original is missing or damaged. Copy {storage.originals.path(file)} from a backup."
         for file in unsound
         if file in needed
     ]
-    findings.problems += _index_faults(storage) if not findings._damaged else []
-    findings.notes += _notes(
+    report.problems += _index_faults(storage) if not report._damaged else []
+    report.notes += _notes(
         storage, records, len([each for each in storage.originals.present() if each.name not in needed])
     )
-    return findings
+    return report
 
 
-def repair(storage: Storage, workers: Workers, progress: OnProgress) -> Findings:
+def repair(storage: Storage, workers: Workers, progress: OnProgress) -> CheckReport:
     """Recover originals, extract damaged documents again and rebuild the indexes. Nothing irreplaceable is deleted."""
     before = check(storage, progress)
     if storage.database.damage():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from doc2dial.core.report import Change, Outcome, Report
 from doc2dial.ingest.assignment import with_collection
-from doc2dial.ingest.options import checked_collection
+from doc2dial.ingest.options import validated_collection
 from doc2dial.store import documents, folders, state
 from doc2dial.store.records import Record, Standing
 from doc2dial.store.storage import Storage
@@ -14,7 +14,7 @@ from doc2dial.store.storage import Storage
 
 def move(storage: Storage, records: Iterable[Record], whole_folders: Collection[Path], collection: str) -> Report:
     """Move documents with their duplicates. The `whole_folders` remember the collection for their new files."""
-    collection = checked_collection(collection) or ""
+    collection = validated_collection(collection) or ""
     report = Report()
     with storage.database.write() as connection:
         inside = [

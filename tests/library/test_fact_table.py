@@ -8,7 +8,7 @@ from doc2dial.core.document import Fact, Listing, Span
 from doc2dial.core.errors import InputError
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.recipe import Recipe
-from doc2dial.library.fact_table import FactTable, Row, Statement, statement, table_bytes, write_table
+from doc2dial.library.fact_table import FactRow, FactTable, Statement, statement, table_bytes, write_table
 
 FACT = Fact("", "note", 0, Span(0, 1), Span(0, 1))
 HEADER = ["document", "title", "note", "note clause", "note page"]
@@ -16,7 +16,9 @@ HEADER = ["document", "title", "note", "note clause", "note page"]
 
 def table_of(*texts):
     cell = [Statement(FACT, text, f"Clause {page}", page) for page, text in enumerate(texts, 1)]
-    return FactTable(("note",), (Row(Listing(1, "a.pdf", "安心"), {"note": cell}), Row(Listing(2, "b.pdf", "B"), {})))
+    return FactTable(
+        ("note",), (FactRow(Listing(1, "a.pdf", "安心"), {"note": cell}), FactRow(Listing(2, "b.pdf", "B"), {}))
+    )
 
 
 def test_a_statement_has_the_value_with_its_condition():

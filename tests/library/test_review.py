@@ -118,6 +118,13 @@ def test_weeks_count_questions_refusals_and_votes(club):
     assert counts == [(1, 0, 1, 0), (1, 1, 0, 1), (0, 0, 0, 0)]
 
 
+def test_the_export_has_no_control_characters(club, tmp_path):
+    vote_down(club, "Are towels \x9b2J free?")
+    club.review.export(tmp_path / "set")
+    text = (tmp_path / "set/voted-down.json").read_text("utf-8")
+    assert "\x9b" not in text and "\x9b" in json.loads(text)[0]["messages"][0]["content"]
+
+
 def test_the_export_has_checked_answers_and_votes_with_their_documents(club, tmp_path):
     check(club)
     club.vote(club.converse().take_turn("What does clause 2 of the Harbour Club Rules say?").id, 1)

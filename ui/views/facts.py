@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from urllib.parse import urlencode
 
-from doc2dial.library.fact_table import Row
+from doc2dial.library.fact_table import FactRow
 from doc2dial.ui.events import Position, Reply, SearchText, Visit
 from doc2dial.ui.views.view import View, paging_of
 
@@ -31,7 +31,7 @@ def facts(visit: Visit, search: SearchText = "", relations: str = "", offset: Po
 VIEW = View(facts, search="search_documents")
 
 
-def _by_schema(rows: Sequence[Row]) -> list[tuple[Sequence[Row], list[str]]]:
+def _by_schema(rows: Sequence[FactRow]) -> list[tuple[Sequence[FactRow], list[str]]]:
     """The rows of each schema, the largest group first, with their relations."""
     groups = defaultdict(list)
     for row in rows:
@@ -39,7 +39,7 @@ def _by_schema(rows: Sequence[Row]) -> list[tuple[Sequence[Row], list[str]]]:
     return [(group, _columns(group)) for group in sorted(groups.values(), key=len, reverse=True)]
 
 
-def _columns(rows: Sequence[Row]) -> list[str]:
+def _columns(rows: Sequence[FactRow]) -> list[str]:
     """Relations that have values come first, since those are quick to compare; then the most often stated."""
     stated = Counter(name for row in rows for name in row.cells)
     valued = {name for row in rows for name, cell in row.cells.items() if cell[0].fact.value}
