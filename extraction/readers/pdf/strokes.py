@@ -11,6 +11,7 @@ _UNDERLINE = (0, 0.3)
 _STRIKE = (-0.52, -0.14)
 
 _OVERSHOOT = 1.0  # ems by which a line may be longer than its letters
+_LEAST_OVERSHOOT = 0.3  # of an em and the letters' width together
 _MOST_LINES = 3000  # with more, the page is a map or a plan
 
 
@@ -39,6 +40,11 @@ def _along(glyphs: Glyphs, rules: Floats, highest: float, lowest: float) -> Flag
     for (start, _, end, _), y in zip(lines[is_near].tolist(), ys[is_near].tolist(), strict=True):
         over = (tops < y) & (y < bottoms) & (left + right > 2 * start) & (left + right < 2 * end)
         over &= glyphs.posture == UPRIGHT
-        if over.any() and (end - start) - (right[over].max() - left[over].min()) < _OVERSHOOT * glyphs.size[over].max():
+        if not over.any():
+            continue
+        width, em = right[over].max() - left[over].min(), glyphs.size[over].max()
+        # An arrow that passes behind a short label in a diagram is longer than a strike would be.
+        allowed = min(_OVERSHOOT * em, _LEAST_OVERSHOOT * (em + width)) if lowest < 0 else _OVERSHOOT * em
+        if end - start - width < allowed:
             along |= over
     return along

@@ -178,3 +178,9 @@ def test_the_numbers_of_a_list_are_not_line_numbers():
     for number, item in enumerate(items, 1):
         pdf.text(50, 100 + 14 * number, str(number)).text(80, 100 + 14 * number, item)
     assert " ".join(texts(pdf.read())).replace(" |", "").split()[:4] == ["1", "Anchor", "2", "Bilge"]
+
+
+def test_a_label_on_a_diagrams_line_is_not_struck():
+    pdf = Pdf()
+    pdf.rule(66, 97, 86.5, 97)
+    assert texts(pdf.text(70, 100, "No").read()) == ["No"]
