@@ -47,7 +47,7 @@ def ask(visit: Visit, question: str, conversation: str | None = None, ticket: st
         for turn in chat.stream(question):
             report(turn.answer.reply)
     return {
-        "conversation": chat.id,
+        "conversation": chat.id if chat.stored else None,  # on a full disk, the next question starts afresh
         "turn": _turn_html(visit, turn),
         "parts": _frame_parts(visit, chat),
         "evidence": _evidence_of(visit, [turn]),

@@ -3,7 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 from typing import Any
 from uuid import uuid4
@@ -27,11 +27,15 @@ _log = logging.getLogger(__name__)
 
 @dataclass(slots=True)
 class Conversation:
-    """It belongs to the viewer who began it, and is stored from its first question or pin."""
+    """A conversation belongs to the viewer who began it, and is stored from its first question or pin.
+
+    Turns that cannot be stored, as on a full disk, are held in this object and stored with the next one that can.
+    """
 
     _access: Access
     id: str
-    _stored: bool
+    stored: bool
+    _unsaved: list[StoredTurn] = field(default_factory=list)
 
     @classmethod
     def of(cls, access: Access, conversation: str | None) -> "Conversation":
@@ -51,12 +55,12 @@ class Conversation:
 
     @property
     def focus(self) -> int | None:
-        """The key of the document under discussion: the pinned one, or that of the last turn that still steers."""
+        """The key of the document under discussion: the pinned one, or that of the last turn since `clear_focus`."""
         turns = self._turns(self._read().start, 1)
         return self.pinned or (turns[0].answer.focus if turns else None)
 
     def turns(self) -> list[StoredTurn]:
-        """Without the text of documents that the viewer may no longer see."""
+        """The turns, without the text of documents that the viewer may no longer see."""
         return self._turns(0, None)
 
     def ask(self, question: str) -> Answer:
@@ -67,7 +71,7 @@ class Conversation:
         return deque(self.stream(question), 1)[0]
 
     def stream(self, question: str) -> Iterator[StoredTurn]:
-        """The turn with its growing reply, where phrasing is on. The last one is final, and has been stored."""
+        """Yield the turn with each draft of its reply, where phrasing is on. The last one is final."""
         from doc2dial.library.asking import answers
 
         earlier, pinned = self._turns(self._read().start, _TURNS_FOR_PHRASING), self.pinned
@@ -79,38 +83,40 @@ class Conversation:
             if drafts:
                 yield turn
         if turn:
+            unsaved, self._unsaved = [*self._unsaved, turn], []
             try:
-                turn = self._keep(turn)
+                turn = self._keep(unsaved)
             except LibraryError as error:
+                self._unsaved = unsaved
                 _log.warning("The answer could not be stored with its conversation. %s", error)
             yield turn
 
     def pin(self, key: int | None) -> None:
-        """Answer from this document alone, in its current version. None lets go of it."""
+        """Answer from this document alone, in its current version. None unpins it."""
         if key is not None:
             self._access.edition(key)
         with self._access.storage.database.write() as connection:
-            conversations.keep(connection, replace(self._thread(connection), pinned=key))
-        self._stored = True
+            conversations.keep(connection, replace(self._row(connection), pinned=key))
+        self.stored = True
 
     def clear_focus(self) -> None:
-        """Unpin, and let no earlier turn steer the next. They stay in the conversation."""
+        """Unpin, and stop using earlier turns as context. They stay in the conversation."""
         with self._access.storage.database.write() as connection:
-            start = conversations.length(connection, self.id)
-            conversations.keep(connection, replace(self._thread(connection), pinned=None, start=start))
-        self._stored = True
+            start = conversations.length(connection, self.id) + len(self._unsaved)
+            conversations.keep(connection, replace(self._row(connection), pinned=None, start=start))
+        self.stored = True
 
     def rename(self, title: str) -> None:
         title = " ".join(encodable(title).split())
         if not 0 < len(title) <= _TITLE_CHARACTERS:
             raise InputError(f"A conversation's title has 1 to {_TITLE_CHARACTERS} characters.")
         with self._access.storage.database.write() as connection:
-            conversations.keep(connection, replace(self._thread(connection), title=title))
-        self._stored = True
+            conversations.keep(connection, replace(self._row(connection), title=title))
+        self.stored = True
 
     def delete(self) -> None:
         with self._access.storage.database.write() as connection:
-            conversations.delete(connection, self._thread(connection).id)
+            conversations.delete(connection, self._row(connection).id)
 
     def as_json(self) -> dict[str, Any]:
         turns = [
@@ -132,41 +138,45 @@ class Conversation:
 
     def _read(self) -> StoredConversation:
         with self._access.storage.database.read() as connection:
-            return self._thread(connection)
+            return self._row(connection)
 
-    def _thread(self, connection: Connection) -> StoredConversation:
+    def _row(self, connection: Connection) -> StoredConversation:
         viewer = self._access.viewer
-        thread = conversations.get(connection, self.id, viewer.owners)
-        if thread is None and self._stored:
+        row = conversations.get(connection, self.id, viewer.owners)
+        if row is None and self.stored:
             raise NotFoundError("There is no such conversation. It may have been deleted; start a new one.")
-        return thread or StoredConversation(self.id, viewer.name, "", None, 0, datetime.now(UTC))
+        return row or StoredConversation(self.id, viewer.name, "", None, 0, datetime.now(UTC))
 
     def _turns(self, start: int, last: int | None) -> list[StoredTurn]:
         with self._access.storage.database.read() as connection:
-            turns = conversations.turns_of(connection, self._thread(connection).id, start, last)
+            turns = conversations.turns_of(connection, self._row(connection).id, start, last)
+        turns += [turn for turn in self._unsaved if turn.number >= start]
+        turns = turns[-last:] if last else turns
         seen = self._access.editions({key for turn in turns for key in turn.answer.keys})
         return [replace(turn, answer=limited_to(turn.answer, seen, turn.question)) for turn in turns]
 
     def _new_turn(self, question: str, answer: Answer) -> StoredTurn:
         with self._access.storage.database.read() as connection:
-            number = conversations.length(connection, self.id)
+            number = conversations.length(connection, self.id) + len(self._unsaved)
         return StoredTurn(uuid4().hex, self.id, number, question, answer, 0, datetime.now(UTC))
 
-    def _keep(self, turn: StoredTurn) -> StoredTurn:
+    def _keep(self, turns: Sequence[StoredTurn]) -> StoredTurn:
+        """Store these turns, and return the last as it was stored."""
         with self._access.storage.database.write() as connection:
-            thread = self._thread(connection)
-            title = thread.title or " ".join(turn.question.split())[:_TITLE_CHARACTERS]
-            conversations.keep(connection, replace(thread, title=title, updated_at=turn.asked_at))
-            unpurged = lookup.editions(connection, turn.answer.keys)
-            answer = limited_to(turn.answer, unpurged, turn.question)
-            turn = replace(turn, answer=answer, number=conversations.length(connection, self.id))
-            conversations.add_turn(connection, turn)
-        self._stored = True
+            row = self._row(connection)
+            title = row.title or " ".join(turns[0].question.split())[:_TITLE_CHARACTERS]
+            conversations.keep(connection, replace(row, title=title, updated_at=turns[-1].asked_at))
+            for turn in turns:
+                unpurged = lookup.editions(connection, turn.answer.keys)
+                answer = limited_to(turn.answer, unpurged, turn.question)
+                turn = replace(turn, answer=answer, number=conversations.length(connection, self.id))
+                conversations.add_turn(connection, turn)
+        self.stored = True
         return turn
 
 
 def owned(access: Access, limit: int | None, search: str = "") -> list[StoredConversation]:
-    """The latest first. With `search`, those that have each of its words in their title or their questions."""
+    """The viewer's conversations, latest first. Each word of `search` must be in the title or a question."""
     words = fold(search).split()
     with access.storage.database.read() as connection:
         found = conversations.owned_by(connection, access.viewer.owners, None if words else limit)

@@ -102,9 +102,16 @@ def test_a_turn_that_cannot_be_stored_is_still_answered(library, monkeypatch, ca
     def full(*_):
         raise LibraryError("The disk is full.")
 
-    monkeypatch.setattr(conversations, "add_turn", full)
-    assert "30 days" in library.converse().ask("What is the grace period of the Alder Health Policy?").reply
-    assert "could not be stored" in caplog.text
+    chat = library.converse()
+    with monkeypatch.context() as patch:
+        patch.setattr(conversations, "add_turn", full)
+        assert "30 days" in chat.ask("What is the grace period of the Alder Health Policy?").reply
+        assert "Alder desk" in chat.ask("How are refunds sent?").results[0].text
+    assert "could not be stored" in caplog.text and not chat.stored
+
+    chat.ask("What is not covered?")
+    assert [turn.number for turn in library.converse(chat.id).turns()] == [0, 1, 2]
+    assert len(chat.turns()) == 3 and "grace period" in chat.title
 
 
 def test_a_transcript_has_no_control_characters(library):

@@ -4,7 +4,9 @@ import re
 import pytest
 
 from doc2dial.core.document import Fact, Span
+from doc2dial.core.errors import LibraryError
 from doc2dial.core.viewer import Viewer
+from doc2dial.store import conversations
 from doc2dial.ui.events import Visit
 from tests.support.page import PASSWORD, SECRET, Caller
 
@@ -134,6 +136,16 @@ def test_an_old_conversation_opens_the_version_that_it_cited(library, client):
     library.upload("zanzibar.md", SECRET.replace("Delaware", "Ohio").encode())
     evidence = call("reopen", conversation=conversation)["evidence"]
     assert "Delaware" in evidence and "Since updated" in evidence
+
+
+def test_a_second_question_is_answered_on_a_full_disk(client, monkeypatch):
+    def full(*_):
+        raise LibraryError("The disk is full.")
+
+    monkeypatch.setattr(conversations, "add_turn", full)
+    call = Caller(client)
+    first = call("ask", question="hello")
+    assert "turn" in call("ask", question="hello", conversation=first["conversation"])
 
 
 def test_bad_input_gets_a_message(library, client):
