@@ -124,7 +124,7 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """A document's line in the library's catalogue.
+    """A document's names, as the dialogue sees them.
 
     `key` names one extraction of one version. What a key names never changes, and no key is used twice, so
     caches and citations can hold it for good. The title and the identity can change under a key: an admin may rename

@@ -76,6 +76,11 @@ def is_chinese(text: str) -> bool:
     return len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text))
 
 
+def width(text: str) -> int:
+    """The length in UTF-8 bytes, which counts a Han character as three letters: about as much as it says."""
+    return len(text.encode(errors="replace"))
+
+
 def trimmed(text: str, start: int, end: int) -> Span:
     """The span without the white space at its ends."""
     part = text[start:end]

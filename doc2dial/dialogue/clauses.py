@@ -74,7 +74,7 @@ def references_in(text: str) -> list[Reference]:
 
 
 def _is_a_word(folded: str, match: re.Match[str]) -> bool:
-    """As in "the part I lost", or "is this condition a problem?"."""
+    """Whether what looks like a clause's number is an ordinary word, as the "I" of "the part I lost" is."""
     return match["named"] in ("a", "i") and bool(_NOUN_BEFORE.search(folded, 0, match.start()))
 
 
@@ -141,7 +141,7 @@ def find_clause(document: Document, reference: Reference) -> Provision | None:
 
 @by_identity(128)
 def _places(document: Document) -> dict[tuple[int, ...], list[tuple[tuple[Label, ...], bool, Provision]]]:
-    """Every numbered heading and paragraph with the numbers that lead to it, under the last value of its own."""
+    """Index every numbered heading and paragraph, with its full number, by the last part of that number."""
     chains: list[tuple[Label, ...]] = []
     places = defaultdict(list)
     for section in document.sections:
@@ -156,7 +156,7 @@ def _places(document: Document) -> dict[tuple[int, ...], list[tuple[tuple[Label,
 
 
 def _fit(chain: tuple[Label, ...], wanted: Label) -> int:
-    """3 for the very number, 2 for one that the numbers above it complete, 1 for a number of another kind."""
+    """Score a match: 3 for the same number, 2 if the parents' numbers complete it, 1 for another kind of number."""
     own = chain[-1]
     if _same(own, wanted):
         return 3 if own.kind == wanted.kind or len(own.values) > 1 else 1

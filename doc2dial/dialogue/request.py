@@ -193,7 +193,7 @@ def _listing(context: Context, request: Request) -> Request | None:
 
 
 def _wants_summary(context: Context, text: str, question: str, named_now: bool) -> bool:
-    """Either in so many words, or as "what is the Acme policy?"."""
+    """Whether the turn asks for a summary, outright or as "what is the Acme policy?"."""
     asked = without("kind", question)
     in_document = named_now or bool(context.state.named or context.state.focus) or len(context.allowed) == 1
     bare = not content_words(without("summary", asked))

@@ -16,7 +16,7 @@ def asks_stance(question: str) -> bool:
 
 
 def stance_of(section: Section, passage: Span, question: str, highlight: Span | None = None) -> Stance:
-    """By the passage's sentence that is nearest to the question, or else by the nearest thing that it stands under."""
+    """Covered or excluded, by the sentence most like the question, or else by the lead-in or heading above it."""
     wanted = content_words(question)
     spans = [Span(passage.start + start, passage.start + end) for start, end in sentences(passage.of(section.text))]
 

@@ -16,7 +16,7 @@ from argon2.exceptions import VerificationError
 from doc2dial.core.errors import AccessError, InputError, LimitError, NotFoundError
 from doc2dial.core.viewer import OWNER, UNASSIGNED, Viewer
 from doc2dial.store import accounts as stored
-from doc2dial.store import activity
+from doc2dial.store import activity, folders
 from doc2dial.store.accounts import StoredToken
 from doc2dial.store.activity import Action, Activity
 from doc2dial.store.database import Connection, Database
@@ -203,7 +203,7 @@ def _existing(connection: Connection, name: str) -> Viewer:
 
 
 def _collections(connection: Connection) -> list[str]:
-    return sorted({DEFAULT_COLLECTION, *stored.collections(connection)} - {UNASSIGNED})
+    return sorted({DEFAULT_COLLECTION, *folders.collection_names(connection)} - {UNASSIGNED})
 
 
 def _no_such_collection(name: str, known: list[str]) -> NotFoundError:

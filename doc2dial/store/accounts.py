@@ -9,7 +9,6 @@ from sqlalchemy import Connection, delete, insert, or_, select, update
 from doc2dial.core.viewer import OWNER, Viewer
 from doc2dial.store.tables.accounts import failed_logins, grants, login_policy, tokens, users
 from doc2dial.store.tables.conversations import conversations
-from doc2dial.store.tables.documents import documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +28,6 @@ def login_required(connection: Connection) -> bool:
 def require_login(connection: Connection, required: bool) -> None:
     connection.execute(delete(login_policy))
     connection.execute(insert(login_policy).values(required=required))
-
-
-def collections(connection: Connection) -> list[str]:
-    """Every collection that a document or a grant names."""
-    return list(connection.scalars(select(documents.c.collection).union(select(grants.c.collection))))
 
 
 def names(connection: Connection, limit: int | None = None) -> list[str]:

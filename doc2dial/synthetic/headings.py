@@ -28,7 +28,7 @@ def printed(level: Level, number: str, title: str) -> str:
 
 
 def slipped(level: Level, random: Random) -> Level:
-    """The level as a careless typist would set it once."""
+    """A level's style with a slip in it, as a careless typist might set one heading."""
     slips = [
         replace(level, indent=max(0.0, level.indent + random.uniform(-1.5, 1.5))),
         replace(level, above=random.uniform(0, 1.5)),

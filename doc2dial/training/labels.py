@@ -29,7 +29,7 @@ class _Heading(msgspec.Struct):
 
 
 class _Labels(msgspec.Struct):
-    """Ours: what `doc2dial parse --json` prints, corrected."""
+    """Our own label format: the output of `doc2dial parse --json`, corrected by hand."""
 
     headings: list[_Heading]
     title: str | None = None

@@ -26,7 +26,7 @@ _PROPERTY_INSURER = re.compile("财产保险$")
 def aliases_of(
     name: str, titles: Sequence[str], brands: Sequence[Brand], parties: Sequence[str], evidence: Evidence
 ) -> list[str]:
-    """Each once, and none that any document could have. `titles` has the name's own first."""
+    """The document's other names, without repeats or generic ones. The first of `titles` is in its name."""
     others = (title for title in titles[1:] if not contains(name, title))
     site = main_site(evidence.text) if not any(brand.is_issuer for brand in _likely(brands)) else ""
     found = {letters(name): name}
@@ -37,7 +37,7 @@ def aliases_of(
 
 
 def _likely(brands: Sequence[Brand]) -> list[Brand]:
-    """Those near the best. A word in capitals that is merely frequent is more often a technical term."""
+    """The brands that score near the best. A word in capitals that is merely frequent is taken for a technical term."""
     least = max(_LEAST_SCORE, _RIVAL * brands[0].score) if brands else 0
     named = (each for each in brands if each.is_issuer or not each.name[:2].isupper() or "file_name" in each.signs)
     return [brand for brand in named if brand.score >= (_LEAST_SCORE if "file_name" in brand.signs else least)][
@@ -46,7 +46,7 @@ def _likely(brands: Sequence[Brand]) -> list[Brand]:
 
 
 def _of_brands(brands: Sequence[Brand]) -> Iterator[str]:
-    """The likely ones, and the best issuer however weak: it may be named only once, in the small print."""
+    """Aliases from the likely brands, and from the best issuer, which may be named only once in the small print."""
     issuers = [brand for brand in brands if brand.is_issuer and brand.score >= _LEAST_FOR_ISSUER]
     for brand in [*_likely(brands), *issuers[:1]] or [each for each in brands[:1] if each.score >= _LEAST_FOR_ISSUER]:
         yield brand.name

@@ -24,7 +24,7 @@ _ARTICLE = re.compile(r"(?:your|the|an?) ", re.IGNORECASE)
 
 
 def brand_of(brands: Sequence[Brand], title: str, evidence: Evidence) -> Brand | None:
-    """The best that is sure enough. An issuer goes before a product, and a law takes only a place or a letterhead."""
+    """Choose a brand, if any is sure enough. Issuers come before products; a law takes only a place or a letterhead."""
     if kind_of(title) in LAWS:
         return next((brand for brand in brands if brand.signs & {"letterhead", "leads_file_name"}), None)
     least = _least_score(title, evidence)

@@ -65,8 +65,3 @@ def says_little(title: str) -> bool:
 
 def contains(whole: str, part: str) -> bool:
     return bool(letters(part)) and letters(part) in letters(whole)
-
-
-def width(text: str) -> int:
-    """In letters; a Han character says about as much as three."""
-    return len(text.encode(errors="replace"))

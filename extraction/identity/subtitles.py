@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from doc2dial.core.text import fold, is_chinese
+from doc2dial.core.text import fold, is_chinese, width
 from doc2dial.extraction.identity.cover import Line
 from doc2dial.extraction.identity.organisations import is_organisation
 from doc2dial.extraction.identity.phrases import (
@@ -14,7 +14,6 @@ from doc2dial.extraction.identity.phrases import (
     is_talk,
     says_little,
     trimmed,
-    width,
 )
 from doc2dial.extraction.identity.words import KIND, ends_in_kind, is_generic
 

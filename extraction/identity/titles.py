@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from doc2dial.core.document import Document
-from doc2dial.core.text import WORD, fold, is_chinese, letters
+from doc2dial.core.text import WORD, fold, is_chinese, letters, width
 from doc2dial.extraction.facts.names import tidy
 from doc2dial.extraction.identity.evidence import Evidence, file_words
 from doc2dial.extraction.identity.organisations import is_organisation
@@ -20,7 +20,6 @@ from doc2dial.extraction.identity.phrases import (
     is_talk,
     says_little,
     trimmed,
-    width,
 )
 from doc2dial.extraction.identity.subtitles import with_neighbours
 from doc2dial.extraction.identity.words import KIND, LATIN_WORD, ends_in_kind, is_generic, is_proper, telling
@@ -168,7 +167,7 @@ def _on_cover(evidence: Evidence) -> Iterator[Candidate]:
 
 
 def _elsewhere(evidence: Evidence) -> Iterator[Candidate]:
-    """Running headers, the metadata and the file's name. None counts as its own witness."""
+    """Candidates from running headers, the metadata and the file's name. A source cannot confirm itself."""
     for header, share in evidence.headers.items():
         yield Candidate(_FORM_CODE.sub("", header), {"header": share, "in_header": 0, "repeated": 0})
     for source, witness, text in (

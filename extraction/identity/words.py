@@ -88,7 +88,7 @@ def is_generic(title: str) -> bool:
 
 
 def ends_in_kind(title: str) -> bool:
-    """Whether nothing that tells follows the title's last word for a kind of document, brackets aside."""
+    """Whether the title ends in a word such as "policy", ignoring brackets and generic words after it."""
     *before, last = KIND.split(_BRACKETS.sub(" ", fold(title)))
     return bool(before) and is_generic(last)
 

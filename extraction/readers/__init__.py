@@ -25,7 +25,7 @@ _READERS = {
     **dict.fromkeys((".csv", ".tsv"), ("sheets", "read_csv")),
     ".pptx": ("slides", "read_pptx"),
     ".eml": ("mail", "read_eml"),
-    **dict.fromkeys(CONVERSIONS, ("office", "read_converted")),
+    **dict.fromkeys(CONVERSIONS, ("converted", "read_converted")),
 }
 SUFFIXES = frozenset(_READERS.keys() - (() if libreoffice() else CONVERSIONS))  # those that this machine can read
 

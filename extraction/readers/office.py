@@ -1,16 +1,13 @@
-"""Older office formats, read by having LibreOffice convert them, where it is installed."""
+"""Running LibreOffice, where it is installed, to convert an older office format to one that we read."""
 
 import os
 import shutil
 import signal
 import subprocess
-from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from doc2dial.core.blocks import Reading
-from doc2dial.core.errors import LimitError, UnreadableFileError
-from doc2dial.core.limits import Limits
+from doc2dial.core.errors import LimitError
 
 CONVERSIONS = {".doc": ".docx", ".rtf": ".docx", ".ods": ".xlsx", ".ppt": ".pptx", ".odp": ".pptx"}
 _PROGRAMS = (
@@ -19,9 +16,6 @@ _PROGRAMS = (
     "/Applications/LibreOffice.app/Contents/MacOS/soffice",
     r"C:\Program Files\LibreOffice\program\soffice.exe",
 )
-# How the files start. LibreOffice would read anything else as plain text, however damaged.
-_SIGNATURES = (b"\xd0\xcf\x11\xe0", b"PK", b"{\\rtf", b"<", b"MIME-Version")
-_TIME_SHARE = 0.8  # of a file's time limit, so that LibreOffice is stopped before its worker is
 _LONGEST_WAIT = 86_400  # seconds
 # A document may neither run macros nor fetch what it links to.
 _PROFILE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
@@ -34,21 +28,6 @@ _PROFILE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 def libreoffice() -> str | None:
     """Find LibreOffice's program."""
     return next(filter(None, map(shutil.which, _PROGRAMS)), None)
-
-
-def read_converted(name: str, data: bytes, limits: Limits) -> Reading:
-    from doc2dial.extraction.readers import read
-
-    suffix = PurePath(name).suffix.lower()
-    target = CONVERSIONS[suffix]
-    is_known = data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(_SIGNATURES)
-    if data.startswith(b"PK"):
-        from doc2dial.extraction.readers.archive import Archive
-
-        Archive(data, limits, "an office document", target)  # checks how much it unpacks to
-    if not (is_known and (converted := convert(data, suffix, target, _TIME_SHARE * limits.seconds_per_file))):
-        raise UnreadableFileError(f"It is damaged or has a password. Open it and save it as {target}, without one.")
-    return replace(read(f"converted{target}", converted, limits), source=name)
 
 
 def convert(data: bytes, suffix: str, target: str, seconds: float) -> bytes:

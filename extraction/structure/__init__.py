@@ -25,7 +25,7 @@ def build_document(
 
 
 def structure_version(model: Path | None = None) -> str:
-    """Changes when the trees might."""
+    """A stamp that changes whenever the model or the code could give other trees."""
     from doc2dial.extraction.structure.model import SHIPPED, fingerprint
 
     return f"{_CODE_VERSION}-{fingerprint(model or SHIPPED)}"

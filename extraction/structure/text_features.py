@@ -9,7 +9,7 @@ import numpy as np
 
 from doc2dial.core.blocks import Block, Kind
 from doc2dial.core.numbering import number_of
-from doc2dial.core.text import letters
+from doc2dial.core.text import letters, width
 from doc2dial.extraction.structure.columns import Columns, group_sum, groups
 from doc2dial.extraction.structure.looks import Look
 
@@ -57,17 +57,12 @@ def text_features(blocks: Sequence[Block], looks: Sequence[Look]) -> Columns:
     return columns | _contents(blocks, looks, leads)
 
 
-def _width(text: str) -> int:
-    """In letters; a Han character says about as much as three."""
-    return len(text.encode(errors="replace"))
-
-
 def _of_block(text: str, look: Look) -> dict[str, float]:
     lead, after = look.lead, text[look.end : look.end + 3].strip()[:1]
     words = _WORD.findall(lead)
     return {
-        "length": math.log1p(_width(text)),
-        "lead_length": math.log1p(_width(lead)),
+        "length": math.log1p(width(text)),
+        "lead_length": math.log1p(width(lead)),
         "rest_length": math.log1p(len(text) - look.end),
         "style_length": math.log1p(look.style_end - look.start),
         "stop_length": math.log1p(max(look.stop - look.start, 0)),

@@ -22,7 +22,7 @@ _SILENT_TITLES = 20
 
 
 def list_documents(context: Context, request: Request) -> Answer:
-    """From the stored facts where they are about just what was asked, and otherwise by reading each document."""
+    """List the documents that fit: from stored facts if those match the question, or else by reading each one."""
     topic = without("listing", without("negation", request.topic))
     asked = relation_asked(context.corpus, topic, request.pool, of_value=request.bound is not None)
     if asked is None:

@@ -60,7 +60,7 @@ def comparison_of(context: Context, request: Request, chosen: Sequence[Choice | 
 
 
 def _not_stated(context: Context, request: Request, matches: Sequence[Match], local: Answer) -> Answer:
-    """What we would have answered with is still offered, as the closest clauses."""
+    """A `not_found` answer, which offers the local answer's quotations as the closest clauses."""
     if local.status is Status.NOT_FOUND:
         return local
     closest = Evidence(matches, tuple(one for quotation in local.quotations for one in excerpts_of(quotation)))

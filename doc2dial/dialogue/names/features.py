@@ -17,7 +17,7 @@ _LEAST_TOKEN_WEIGHT = 0.15
 
 
 def features_of(matcher: Matcher, overlaps: Sequence[Overlap], current: Collection[int]) -> list[dict[str, float]]:
-    """For each overlap. `current` are the documents that the conversation is in."""
+    """The features of each overlap. `current` are the documents that the conversation is in."""
     found = []
     for one in overlaps:
         features = _of_words(matcher, one) | _of_setting(matcher, one) | _of_library(matcher, one, overlaps, current)

@@ -55,7 +55,7 @@ class Mention:
 
 
 def find_mention(corpus: Corpus, text: str, current: Collection[int] = ()) -> Mention | None:
-    """The likeliest mention. It takes more to name another document than the `current` ones."""
+    """The likeliest mention. A document other than the `current` ones needs stronger evidence."""
     matcher = Matcher(corpus, text, load_model())
     return _whole_title(matcher) or _variant(matcher, current) or likeliest_mention(matcher, current)
 
@@ -78,7 +78,7 @@ def _whole_title(matcher: Matcher) -> Mention | None:
 
 
 def likeliest_mention(matcher: Matcher, current: Collection[int], least: float = _POSSIBLE) -> Mention | None:
-    """By a softmax over the documents whose names the text overlaps, and "none"."""
+    """Choose by a softmax over the documents whose names the text overlaps, and "none"."""
     overlaps = matcher.overlaps(sorted(current)[:_CURRENT_TRIED])
     odds = [math.exp(matcher.model.logit(features)) for features in features_of(matcher, overlaps, current)]
     ranked = sorted(zip(odds, overlaps, strict=True), key=lambda pair: -pair[0])

@@ -31,7 +31,7 @@ def naming_words(matcher: Matcher, overlap: Overlap) -> tuple[Span, ...]:
 
 
 def _belongs_to_question(matcher: Matcher, overlap: Overlap) -> bool:
-    """A contract's party, or the subject in the title of a law or an article, does unless its kind follows it."""
+    """Whether the name is also a topic, as a party or a law's subject is unless a word such as "Act" follows it."""
     listing = matcher.directory.listings[overlap.key]
     identity = listing.identity
     kind = overlap.kind.of(matcher.folded) if overlap.kind else ""
