@@ -41,15 +41,20 @@ def find(access: Access, question: str, keys: Collection[int]) -> Excerpt | None
     if not candidates:
         return None
     from doc2dial.dialogue import query_for
-    from doc2dial.library.paraphrases import closest_first
+    from doc2dial.library.paraphrases import similarity
 
     corpus = access.corpus()
     query, _ = query_for(corpus, [Message("user", question)])
-    parsed = [(pair, *query_for(corpus, [Message("user", pair[0].question)])) for pair in candidates]
-    # An answer to a question about one product is not given to a question that could be about others too.
-    fitting = [(pair, theirs.text) for pair, theirs, scope in parsed if scope.issuperset(keys)]
-    for at in closest_first(corpus.embedder, query.text, [text for _, text in fitting]):
-        if excerpt := _followed(access, *fitting[at][0]).current:
+    scored = []
+    for check, edition in candidates:
+        theirs, scope = query_for(corpus, [Message("user", check.question)])
+        # An answer to a question about one product is not given to a question that could be about others too.
+        if scope.issuperset(keys):
+            section = access.storage.document(check.key).sections[check.section]
+            clause = f"{section.heading}\n{section.text[check.span_start : check.span_end]}"
+            scored.append((similarity(corpus.embedder, query.text, theirs.text, clause), check, edition))
+    for score, check, edition in sorted(scored, key=lambda each: -each[0]):
+        if score and (excerpt := _followed(access, check, edition).current):
             return excerpt
     return None
 

@@ -1,17 +1,17 @@
 """Telling whether two questions ask the same thing."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from doc2dial.core.text import fold, is_chinese, letters
-from doc2dial.dialogue.language import heard
+from doc2dial.dialogue.language import content_words, heard
 from doc2dial.retrieval.models.embedding import Embedder
 from doc2dial.retrieval.passages import Vectors
 from doc2dial.retrieval.terms import content_terms
 
-_LEAST_SIMILARITY = 0.9
+_LEAST_SIMILARITY = 0.7  # of the two questions' vectors; it only rules out a change of subject
+_AUXILIARIES = frozenset("有能会要可")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 # Search ignores these as stop words, but they decide what is being asked for.
 _QUESTION_WORDS = re.compile(
@@ -40,21 +40,28 @@ def gist(question: str) -> Gist:
     )
 
 
-def closest_first(embedder: Embedder | None, question: str, others: Sequence[str]) -> list[int]:
-    """The positions of the questions among `others` that ask the same as this one, the closest first."""
-    scores = {at: _similarity(embedder, question, other) for at, other in enumerate(others)}
-    return sorted((at for at in scores if scores[at] >= _LEAST_SIMILARITY), key=lambda at: -scores[at])
+def similarity(embedder: Embedder | None, question: str, checked: str, clause: str) -> float:
+    """How closely a question asks what the `checked` one did, whose answer is `clause`: from 0 for not at all to 1.
 
-
-def _similarity(embedder: Embedder | None, question: str, other: str) -> float:
-    """Vectors hardly notice a negation, a number or a question word, so those must agree first."""
-    one, two = gist(question), gist(other)
-    if (one.negated, one.numbers) != (two.negated, two.numbers) or len({one.asks_for, two.asks_for} - {None}) > 1:
+    Vectors put "inpatient" nearer to "outpatient" than most true paraphrases, so words decide. Each word of the
+    question must be in the checked one or in its clause, and words may be replaced but not simply left out.
+    """
+    new, old = gist(question), gist(checked)
+    if (new.negated, new.numbers) != (old.negated, old.numbers) or len({new.asks_for, old.asks_for} - {None}) > 1:
         return 0.0
-    if one.terms == two.terms:
+    if new.terms == old.terms:
         return 1.0
-    chinese = is_chinese(question) or is_chinese(other)
-    return float(_vector(embedder, question, chinese) @ _vector(embedder, other, chinese)) if embedder else 0.0
+    words, old_words = _topic_words(question), _topic_words(checked)
+    added, dropped = words - old_words, old_words - words
+    if embedder is None or words == added or len(dropped) > len(added) or not added <= content_words(clause):
+        return 0.0
+    chinese = is_chinese(question) or is_chinese(checked)
+    closeness = float(_vector(embedder, question, chinese) @ _vector(embedder, checked, chinese))
+    return closeness if closeness >= _LEAST_SIMILARITY else 0.0
+
+
+def _topic_words(question: str) -> frozenset[str]:
+    return content_words(_QUESTION_WORDS.sub(" ", fold(question))) - _AUXILIARIES
 
 
 @lru_cache(maxsize=5000)

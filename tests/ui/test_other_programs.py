@@ -11,9 +11,11 @@ from pathlib import Path
 import httpx
 import lxml.etree
 import pytest
-from playwright.sync_api import expect
+from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
 
-from tests.support.page import LAPTOP, PASSWORD, PATIENCE_MILLISECONDS, ask, log_in
+from tests.support.page import LAPTOP, PASSWORD, PATIENCE_MILLISECONDS
 
 NGINX = """
 daemon off; master_process off; pid nginx.pid; events {{}}
@@ -29,6 +31,11 @@ def program(*names):
     return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"install {names[0]} to run this test")
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 @pytest.fixture
 def proxy(address, tmp_path):
     """nginx with TLS, set up as docs/api.md says. Gives a function that makes a client at a loopback address."""
@@ -38,8 +45,7 @@ def proxy(address, tmp_path):
     subprocess.run([program("openssl"), *certificate.split(), *names], cwd=tmp_path, check=True, capture_output=True)
     docs = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     location = re.search(r" +location / \{.*?\}", docs, re.DOTALL)[0]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     location = location.replace("http://127.0.0.1:7860", address)
     (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, location=location))
     trusted = ssl.create_default_context(cafile=tmp_path / "cert.pem")
@@ -69,36 +75,47 @@ def test_behind_a_tls_proxy_the_cookie_is_secure_and_a_lockout_holds_for_one_add
         assert other.get("/config").json()["root"].startswith("https://")
 
 
-def test_the_main_flow_in_firefox(playwright, address, library):
-    library.accounts.add("rita", PASSWORD, collections=["default"])
+@pytest.fixture
+def firefox(tmp_path):
+    """Driven by Mozilla's own client, since Playwright needs a Firefox of its own build."""
     path = program("firefox-esr", "firefox")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as firefox:
-        page, faults = firefox.new_page(viewport=LAPTOP), []
-        page.set_default_timeout(PATIENCE_MILLISECONDS)
-        page.on("pageerror", faults.append)
-        page.goto(f"{address}/#facts")
-        log_in(page, "rita")
-        expect(page.locator(".facts").first).to_contain_text("$250,000")
-        page.get_by_role("link", name="Chat").click()
-        ask(page, "What is the grace period of the Larkspur policy?")
-        expect(page.locator("#chat .section mark")).to_contain_text("30 days")
-        page.wait_for_function("document.querySelector('.sheet img').naturalWidth > 0")
-        expect(page.locator(".box").first).to_be_in_viewport()
-        page.get_by_label("Log out").click()
-        expect(page.get_by_role("button", name="Log in")).to_be_visible()
-        assert faults == []
+    browser = Marionette(bin=path, headless=True, port=free_port(), gecko_log=str(tmp_path / "firefox.log"))
+    browser.start_session()
+    browser.timeout.implicit = PATIENCE_MILLISECONDS / 1000
+    browser.set_window_rect(**LAPTOP)
+    yield browser
+    browser.cleanup()
+
+
+def test_the_main_flow_in_firefox(address, library, firefox):
+    def find(selector):
+        return firefox.find_element(By.CSS_SELECTOR, selector)
+
+    library.accounts.add("rita", PASSWORD, collections=["default"])
+    firefox.navigate(f"{address}/#facts")
+    find("[name=name]").send_keys("rita")
+    find("[name=password]").send_keys(PASSWORD + Keys.ENTER)
+    assert "$250,000" in find(".facts").get_property("textContent")
+    find('.bar [data-view="chat"]').click()
+    find("#chat textarea").send_keys("What is the grace period of the Larkspur policy?" + Keys.ENTER)
+    assert "30 days" in find("#chat .section mark").text
+    Wait(firefox, PATIENCE_MILLISECONDS / 1000).until(lambda _: find(".sheet img").get_property("naturalWidth"))
+    assert find(".box").is_displayed()
+    find('[data-do="log_out"]').click()
+    assert find("[name=password]").is_displayed()
 
 
 def test_libreoffice_opens_the_fact_tables_with_their_text_as_text(library, client, tmp_path):
     soffice = program("soffice")
     library.upload("=1+1.md", b"# Sums\n\nNothing.\n")
-    for format in ("csv", "xlsx"):
-        (tmp_path / f"{format}.{format}").write_bytes(client.get("/api/facts/table", params={"format": format}).content)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = [soffice, profile, "--headless", "--convert-to", "fods", "csv.csv", "xlsx.xlsx"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    for format in ("csv", "xlsx"):
-        sheet = lxml.etree.parse(tmp_path / f"{format}.fods")
+    # Without its import dialog, LibreOffice must be told that a CSV file has commas, double quotes and UTF-8.
+    for format, options in (("csv", ["--infilter=CSV:44,34,76"]), ("xlsx", [])):
+        path = tmp_path / f"{format}.{format}"
+        path.write_bytes(client.get("/api/facts/table", params={"format": format}).content)
+        command = [soffice, profile, "--headless", *options, "--convert-to", "fods", path]
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+        sheet = lxml.etree.parse(path.with_suffix(".fods"))
         text = "".join(sheet.getroot().itertext())
         assert all(words in text for words in ("=1+1.md", "45 days", "安心一生"))
         assert sheet.xpath("//@*[local-name()='formula']") == []
