@@ -57,7 +57,8 @@ def conversation_examples(labelled: LabelledSet, corpus: MemoryCorpus, chance: R
             library = copy(corpus)
             library.listings = {key: corpus.listings[key] for key in part}
             for key in part:
-                yield from (one for turn in turns[key] for one in _uses_of(turn, library, key, chance))
+                marked = any(map(_is_named, turns[key]))
+                yield from (one for turn in turns[key] for one in _uses_of(turn, library, key, marked, chance))
             # A turn may name a document that the library lacks.
             absent = [key for key in shuffled if key not in part and turns[key]]
             for key in chance.sample(absent, min(len(absent), size // 3)):
@@ -73,10 +74,17 @@ def unlabelled_examples(labelled: LabelledSet, corpus: MemoryCorpus, chance: Ran
         yield NamingExample(corpus, turn.asked[-1], gold, None, held_out=turn.held_out)
 
 
-def _uses_of(turn: LabelledTurn, library: MemoryCorpus, key: int, chance: Random) -> Iterator[NamingExample]:
-    """Where no braces mark the name, a conversation's first turn has it."""
+def _is_named(turn: LabelledTurn) -> bool:
+    """In a set without braces around names, each conversation's first turn has one."""
+    return turn.bare[-1] != " ".join(turn.asked[-1].split()) if turn.bare else len(turn.asked) == 1
+
+
+def _uses_of(
+    turn: LabelledTurn, library: MemoryCorpus, key: int, marked: bool, chance: Random
+) -> Iterator[NamingExample]:
+    """If no name is `marked` in any turn about the document, the labels do not say whether this one names it."""
     text, first = turn.asked[-1], len(turn.asked) == 1
-    named = turn.bare[-1] != " ".join(text.split()) if turn.bare else first
+    named = _is_named(turn) if marked else None
     others = [other for other in library.listings if other != key]
     currents: list[tuple[int, ...]] = [()] if first else []
     if first and named and others and chance.random() < _AS_A_SWITCH:
