@@ -46,13 +46,13 @@ def find_evidence(corpus: Corpus, query: Query, within: Collection[int] | None, 
     if not (ranking := rank(corpus, query, within, options)):
         return Evidence()
     quotations = quote(ranking)
-    finding = read_best(query, ranking, quotations, options)
+    output = read_best(query, ranking, quotations, options)
     confidence = float(
-        1 / (1 + np.exp(-load_ranker(options.ranker).confidence(grounds(ranking, quotations, finding))[0]))
+        1 / (1 + np.exp(-load_ranker(options.ranker).confidence(grounds(ranking, quotations, output))[0]))
     )
     if confidence < SURE:
         quotations = quote(ranking, one_document=False, room=_ROOM_WHEN_UNSURE) if confidence >= CLOSE else ()
-    return Evidence(ranking.matches, quotations, finding.span, finding.confidence, confidence, confidence >= SURE)
+    return Evidence(ranking.matches, quotations, output.span, output.confidence, confidence, confidence >= SURE)
 
 
 def prepare(options: Options) -> None:
@@ -61,8 +61,8 @@ def prepare(options: Options) -> None:
     runtime.prepare("reader", CROSS_ENCODER, options.reader or reader.SHIPPED)
 
 
-def read_best(query: Query, ranking: Ranking, quotations: Sequence[Excerpt], options: Options) -> reader.Finding:
-    """The reader's finding in the quotation that holds the best passage."""
+def read_best(query: Query, ranking: Ranking, quotations: Sequence[Excerpt], options: Options) -> reader.ReaderOutput:
+    """The reader's output in the quotation that holds the best passage."""
     best = ranking.candidates[ranking.order[0]]
     history = [Message("user", query.last_question), Message("assistant", query.last_reply)] if query.questions else []
     part = _holding(best, quotations) or best.span
@@ -70,10 +70,10 @@ def read_best(query: Query, ranking: Ranking, quotations: Sequence[Excerpt], opt
         query.text, part.of(best.section.text), heading=best.section.heading, history=history, model=options.reader
     )
     span = found.span and Span(part.start + found.span.start, part.start + found.span.end)
-    return reader.Finding(span, found.answerable, found.confidence)
+    return reader.ReaderOutput(span, found.answerable, found.confidence)
 
 
-def grounds(ranking: Ranking, quotations: Sequence[Excerpt], finding: reader.Finding) -> Columns:
+def grounds(ranking: Ranking, quotations: Sequence[Excerpt], output: reader.ReaderOutput) -> Columns:
     """What the confidence rests on, as one row: the best passage's features, and how well the models agree."""
     best, probabilities = ranking.order[0], ranking.probabilities
     quoted = is_quoted(ranking, quotations)
@@ -88,8 +88,8 @@ def grounds(ranking: Ranking, quotations: Sequence[Excerpt], finding: reader.Fin
         **{f"odds.{name}": np.log((share + 0.01) / (1.01 - share)) for name, share in shares.items()},
         "entropy": -probabilities @ np.log(probabilities.clip(min=1e-9)),
         **{f"{name}.expected": probabilities @ ranking.columns[name] for name in _AVERAGED},
-        "reader.answerable": finding.answerable,
-        "reader.confidence": finding.confidence,
+        "reader.answerable": output.answerable,
+        "reader.confidence": output.confidence,
     }
     columns = {name: column[best : best + 1] for name, column in ranking.columns.items()}
     return columns | {name: np.array([value], np.float32) for name, value in values.items()}

@@ -6,14 +6,13 @@ from pathlib import Path
 import torch
 
 from doc2dial.core.onnx import export_onnx, quantise
-from doc2dial.retrieval.models.inputs import Role
+from doc2dial.retrieval.models.inputs import Mark, TokenRole
 from doc2dial.retrieval.models.networks import CrossEncoder, Encoder, Reader
-from doc2dial.retrieval.spans.prompts import Mark
 
 _EXAMPLE_TOKENS = 7
 _NETWORKS = {
-    "encoder": (Encoder, len(Role), ["vector", "tokens", "weights"]),
-    "cross-encoder": (CrossEncoder, len(Role), ["logit"]),
+    "encoder": (Encoder, len(TokenRole), ["vector", "tokens", "weights"]),
+    "cross-encoder": (CrossEncoder, len(TokenRole), ["logit"]),
     "reader": (Reader, len(Mark), ["spans", "answerable"]),
 }
 

@@ -7,9 +7,8 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
-from doc2dial.retrieval.models.inputs import Role
+from doc2dial.retrieval.models.inputs import Mark, TokenRole
 from doc2dial.retrieval.models.transformer import Adapters, Transformer
-from doc2dial.retrieval.spans.prompts import Mark
 
 _PAIR_WIDTH = 32
 _LENGTH_BANDS = 20
@@ -25,11 +24,11 @@ class Encoder(Transformer):
 
     def __init__(self, folder: Path, adapters: Adapters) -> None:
         super().__init__(folder, adapters)
-        self.roles = nn.Parameter(torch.zeros(len(Role), self.width))
+        self.roles = nn.Parameter(torch.zeros(len(TokenRole), self.width))
         self.mix = nn.Parameter(torch.zeros(len(self.layers) + 1, self.width))
         self.centre = nn.Parameter(torch.zeros(self.width))
         self.emphasis = nn.Linear(3 * self.width, 1)
-        self.role_emphasis = nn.Parameter(torch.zeros(len(Role)))
+        self.role_emphasis = nn.Parameter(torch.zeros(len(TokenRole)))
         nn.init.zeros_(self.emphasis.weight)
         self._first_token_pooled = b'"pooling_mode_cls_token":true' in b"".join(
             (folder / "1_Pooling" / "config.json").read_bytes().split()
@@ -54,7 +53,7 @@ class CrossEncoder(Transformer):
 
     def __init__(self, folder: Path, adapters: Adapters) -> None:
         super().__init__(folder, adapters)
-        self.roles = nn.Parameter(torch.zeros(len(Role), self.width))
+        self.roles = nn.Parameter(torch.zeros(len(TokenRole), self.width))
         self.score = _classifier(folder, self.width)
 
     def forward(self, words: Tensor, marks: Tensor, padding: Tensor | None = None) -> Tensor:

@@ -29,7 +29,7 @@ _LAYER_NAMES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class BackboneConfig:
     """What is needed of a transformers `config.json`."""
 
     model_type: str
@@ -49,7 +49,7 @@ class Adapters:
 
 
 class Layer(nn.Module):
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: BackboneConfig) -> None:
         super().__init__()
         width = shape.hidden_size
         self.heads = shape.num_attention_heads
@@ -101,7 +101,7 @@ class Transformer(nn.Module):
 
     def __init__(self, folder: Path, adapters: Adapters) -> None:
         super().__init__()
-        shape = msgspec.json.decode((folder / "config.json").read_bytes(), type=Shape)
+        shape = msgspec.json.decode((folder / "config.json").read_bytes(), type=BackboneConfig)
         self.adapters, self.width = adapters, shape.hidden_size
         weights = _pretrained(folder, shape)
         self.positions = nn.Parameter(weights["positions"])
@@ -140,7 +140,9 @@ class Transformer(nn.Module):
             model = cls(backbone, msgspec.json.decode((folder / "config.json").read_bytes(), type=Adapters))
             trained = model.trained()
             frozen = {name: value for name, value in model.state_dict().items() if name not in trained}
-            model.load_state_dict(frozen | load_file(folder / "model.safetensors"))
+            saved = load_file(folder / "model.safetensors")
+            # A reader trained with release 0.1.0 has this prefix on its adapters.
+            model.load_state_dict(frozen | {name.removeprefix("judge."): value for name, value in saved.items()})
         except (OSError, msgspec.DecodeError, SafetensorError, RuntimeError) as error:
             raise ModelError(
                 f"{folder} holds no {cls.__name__} of this release. Give a folder that `doc2dial train` wrote."
@@ -155,7 +157,7 @@ class Transformer(nn.Module):
         return self
 
 
-def _pretrained(folder: Path, shape: Shape) -> dict[str, Tensor]:
+def _pretrained(folder: Path, shape: BackboneConfig) -> dict[str, Tensor]:
     """The downloaded weights under the names that `Transformer` gives them, as float32."""
     with safe_open(folder / "model.safetensors", "pt") as file:
         stored = {name.removeprefix("roberta."): name for name in file.keys()}  # noqa: SIM118

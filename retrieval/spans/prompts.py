@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from doc2dial.core.answer import Message
 from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned, sentences, trimmed
 from doc2dial.retrieval.models.backbone import backbone
+from doc2dial.retrieval.models.inputs import Mark
 from doc2dial.retrieval.terms import terms
 
 QUESTION_TOKENS = 56
@@ -24,23 +24,7 @@ _ECHO = 3  # this many tokens in a row, if a reply has them too, count as said b
 _SURROUNDING_CHARACTERS = 2000
 
 
-class Mark(IntEnum):
-    """What is known of a token besides its text."""
-
-    QUESTION = 0
-    HISTORY = 1
-    HEADING = 2
-    MATCHES = 3  # the other side (question or section) has the same term
-    RESEMBLES = 4  # the best cosine with a token of the other side
-    SAID_LAST = 5
-    SAID_EARLIER = 6
-    OPENS_LINE = 7
-    OPENS_SENTENCE = 8
-    CLOSES_SENTENCE = 9
-    CLOSES_LINE = 10
-
-
-class Question(NamedTuple):
+class ReaderQuestion(NamedTuple):
     text: str
     history: Sequence[Message] = ()
 
@@ -71,7 +55,7 @@ def windows(text: str) -> list[Span]:
     return [span for span in found if span.end > span.start]
 
 
-def prompt(question: Question, heading: str, text: str) -> Prompt:
+def prompt(question: ReaderQuestion, heading: str, text: str) -> Prompt:
     cut = backbone().tokenise
     asked, body = cut(question.text[-_SURROUNDING_CHARACTERS:]), cut(text)
     asked.truncate(QUESTION_TOKENS, direction="left")

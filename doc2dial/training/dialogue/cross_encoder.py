@@ -29,7 +29,7 @@ _HARDEST = 6  # the negatives are drawn from this many
 _WITH_EARLIER = 0.9  # search always shows it the question before
 
 
-class Group(NamedTuple):
+class Contrast(NamedTuple):
     """A question and passages to choose among. If it is `answered`, the first one does."""
 
     question: str
@@ -58,7 +58,7 @@ def train_cross_encoder(sets: Sequence[LabelledSet], embedder: Embedder, turns: 
     checkpoint.unlink(missing_ok=True)
 
 
-def _groups(split: Split, turns: Sequence[LabelledTurn], embedder: Embedder, chance: Random) -> Iterator[Group]:
+def _groups(split: Split, turns: Sequence[LabelledTurn], embedder: Embedder, chance: Random) -> Iterator[Contrast]:
     embeddings = embedder.embed(split.texts) if turns else []
     numbers = np.flatnonzero([one.chinese == split.chinese for one in embeddings])
     if not len(numbers):
@@ -73,10 +73,10 @@ def _groups(split: Split, turns: Sequence[LabelledTurn], embedder: Embedder, cha
         hardest = [split.texts[number] for number in ranked if not relevant[number]][:_HARDEST]
         wrong = hardest[:1] + chance.sample(hardest[1:], min(_NEGATIVES - 1, len(hardest[1:])))
         if bool(right) == bool(turn.gold) and (right or wrong):
-            yield Group(question, earlier, right + wrong, bool(right))
+            yield Contrast(question, earlier, right + wrong, bool(right))
 
 
-def _loss(model: CrossEncoder, groups: Sequence[Group]) -> Tensor:
+def _loss(model: CrossEncoder, groups: Sequence[Contrast]) -> Tensor:
     """A softmax over each group's passages and "none of them", whose logit is 0."""
     pairs = [pair_tokens(backbone(), one.question, one.earlier, text) for one in groups for text in one.passages]
     logits = model.roles.new_zeros(len(pairs))

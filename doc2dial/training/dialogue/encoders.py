@@ -17,7 +17,7 @@ from doc2dial.core.text import is_chinese
 from doc2dial.retrieval.models import runtime
 from doc2dial.retrieval.models.backbone import Backbone, backbone
 from doc2dial.retrieval.models.embedding import BRIDGE, LANGUAGES, SHIPPED
-from doc2dial.retrieval.models.inputs import Role, Tokens, passage_tokens, question_tokens
+from doc2dial.retrieval.models.inputs import TokenRole, Tokens, passage_tokens, question_tokens
 from doc2dial.retrieval.models.networks import Encoder
 from doc2dial.retrieval.models.transformer import IMPOSSIBLE, Adapters
 from doc2dial.training.dialogue.batches import by_length, in_order, inputs
@@ -201,7 +201,7 @@ def _standardise(scorer: Scorer, texts: Sequence[Tokens], mix: Sequence[float]) 
     states = torch.cat(samples, 1)
     encoder.mix.copy_(torch.tensor(mix)[:, None] / states.std(1).clamp(min=_LEAST_SPREAD) / sum(mix))
     encoder.centre.copy_((encoder.mix * states.mean(1)).sum(0))
-    encoder.role_emphasis[Role.EARLIER] = _FIRST_EARLIER_EMPHASIS
+    encoder.role_emphasis[TokenRole.EARLIER] = _FIRST_EARLIER_EMPHASIS
 
 
 def _cross_entropy(logits: Tensor, right: Tensor) -> Tensor:

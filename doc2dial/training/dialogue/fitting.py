@@ -17,7 +17,7 @@ _MASKED = -1e4
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class FitOptions:
     """With `listwise`, the right rows are to come first in their group; without, each row is to score above zero."""
 
     units: int
@@ -36,7 +36,7 @@ class Group:
     weight: float
 
 
-def fit(groups: Sequence[Group], inputs: Sequence[str], plan: Plan) -> Network:
+def fit(groups: Sequence[Group], inputs: Sequence[str], plan: FitOptions) -> Network:
     """The mean of `plan.members` networks, laid side by side as one."""
     values = np.zeros((len(groups), max(len(group.right) for group in groups), len(inputs)), np.float32)
     real, right = np.zeros((2, *values.shape[:2]), bool)
@@ -61,7 +61,7 @@ def fit(groups: Sequence[Group], inputs: Sequence[str], plan: Plan) -> Network:
     )
 
 
-def _member(data: Sequence[torch.Tensor], plan: Plan, seed: int) -> list[Numbers]:
+def _member(data: Sequence[torch.Tensor], plan: FitOptions, seed: int) -> list[Numbers]:
     """A network's tensors, for standardised inputs."""
     values, real, right, weights = data
     count, _, width = values.shape

@@ -13,11 +13,11 @@ from doc2dial.retrieval.rank.network import Columns, Network, Ranker, load_ranke
 from doc2dial.retrieval.search import cross_encoded, ordered, reranked
 from doc2dial.retrieval.spans.quoting import quote
 from doc2dial.training.dialogue.examples import Example
-from doc2dial.training.dialogue.fitting import Group, Plan, fit
+from doc2dial.training.dialogue.fitting import FitOptions, Group, fit
 
-FIRST = Plan(units=48, epochs=8, decay=0.6, dropout=0.15)
-SECOND = Plan(units=12, epochs=12, decay=0.3, rate=1e-2, members=2)
-CONFIDENCE = Plan(units=16, epochs=16, decay=0.6, rate=1e-2, members=3, listwise=False)
+FIRST = FitOptions(units=48, epochs=8, decay=0.6, dropout=0.15)
+SECOND = FitOptions(units=12, epochs=12, decay=0.3, rate=1e-2, members=2)
+CONFIDENCE = FitOptions(units=16, epochs=16, decay=0.6, rate=1e-2, members=3, listwise=False)
 _TURN = ("turn.follows", "turn.asks", "turn.prompted", "turn.terms", "turn.chinese", "foreign", "in_focus")
 SECOND_INPUTS = (
     *("prior", "prior-best", "prior.section", "logit", "logit-best", "logit.section", "logit.best"),
@@ -35,7 +35,7 @@ _FEWEST = 20  # turns with an answer; and without, to fit the confidence
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Trial:
     """How the cascade did on a turn whose document its networks had not seen."""
 
     example: Example
@@ -47,8 +47,8 @@ class Outcome:
 
 def fit_ranker(
     examples: Sequence[Example], options: Options, report: Callable[[str], None]
-) -> tuple[Ranker, list[Outcome]]:
-    """The networks trained on everything, and the cross-validated outcome of each example that `is_read`."""
+) -> tuple[Ranker, list[Trial]]:
+    """The networks trained on everything, and the cross-validated trial of each example that `is_read`."""
     if sum(one.relevant.any() for one in examples) < _FEWEST:
         raise InputError(f"Fewer than {_FEWEST} questions have an answer in the documents. Check their `gold`.")
     report("Fitting the first network")
@@ -61,23 +61,23 @@ def fit_ranker(
     ]
     second, folds = _fit_folds(read, _shortlisted, SECOND_INPUTS, SECOND)
     report("Running the reader")
-    outcomes = [_outcome(replace(one, ranking=reranked(one.ranking, folds[_fold(one)])), options) for one in read]
+    trials = [_trial(replace(one, ranking=reranked(one.ranking, folds[_fold(one)])), options) for one in read]
     if sum(one.turn.gold is None for one in read) < _FEWEST:
         confidence = load_ranker().confidence
         folds = [confidence] * _FOLDS
     else:
-        groups = {id(one.example): Group(one.grounds, np.array([one.quoted]), one.example.weight) for one in outcomes}
-        examples = [one.example for one in outcomes]
+        groups = {id(one.example): Group(one.grounds, np.array([one.quoted]), one.example.weight) for one in trials}
+        examples = [one.example for one in trials]
         confidence, folds = _fit_folds(examples, lambda one: groups[id(one)], CONFIDENCE_INPUTS, CONFIDENCE)
-    outcomes = [replace(one, confidence=probability(folds[_fold(one.example)](one.grounds)[0])) for one in outcomes]
-    return Ranker(first, second, confidence), outcomes
+    trials = [replace(one, confidence=probability(folds[_fold(one.example)](one.grounds)[0])) for one in trials]
+    return Ranker(first, second, confidence), trials
 
 
-def figures(outcomes: Sequence[Outcome]) -> dict[str, float]:
+def figures(trials: Sequence[Trial]) -> dict[str, float]:
     """Percentages, near to those of the conversation benchmark. The last is the expected calibration error."""
-    answerable = np.array([one.example.turn.gold is not None for one in outcomes])
-    first, quoted = np.array([(one.first, one.quoted) for one in outcomes]).T
-    confidences = np.array([one.confidence for one in outcomes])
+    answerable = np.array([one.example.turn.gold is not None for one in trials])
+    first, quoted = np.array([(one.first, one.quoted) for one in trials]).T
+    confidences = np.array([one.confidence for one in trials])
     sure, bins = confidences >= SURE, (confidences * 10).astype(int)
     shares = {
         "section_at_1": first[answerable],
@@ -86,14 +86,14 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, float]:
         "wrong": sure & ~quoted & ~first,
         "wrongly_refused": ~sure[answerable],
         "rightly_refused": ~sure[~answerable],
-        "calibration_error": np.abs(np.bincount(bins, confidences - quoted)).sum(keepdims=True) / len(outcomes),
+        "calibration_error": np.abs(np.bincount(bins, confidences - quoted)).sum(keepdims=True) / len(trials),
     }
     found = {name: round(100 * float(values.mean()), 1) for name, values in shares.items() if len(values)}
-    return {"turns": len(outcomes), **found}
+    return {"turns": len(trials), **found}
 
 
 def _fit_folds(
-    examples: Sequence[Example], group_of: Callable[[Example], Group | None], inputs: Sequence[str], plan: Plan
+    examples: Sequence[Example], group_of: Callable[[Example], Group | None], inputs: Sequence[str], plan: FitOptions
 ) -> tuple[Network, list[Network]]:
     """A network trained on all the examples, and for each fold one trained without it."""
     groups = [(_fold(one), group) for one in examples if (group := group_of(one))]
@@ -115,10 +115,10 @@ def _shortlisted(example: Example) -> Group | None:
     return Group(example.ranking.of_shortlist(), right, example.weight) if right.any() else None
 
 
-def _outcome(example: Example, options: Options) -> Outcome:
+def _trial(example: Example, options: Options) -> Trial:
     ranking = example.ranking
     best, quotations = ranking.candidates[ranking.order[0]], quote(ranking)
     first = any(ranking.candidates[row].section is best.section for row in np.flatnonzero(example.relevant))
     quoted = bool((example.relevant & is_quoted(ranking, quotations)).any())
     finding = read_best(example.query, ranking, quotations, options)
-    return Outcome(example, first, quoted, grounds(ranking, quotations, finding))
+    return Trial(example, first, quoted, grounds(ranking, quotations, finding))

@@ -35,13 +35,13 @@ def train_search(sets: Sequence[LabelledSet], out: Path, report: Callable[[str],
     for labelled in sets:
         report(f"Searching {labelled.name}")
         examples += examples_of(labelled, embedder)
-    ranker, outcomes = fit_ranker(examples, Options(ranker=out), report)
+    ranker, trials = fit_ranker(examples, Options(ranker=out), report)
     ranker.save(out)
     if tuning:
         _encoders(tuning, LAST_PASSES, out / embedding.SHIPPED.name, start=out / _WORK)
         shutil.rmtree(out / _WORK)
     for labelled in sets:
-        if own := [one for one in outcomes if one.example.set_name == labelled.name]:
+        if own := [one for one in trials if one.example.set_name == labelled.name]:
             yield {"set": labelled.name, **figures(own)}
 
 

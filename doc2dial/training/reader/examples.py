@@ -8,22 +8,24 @@ from typing import NamedTuple
 from doc2dial.core.answer import Message
 from doc2dial.core.document import Span
 from doc2dial.core.text import is_chinese, sentences
-from doc2dial.retrieval.spans.prompts import WINDOW_TOKENS, Question
+from doc2dial.retrieval.spans.prompts import WINDOW_TOKENS, ReaderQuestion
 from doc2dial.retrieval.terms import terms
 from doc2dial.training.reader.labels import Asked, Labelled
 
-_CHARACTERS_PER_PIECE = {False: 4.0, True: 1.4}  # by whether the text is Chinese
+_CHARACTERS_PER_TOKEN = {False: 4.0, True: 1.4}  # by whether the text is Chinese
 _CROPS = (50, 60, 70, 80, 100, 120, 160, 260)  # tokens
 _LONGEST_CROP = 0.8 * WINDOW_TOKENS
 _CROP_PER_ANSWER = 8  # a long answer needs as much more text around it
-_NEGATIVE_SHARE, _BORROWED_HISTORY_SHARE, _TITLE_SHARE = 0.2, 0.08, 0.4
+_NEGATIVE_SHARE = 0.2
+_BORROWED_HISTORY_SHARE = 0.08
+_TITLE_SHARE = 0.4
 _RIVALS = 3
 
 
 class Example(NamedTuple):
     """No answers: the text doesn't say."""
 
-    question: Question
+    question: ReaderQuestion
     heading: str
     text: str
     answers: tuple[Span, ...]
@@ -55,7 +57,7 @@ def _example(passage: Labelled, asked: Asked, document: Sequence[Labelled], rand
             history = [Message("user", earlier.question), Message("assistant", earlier.answers[0].text)]
     heading = passage.title * (random.random() < _TITLE_SHARE) if passage.heading is None else passage.heading
     answers = tuple(Span(answer.start, answer.start + len(answer.text)) for answer in asked.answers)
-    return Example(Question(asked.question, history), heading, passage.context, answers)
+    return Example(ReaderQuestion(asked.question, history), heading, passage.context, answers)
 
 
 def _negative(example: Example, document: Sequence[Labelled], random: Random) -> Iterator[Example]:
@@ -76,7 +78,7 @@ def _negative(example: Example, document: Sequence[Labelled], random: Random) ->
 def _cropped(example: Example, least: int, random: Random) -> Example:
     """The sentences that answer, and as many as fit of those that are beside them or share words with the question."""
     text, answers = example.text, example.answers
-    scale = _CHARACTERS_PER_PIECE[is_chinese(text)]
+    scale = _CHARACTERS_PER_TOKEN[is_chinese(text)]
     room = min(max(random.choice(_CROPS) * scale, least), _LONGEST_CROP * scale)
     parts, asked = _parts(text), set(terms(example.question.text))
     kept = [part for part in parts if _touches(part, answers[:1])]

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 from transformers import BertConfig, BertModel, XLMRobertaConfig, XLMRobertaForSequenceClassification
 
 from doc2dial.core.errors import ModelError
 from doc2dial.core.models import session
 from doc2dial.retrieval.models.export import export
-from doc2dial.retrieval.models.inputs import Role
+from doc2dial.retrieval.models.inputs import TokenRole
 from doc2dial.retrieval.models.networks import CrossEncoder, Encoder, Reader
 from doc2dial.retrieval.models.transformer import Adapters
 from doc2dial.retrieval.spans.prompts import Mark
@@ -40,7 +41,7 @@ def inputs(length):
 def test_the_untrained_cross_encoder_scores_as_transformers_does(original):
     model, folder = original
     tokens = torch.randint(3, 50, (2, 17))
-    ours = CrossEncoder(folder, Adapters(1, 4))(model.get_input_embeddings()(tokens), torch.ones(2, 17, len(Role)))
+    ours = CrossEncoder(folder, Adapters(1, 4))(model.get_input_embeddings()(tokens), torch.ones(2, 17, len(TokenRole)))
     torch.testing.assert_close(ours, model(tokens).logits[:, 0], atol=1e-5, rtol=1e-4)
 
 
@@ -54,6 +55,15 @@ def test_a_saved_and_merged_reader_reads_alike(original, reader, tmp_path):
     reader.save(tmp_path)
     shown = inputs(11)
     torch.testing.assert_close(Reader.load(original[1], tmp_path).merge()(*shown), reader(*shown))
+
+
+def test_a_reader_saved_by_the_first_release_loads(original, reader, tmp_path):
+    reader.save(tmp_path)
+    saved = load_file(tmp_path / "model.safetensors")
+    old = {f"judge.{name}" if name.startswith(("layers", "score")) else name: saved[name].clone() for name in saved}
+    save_file(old, tmp_path / "model.safetensors")
+    shown = inputs(11)
+    torch.testing.assert_close(Reader.load(original[1], tmp_path)(*shown), reader(*shown))
 
 
 def test_the_export_agrees_at_other_lengths_than_it_was_traced_with(original, reader, tmp_path):
@@ -81,7 +91,7 @@ def test_the_untrained_encoder_pools_a_bert_as_sentence_transformers_does(tmp_pa
     (tmp_path / "1_Pooling" / "config.json").write_text('{"pooling_mode_cls_token": false}')
     tokens = torch.randint(3, 50, (1, 12))
     padded = Encoder(tmp_path, Adapters(0, 4))(
-        model.get_input_embeddings()(tokens), torch.ones(1, 12, len(Role)), torch.arange(12)[None] >= 9
+        model.get_input_embeddings()(tokens), torch.ones(1, 12, len(TokenRole)), torch.arange(12)[None] >= 9
     )
     mean = model(tokens[:, :9]).last_hidden_state.mean(1)
     torch.testing.assert_close(padded[0], mean / mean.norm(), atol=1e-5, rtol=1e-4)

@@ -9,7 +9,7 @@ from doc2dial.retrieval import evidence
 from doc2dial.retrieval.models.backbone import CHINESE_ENCODER, CROSS_ENCODER, ENGLISH_ENCODER, backbone
 from doc2dial.retrieval.models.cross_encoder import SHIPPED, cross_encode
 from doc2dial.retrieval.models.embedding import Embedder
-from doc2dial.retrieval.models.inputs import Role, question_tokens
+from doc2dial.retrieval.models.inputs import TokenRole, question_tokens
 from doc2dial.retrieval.options import Options
 
 BICYCLE = "You must report a stolen bicycle to the police within 48 hours. We pay up to $800 for each bicycle."
@@ -38,7 +38,7 @@ def test_the_pruned_tokenizer_cuts_as_the_whole_one_does(name):
 def test_a_long_question_keeps_its_opening_and_its_end():
     model = backbone(ENGLISH_ENCODER)
     tokens = question_tokens(model, f"flood {'and so on ' * 900} garage", "roof")
-    asked = tokens.ids[tokens.worded & (tokens.roles == Role.QUESTION)].tolist()
+    asked = tokens.ids[tokens.worded & (tokens.roles == TokenRole.QUESTION)].tolist()
     assert [asked[1], asked[-1]] == model.tokenise("flood garage").ids and len(tokens.ids) < 80
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from doc2dial.core.answer import Message
 from doc2dial.retrieval.models.backbone import backbone
-from doc2dial.retrieval.spans.prompts import WINDOW_TOKENS, Mark, Question, prompt, windows
+from doc2dial.retrieval.spans.prompts import WINDOW_TOKENS, Mark, ReaderQuestion, prompt, windows
 from doc2dial.retrieval.spans.reader import read
 
 BICYCLE = (
@@ -77,7 +77,7 @@ def test_windows_cover_the_text_and_fit(text):
 
 def test_what_was_said_and_what_was_asked_are_marked():
     history = [Message("assistant", "Racing and courier work are not covered.")]
-    shown = prompt(Question("cancelling", history), "", BICYCLE)
+    shown = prompt(ReaderQuestion("cancelling", history), "", BICYCLE)
 
     def words(mark):
         offsets = shown.offsets[shown.marks[shown.first : -1, mark] > 0]

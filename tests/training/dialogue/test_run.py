@@ -12,7 +12,7 @@ from doc2dial.retrieval.rank.network import Ranker, load_ranker
 from doc2dial.training.dialogue.anchors import Anchors, anchor
 from doc2dial.training.dialogue.articles import article_set
 from doc2dial.training.dialogue.corpus import MemoryCorpus
-from doc2dial.training.dialogue.fitting import Group, Plan, fit
+from doc2dial.training.dialogue.fitting import FitOptions, Group, fit
 from doc2dial.training.dialogue.run import train_search
 from doc2dial.training.dialogue.sets import read_set
 from tests.support.corpus import Talk, document_of, where
@@ -84,7 +84,7 @@ def test_a_fitted_network_learns_what_no_line_can_and_survives_saving(tmp_path):
         values = chance.normal(50, 10, 6).astype(np.float32)
         return Group({"x": values}, np.arange(6) == np.abs(values - 50).argmin(), 1)
 
-    network = fit([group() for _ in range(400)], ["x"], Plan(units=8, epochs=40, decay=0, rate=0.05, members=2))
+    network = fit([group() for _ in range(400)], ["x"], FitOptions(units=8, epochs=40, decay=0, rate=0.05, members=2))
     Ranker(network, network, network).save(tmp_path)
     loaded = load_ranker(tmp_path).first
     assert np.mean([one.right[loaded(one.columns).argmax()] for one in (group() for _ in range(100))]) > 0.85
