@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from doc2dial.core.answer import Answer, Citation, Finding, Line, Quotation, Row, Status
+from doc2dial.core.answer import Answer, Citation, Finding, Quotation, QuotedLine, Row, Status
 from doc2dial.core.document import Span
 from doc2dial.core.numbering import number_of
-from doc2dial.ui.marks import Mark, Piece, pieces
+from doc2dial.ui.marks import Mark, MarkedPiece, pieces
 
 _MOST_COLUMNS = 4  # with more documents than this, each has a row instead
 _BLOCKS: dict[str, Literal["text", "list", "table"]] = {"paragraph": "text", "item": "list"}
@@ -17,13 +17,13 @@ _BLOCKS: dict[str, Literal["text", "list", "table"]] = {"paragraph": "text", "it
 class ShownLine(NamedTuple):
     """`marker` is a list item's own number or bullet. A line is `lit` if it holds the words that answer."""
 
-    line: Line
+    line: QuotedLine
     marker: str
-    pieces: list[Piece]
+    pieces: list[MarkedPiece]
     lit: bool
 
 
-class Block(NamedTuple):
+class ShownBlock(NamedTuple):
     """Lines of one kind that follow each other."""
 
     kind: Literal["text", "list", "table"]
@@ -35,12 +35,12 @@ class Quoted:
     """A quotation in blocks. Clicking it opens the evidence with `span` marked, unless it is only a closest clause."""
 
     quotation: Quotation
-    blocks: list[Block]
+    blocks: list[ShownBlock]
     span: Span
     sure: bool
 
 
-class Cell(NamedTuple):
+class ShownCell(NamedTuple):
     """What one document says on one topic. `citation` is the clause behind it, if there is one."""
 
     row: Row
@@ -58,8 +58,8 @@ class Layout:
     quoted: list[Quoted]
     notes: list[tuple[str, Quoted | None]]
     columns: list[str]
-    grid: list[tuple[str, list[Cell | None]]]
-    cells: list[Cell]
+    grid: list[tuple[str, list[ShownCell | None]]]
+    cells: list[ShownCell]
     others: list[Citation]
 
 
@@ -79,13 +79,15 @@ def layout(answer: Answer) -> Layout:
     )
 
 
-def _cell(answer: Answer, row: Row) -> Cell:
+def _cell(answer: Answer, row: Row) -> ShownCell:
     citation = None if row.result is None else answer.results[row.result]
     sure = row.finding is Finding.STATED
-    return Cell(row, [_quoted(each, [citation] if citation else (), sure) for each in row.quotations], citation)
+    return ShownCell(row, [_quoted(each, [citation] if citation else (), sure) for each in row.quotations], citation)
 
 
-def _grid(cells: Sequence[Cell], documents: Sequence[tuple[int | None, str]]) -> list[tuple[str, list[Cell | None]]]:
+def _grid(
+    cells: Sequence[ShownCell], documents: Sequence[tuple[int | None, str]]
+) -> list[tuple[str, list[ShownCell | None]]]:
     placed = {(cell.row.topic, cell.row.key, cell.row.title): cell for cell in cells}
     topics = dict.fromkeys(cell.row.topic for cell in cells)
     return [(topic, [placed.get((topic, *document)) for document in documents]) for topic in topics]
@@ -98,10 +100,12 @@ def _quoted(quotation: Quotation, citations: Sequence[Citation], sure: bool) -> 
     partial = sure and highlight and (highlight.start > quotation.span.start or highlight.end < quotation.span.end)
     lines = [_shown(line, highlight if partial else None) for line in quotation.lines]
     groups = groupby(lines, key=lambda shown: _BLOCKS.get(shown.line.kind, "table"))
-    return Quoted(quotation, [Block(kind, list(group)) for kind, group in groups], highlight or quotation.span, sure)
+    return Quoted(
+        quotation, [ShownBlock(kind, list(group)) for kind, group in groups], highlight or quotation.span, sure
+    )
 
 
-def _shown(line: Line, highlight: Span | None) -> ShownLine:
+def _shown(line: QuotedLine, highlight: Span | None) -> ShownLine:
     marks = [Mark(Span(highlight.start - line.span.start, highlight.end - line.span.start))] if highlight else []
     number = number_of(line.text) if line.kind == "item" else None
     marker = line.text[: number.end] if number else ""

@@ -12,7 +12,7 @@ from doc2dial.core.text import is_chinese
 from doc2dial.library import Conversation, StoredTurn
 from doc2dial.ui.answers import layout
 from doc2dial.ui.events import Position, Reply, SearchText, Visit
-from doc2dial.ui.evidence import Place, evidence_html, with_value_marked
+from doc2dial.ui.evidence import ShownPlace, evidence_html, with_value_marked
 
 _CONVERSATIONS_LISTED = 300
 _DOCUMENTS_OFFERED = 40
@@ -144,6 +144,6 @@ def _evidence_of(visit: Visit, turns: Sequence[StoredTurn]) -> str:
         return visit.render("evidence.placeholder")
     first, row = answer.results[0], next((row for row in answer.rows if row.result == 0), None)
     if answer.status is Status.NOT_FOUND or (row and row.finding is not Finding.STATED):
-        return evidence_html(visit, Place(first.key, first.section), nearest=True)
-    place = Place(first.key, first.section, first.highlight)
+        return evidence_html(visit, ShownPlace(first.key, first.section), nearest=True)
+    place = ShownPlace(first.key, first.section, first.highlight)
     return evidence_html(visit, with_value_marked(visit, place, row.value if row else answer.lead))

@@ -8,7 +8,7 @@ from doc2dial.core.matching.places import shifted
 from doc2dial.library.fact_table import statement
 from doc2dial.ui.events import Position, Reply, Visit
 from doc2dial.ui.evidence import evidence_html, place_at
-from doc2dial.ui.marks import Mark, Piece, pieces
+from doc2dial.ui.marks import Mark, MarkedPiece, pieces
 from doc2dial.ui.values import distinct
 
 FACTS_AT_ONCE = 150
@@ -18,7 +18,7 @@ CHANGES_AT_ONCE = 100
 class ShownText(NamedTuple):
     """One side of a change: some of a clause with its edits marked, and where those are in the stored section."""
 
-    pieces: list[Piece]
+    pieces: list[MarkedPiece]
     cut_before: bool
     cut_after: bool
     edited: Span

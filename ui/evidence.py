@@ -14,7 +14,7 @@ from doc2dial.ui.marks import Mark, body, pieces, window
 _COLUMN_JUMP = 200  # points; text that goes on this much higher on the page is in another column
 
 
-class Place(NamedTuple):
+class ShownPlace(NamedTuple):
     """A section, and the words to mark in its text or heading. `around` is the offset to show of a very long one."""
 
     key: int
@@ -36,7 +36,7 @@ class Overlay:
     height: float
 
 
-def evidence_html(visit: Visit, place: Place, *, nearest: bool = False, in_library: bool = False) -> str:
+def evidence_html(visit: Visit, place: ShownPlace, *, nearest: bool = False, in_library: bool = False) -> str:
     """`nearest` says that the section is offered for want of an answer."""
     edition, document = visit.library.edition(place.key), visit.library.document(place.key)
     section = section_at(document, place.section)
@@ -65,11 +65,11 @@ def evidence_html(visit: Visit, place: Place, *, nearest: bool = False, in_libra
     )
 
 
-def place_at(key: int, section: int, start: int, end: int, in_heading: bool, around: int | None) -> Place:
-    return Place(key, section, Span(start, end) if start < end else None, in_heading, around)
+def place_at(key: int, section: int, start: int, end: int, in_heading: bool, around: int | None) -> ShownPlace:
+    return ShownPlace(key, section, Span(start, end) if start < end else None, in_heading, around)
 
 
-def with_value_marked(visit: Visit, place: Place, value: str) -> Place:
+def with_value_marked(visit: Visit, place: ShownPlace, value: str) -> ShownPlace:
     """Move the mark to the heading if this value stands there and not in the marked text."""
     if not value:
         return place
@@ -116,14 +116,14 @@ def branch(
 EVENTS = (evidence, branch)
 
 
-def _marks(visit: Visit, document: Document, place: Place, in_heading: bool) -> list[Mark]:
+def _marks(visit: Visit, document: Document, place: ShownPlace, in_heading: bool) -> list[Mark]:
     labels = visit.labels(document.schema)
     facts = [fact for fact in document.facts if (fact.section, fact.in_heading) == (place.section, in_heading)]
     marks = [Mark(fact.object, labels.get(fact.relation, fact.relation)) for fact in facts]
     return [*marks, Mark(place.span)] if place.span and place.in_heading == in_heading else marks
 
 
-def _overlays(visit: Visit, document: Document, section: Section, place: Place, shown: Span) -> list[Overlay]:
+def _overlays(visit: Visit, document: Document, section: Section, place: ShownPlace, shown: Span) -> list[Overlay]:
     """The marked words' boxes, and then a rule beside the section in each of its columns."""
     if not document.pages:
         return []

@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     label: str | None = None
 
 
-class Piece(NamedTuple):
+class MarkedPiece(NamedTuple):
     """`labels` name the facts that end with this piece."""
 
     text: str
@@ -33,16 +33,16 @@ class Piece(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Paragraph:
     start: int
-    pieces: list[Piece]
+    pieces: list[MarkedPiece]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ShownTable:
     start: int
-    rows: list[list[tuple[Cell, list[Piece]]]]
+    rows: list[list[tuple[Cell, list[MarkedPiece]]]]
 
 
-def pieces(text: str, span: Span, marks: Sequence[Mark]) -> list[Piece]:
+def pieces(text: str, span: Span, marks: Sequence[Mark]) -> list[MarkedPiece]:
     """`span` of the text, cut wherever a mark begins or ends. Marks may overlap."""
     near = [mark for mark in marks if mark.span.start < span.end and mark.span.end > span.start]
     cuts = sorted({*span, *(at for mark in near for at in mark.span if span.start < at < span.end)})
@@ -51,7 +51,7 @@ def pieces(text: str, span: Span, marks: Sequence[Mark]) -> list[Piece]:
         over = [mark for mark in near if mark.span.start <= start and end <= mark.span.end]
         labels = dict.fromkeys(mark.label for mark in over if mark.label and mark.span.end == end)
         answer, fact = any(mark.label is None for mark in over), any(mark.label for mark in over)
-        result.append(Piece(text[start:end], answer, fact, tuple(labels)))
+        result.append(MarkedPiece(text[start:end], answer, fact, tuple(labels)))
     return result
 
 
@@ -64,16 +64,16 @@ def window(text: str, around: int) -> Span:
     return Span(start if before < 0 else before + 1, max(end, after))
 
 
-def body(section: Section, shown: Span, marks: Sequence[Mark]) -> list[Paragraph | Table]:
+def body(section: Section, shown: Span, marks: Sequence[Mark]) -> list[Paragraph | ShownTable]:
     """The part `shown` of a section, in reading order."""
     text = section.text
-    parts: list[Paragraph | Table] = []
+    parts: list[Paragraph | ShownTable] = []
     extents = []
     for table in section.tables:
         if cells := [cell for cell in table if shown.start <= cell.start <= shown.end]:
             extents.append(Span(min(cell.start for cell in cells), max(cell.end for cell in cells)))
             rows = [[(cell, pieces(text, Span(cell.start, cell.end), marks)) for cell in row] for row in _rows(cells)]
-            parts.append(Table(extents[-1].start, rows))
+            parts.append(ShownTable(extents[-1].start, rows))
     for line in _LINE.finditer(text, *shown):
         if not any(line.start() <= extent.end and extent.start <= line.end() for extent in extents):
             parts.append(Paragraph(line.start(), pieces(text, Span(*line.span()), marks)))

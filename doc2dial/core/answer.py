@@ -58,7 +58,7 @@ class Citation:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class QuotedLine:
     """A paragraph, list item or table row of a quotation. `text` is the section's text at `span`.
 
     A row, and the header above it, also has its `cells`. `after_gap` means that text before the line was left out.
@@ -80,7 +80,7 @@ class Quotation:
     title: str
     path: tuple[str, ...]
     page: int
-    lines: tuple[Line, ...]
+    lines: tuple[QuotedLine, ...]
 
     @property
     def span(self) -> Span:

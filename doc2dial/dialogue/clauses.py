@@ -39,7 +39,7 @@ _NOT_CLAUSES = ("bullet", "figure")
 _DIVISIONS = {"部分", "章", "节", "part", "chapter", "appendix", "附录"}
 
 
-class Label(NamedTuple):
+class ClauseLabel(NamedTuple):
     """A number as values, (4, 2) for "4.2" and (2,) for "(ii)", with its kind where it has one: "part", "条"."""
 
     values: tuple[int, ...]
@@ -50,7 +50,7 @@ class Label(NamedTuple):
 class Reference:
     """`labels` run from the outermost to the clause itself; `spans` are their words in the text that refers."""
 
-    labels: tuple[Label, ...]
+    labels: tuple[ClauseLabel, ...]
     spans: tuple[Span, ...]
 
     @property
@@ -140,9 +140,9 @@ def find_clause(document: Document, reference: Reference) -> Provision | None:
 
 
 @by_identity(128)
-def _places(document: Document) -> dict[tuple[int, ...], list[tuple[tuple[Label, ...], bool, Provision]]]:
+def _places(document: Document) -> dict[tuple[int, ...], list[tuple[tuple[ClauseLabel, ...], bool, Provision]]]:
     """Index every numbered heading and paragraph, with its full number, by the last part of that number."""
-    chains: list[tuple[Label, ...]] = []
+    chains: list[tuple[ClauseLabel, ...]] = []
     places = defaultdict(list)
     for section in document.sections:
         above = () if section.parent is None else chains[section.parent]
@@ -155,7 +155,7 @@ def _places(document: Document) -> dict[tuple[int, ...], list[tuple[tuple[Label,
     return dict(places)
 
 
-def _fit(chain: tuple[Label, ...], wanted: Label) -> int:
+def _fit(chain: tuple[ClauseLabel, ...], wanted: ClauseLabel) -> int:
     """Score a match: 3 for the same number, 2 if the parents' numbers complete it, 1 for another kind of number."""
     own = chain[-1]
     if _same(own, wanted):
@@ -169,19 +169,19 @@ def _fit(chain: tuple[Label, ...], wanted: Label) -> int:
     return 0
 
 
-def _same(printed: Label, wanted: Label) -> bool:
+def _same(printed: ClauseLabel, wanted: ClauseLabel) -> bool:
     other_kind = printed.kind != wanted.kind and not _DIVISIONS.isdisjoint((printed.kind, wanted.kind))
     return printed.values == wanted.values and not (other_kind and printed.kind)
 
 
-def _items(section: Section, chain: tuple[Label, ...]) -> Iterator[tuple[tuple[Label, ...], Span]]:
+def _items(section: Section, chain: tuple[ClauseLabel, ...]) -> Iterator[tuple[tuple[ClauseLabel, ...], Span]]:
     """The numbered paragraphs of a section. Each runs to the next one that is numbered in its way, or outside it."""
     text = section.text
     openings = {at: text[at : at + _OPENING] for at in (match.start() for match in _ITEM_START.finditer(text))}
     starts = [at for at, line in openings.items() if _printed(line) and not _CONTENTS_LINE.search(line)]
-    open_items: list[tuple[Number, Label, int]] = []
+    open_items: list[tuple[Number, ClauseLabel, int]] = []
 
-    def closed(depth: int, end: int) -> Iterator[tuple[tuple[Label, ...], Span]]:
+    def closed(depth: int, end: int) -> Iterator[tuple[tuple[ClauseLabel, ...], Span]]:
         while len(open_items) > depth:
             yield (*chain, *(label for _, label, _ in open_items)), trimmed(text, open_items[-1][2], end)
             open_items.pop()
@@ -194,23 +194,23 @@ def _items(section: Section, chain: tuple[Label, ...]) -> Iterator[tuple[tuple[L
     yield from closed(0, len(text))
 
 
-def _printed(text: str) -> Label | None:
+def _printed(text: str) -> ClauseLabel | None:
     number = number_of(text)
     if not number or number.family in _NOT_CLAUSES:
         return None
     if not number.family.isalpha():
         counters = _COUNTERS.findall(fold_aligned(text[: number.end]))
-        return Label(_values(counters) if any(map(str.isalpha, counters)) else number.values)
+        return ClauseLabel(_values(counters) if any(map(str.isalpha, counters)) else number.values)
     counters = _COUNTERS.findall(fold_aligned(text[: number.end]))[1:] if number.family.isascii() else []
-    return Label(_values(counters) if len("".join(counters)) == 1 else number.values, number.family)
+    return ClauseLabel(_values(counters) if len("".join(counters)) == 1 else number.values, number.family)
 
 
-def _label(match: re.Match[str]) -> Label:
+def _label(match: re.Match[str]) -> ClauseLabel:
     if match["counted"]:
         number = number_of(f"第{re.sub(_MEASURES, '', match['counted'])}条")
-        return Label(number.values if number else (), match["measure"] or "条")
+        return ClauseLabel(number.values if number else (), match["measure"] or "条")
     kind = _PRINTED_AS.get(match["kind"], match["kind"] or "")
-    return Label(_values(_COUNTERS.findall(match["named"] or match["bare"])), kind)
+    return ClauseLabel(_values(_COUNTERS.findall(match["named"] or match["bare"])), kind)
 
 
 def _values(counters: Iterable[str]) -> tuple[int, ...]:
@@ -223,5 +223,5 @@ def _values(counters: Iterable[str]) -> tuple[int, ...]:
     return tuple(map(value, counters))
 
 
-def _depth(label: Label) -> int:
+def _depth(label: ClauseLabel) -> int:
     return _OUTER_FIRST.index(label.kind) if label.kind in _OUTER_FIRST else len(_OUTER_FIRST)

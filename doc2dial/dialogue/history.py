@@ -12,7 +12,7 @@ from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.language import heard, said
 from doc2dial.dialogue.reply import GAP, PATH_SEPARATOR, one_line
 from doc2dial.dialogue.request import Request, parse
-from doc2dial.dialogue.state import Outcome, advance
+from doc2dial.dialogue.state import ReplyOutcome, advance
 from doc2dial.retrieval.terms import content_terms, terms
 
 _MESSAGES_READ = 80
@@ -56,7 +56,7 @@ def _turns(messages: Sequence[Message]) -> Iterator[tuple[str, str]]:
     yield from ((question, "") for question in questions)
 
 
-def _own(context: Context, request: Request, reply: str) -> Outcome | None:
+def _own(context: Context, request: Request, reply: str) -> ReplyOutcome | None:
     """The outcome of a reply that we rendered; None for anybody else's."""
     lines = reply.split("\n")
     refused = any(said(string, lines[0]) is not None for string in REFUSALS)
@@ -71,7 +71,7 @@ def _own(context: Context, request: Request, reply: str) -> Outcome | None:
         key for title in titles if (key := context.directory.by_title.get(title)) in context.allowed and key
     )
     quoted = tuple(excerpt for _, excerpts in cited for excerpt in excerpts)
-    return Outcome(not refused, quoted, tuple(key for key, _ in cited[:1]), choices)
+    return ReplyOutcome(not refused, quoted, tuple(key for key, _ in cited[:1]), choices)
 
 
 def _choice(line: str) -> dict[str, str] | None:
@@ -143,11 +143,11 @@ def _spans(section: Section, runs: Sequence[Sequence[str]]) -> list[Span]:
     return spans
 
 
-def _foreign(context: Context, request: Request, reply: str, trace: bool) -> Outcome:
+def _foreign(context: Context, request: Request, reply: str, trace: bool) -> ReplyOutcome:
     reply = reply[:_FOREIGN_CHARACTERS]
     if not reply.strip() or heard("refusal", reply):
-        return Outcome(answered=False)
-    return Outcome(True, sources=_traced(context, request, reply) if trace else (), foreign_reply=reply)
+        return ReplyOutcome(answered=False)
+    return ReplyOutcome(True, sources=_traced(context, request, reply) if trace else (), foreign_reply=reply)
 
 
 def _traced(context: Context, request: Request, reply: str) -> tuple[int, ...]:

@@ -7,12 +7,12 @@ from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.language import heard
 from doc2dial.dialogue.names.editions import superseded
 from doc2dial.dialogue.names.forms import forms_of, tokens_of
-from doc2dial.dialogue.relations import Asked
+from doc2dial.dialogue.relations import AskedRelation
 
 _FAMILIES = ("insurance", "contract", "official")
 
 
-def listed_pool(context: Context, words: re.Match[str] | None, asked: Asked | None) -> tuple[int, ...]:
+def listed_pool(context: Context, words: re.Match[str] | None, asked: AskedRelation | None) -> tuple[int, ...]:
     """The newest editions of the kind and sort that `words`, the "list" cue, give. Empty if there are none."""
     listings, groups = context.corpus.listings, words.groupdict() if words else {}
     kind = groups.get("kind") or groups.get("han_kind") or groups.get("han_last_kind") or ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Literal
 
-from doc2dial.core.answer import Excerpt, Line, Quotation
+from doc2dial.core.answer import Excerpt, Quotation, QuotedLine
 from doc2dial.core.document import Section, Span
 from doc2dial.core.numbering import number_of
 from doc2dial.core.text import letters, sentences, trimmed
@@ -67,14 +67,16 @@ def _merged(text: str, spans: Sequence[Span]) -> list[Span]:
     return merged
 
 
-def _lines(section: Section, spans: Sequence[Span]) -> Iterator[Line]:
+def _lines(section: Section, spans: Sequence[Span]) -> Iterator[QuotedLine]:
     text, end = section.text, None
     for span in spans:
         for match in _LINE.finditer(text, span.start, span.end):
             line = trimmed(text, *match.span())
             if line.end > line.start:
                 kind, cells = _kind(section, line)
-                yield Line(kind, line.of(text), line, cells, end is not None and bool(text[end : line.start].strip()))
+                yield QuotedLine(
+                    kind, line.of(text), line, cells, end is not None and bool(text[end : line.start].strip())
+                )
                 end = line.end
 
 

@@ -18,7 +18,7 @@ _CHINESE_CHARACTERS_APART = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class AskedRelation:
     """A relation that a question mentions. `qualifier` holds the question's other words, as in "for dental care"."""
 
     relation: Relation
@@ -40,14 +40,14 @@ def relations_of(corpus: Corpus, keys: Collection[int] | None = None) -> list[Re
 
 def relation_asked(
     corpus: Corpus, question: str, keys: Collection[int] | None = None, of_value: bool = False
-) -> Asked | None:
+) -> AskedRelation | None:
     """The relation with the label or way of asking that makes up most of the question.
 
     With `of_value` it is known to be a quantity, and one word is enough, as "signed" is for "when was it signed?".
     """
     spelled, words, negated = phrase(question), content_words(question), bool(heard("negation", question))
     found = [
-        Asked(relation, words - way_words, len(way_words) / len(words), is_label, way in spelled)
+        AskedRelation(relation, words - way_words, len(way_words) / len(words), is_label, way in spelled)
         for relation in relations_of(corpus, keys)
         if not of_value or relation.type in QUANTITIES
         for way, way_words, way_negated, is_label in _ways(relation)

@@ -13,7 +13,7 @@ _EXCHANGES_KEPT = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ReplyOutcome:
     """What a reply did, whether it is known as data or read back from its text.
 
     `sources` are the documents that it drew on. `foreign_reply` is its text, if another assistant wrote it.
@@ -26,13 +26,13 @@ class Outcome:
     foreign_reply: str = ""
 
 
-def outcome_of(context: Context, answer: Answer) -> Outcome:
+def outcome_of(context: Context, answer: Answer) -> ReplyOutcome:
     quoted = tuple(excerpt for quotation in answer.quotations for excerpt in excerpts_of(quotation))
     choices = tuple(key for title in answer.choices if (key := context.directory.by_title.get(title)))
-    return Outcome(answer.status is Status.ANSWERED, quoted, tuple(one.key for one in quoted[:1]), choices)
+    return ReplyOutcome(answer.status is Status.ANSWERED, quoted, tuple(one.key for one in quoted[:1]), choices)
 
 
-def advance(context: Context, request: Request, outcome: Outcome) -> State:
+def advance(context: Context, request: Request, outcome: ReplyOutcome) -> State:
     """The state after this request has had this outcome."""
     state = context.state
     if request.intent in COURTESIES:
@@ -87,7 +87,7 @@ def keys_in(state: State) -> set[int]:
     return {*state.named, *state.focus, *state.choices, *quoted, *(key for key, _ in state.rejected)}
 
 
-def _named(context: Context, request: Request, outcome: Outcome) -> tuple[int, ...]:
+def _named(context: Context, request: Request, outcome: ReplyOutcome) -> tuple[int, ...]:
     """A name that fitted several documents, or was doubtful, is settled by the document that answered."""
     documents, sources = request.documents, outcome.sources
     if outcome.foreign_reply and not any(context.corpus.listings[key].schema for key in documents):
@@ -105,7 +105,7 @@ def _among(named: tuple[int, ...], state: State, request: Request) -> tuple[int,
     return tuple(key for key in request.likely or state.focus if key in named and len(named) > 1)
 
 
-def _focus(state: State, request: Request, outcome: Outcome) -> tuple[int, ...]:
+def _focus(state: State, request: Request, outcome: ReplyOutcome) -> tuple[int, ...]:
     if request.intent is Intent.LIST:
         return ()
     if outcome.sources and outcome.answered:

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from doc2dial.synthetic.headings import cased, printed
 from doc2dial.synthetic.lines import Phrase
 from doc2dial.synthetic.paragraphs import set_leader
-from doc2dial.synthetic.sheet import Ink, Sheet
+from doc2dial.synthetic.sheet import Ink, TypesetSheet
 
 
-class Entry(NamedTuple):
+class ContentsEntry(NamedTuple):
     heading: int  # its position among the document's headings
     level: int
     number: str
     title: str
 
 
-def set_contents(sheet: Sheet, entries: Sequence[Entry], random: Random) -> list[tuple[Ink, int]]:
+def set_contents(sheet: TypesetSheet, entries: Sequence[ContentsEntry], random: Random) -> list[tuple[Ink, int]]:
     """Returns the page numbers' inks with their headings, to be filled in when those have been set."""
     house, references = sheet.house, []
     deepest = max(entry.level for entry in entries)

@@ -15,7 +15,7 @@ _LATIN = {  # regular, bold, italic, bold italic
 _STANDARD_HAN = "STSong-Light"
 
 
-class Face(NamedTuple):
+class TextFace(NamedTuple):
     """How text looks. With no `latin` family, the Chinese font sets digits and letters too."""
 
     latin: str = "serif"

@@ -7,7 +7,7 @@ from random import Random
 from doc2dial.synthetic.house import House, Level
 from doc2dial.synthetic.lines import Phrase
 from doc2dial.synthetic.paragraphs import PALE, set_numbered
-from doc2dial.synthetic.sheet import Cursor, Sheet
+from doc2dial.synthetic.sheet import Cursor, TypesetSheet
 
 _MINOR_WORDS = frozenset(["a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"])
 
@@ -55,7 +55,7 @@ def _phrases(house: House, level: Level, number: str, title: str) -> tuple[Phras
     return Phrase(number, number_face), Phrase(title, plain if level.number_look == "only" and number else face)
 
 
-def set_in_margin(sheet: Sheet, level: Level, number: str, title: str) -> Cursor:
+def set_in_margin(sheet: TypesetSheet, level: Level, number: str, title: str) -> Cursor:
     """Leaves the cursor for the body beside the heading, and returns where the heading ends."""
     house = sheet.house
     label, words = _phrases(house, level, number, title)
@@ -71,7 +71,7 @@ def set_in_margin(sheet: Sheet, level: Level, number: str, title: str) -> Cursor
     return sheet.write_beside([words], left, max(right - left, 2.1 * words.face.size))[1]
 
 
-def set_heading(sheet: Sheet, level: Level, number: str, title: str, run_on: Sequence[Phrase] = ()) -> None:
+def set_heading(sheet: TypesetSheet, level: Level, number: str, title: str, run_on: Sequence[Phrase] = ()) -> None:
     """`run_on` is the paragraph that a run-in heading leads."""
     house, start = sheet.house, sheet.cursor
     label, name = _phrases(house, level, number, title)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from doc2dial.synthetic.fonts import Face
+from doc2dial.synthetic.fonts import TextFace
 
 _RANGE = re.compile(r"(-?[\d.]*\d)\.\.(-?[\d.]+)")
 _DOTTED = re.compile(r"\{(?:n|I|A|path|up|word|circle)\}(?!\))|第")  # numbers that a child's can extend
@@ -103,11 +103,11 @@ class House:
     slips: float = 0.0  # share of headings that stray from the style
 
     @property
-    def face(self) -> Face:
-        return Face(self.latin, self.han, self.size, bold_han=self.bold_han)
+    def face(self) -> TextFace:
+        return TextFace(self.latin, self.han, self.size, bold_han=self.bold_han)
 
-    def face_of(self, level: Level) -> Face:
-        return Face(
+    def face_of(self, level: Level) -> TextFace:
+        return TextFace(
             level.latin or self.latin,
             level.han or self.han,
             round(self.size * level.scale * 2) / 2 if level.scale != 1 else self.size,

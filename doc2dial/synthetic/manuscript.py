@@ -23,14 +23,15 @@ from typing import NamedTuple
 _PART = re.compile(r"([a-z]+)(\d?):(?: (.*))?")
 
 
-class Part(NamedTuple):
+class ManuscriptPart(NamedTuple):
     role: str
     text: str = ""
     level: int = 0
 
 
-def parse_manuscript(lines: Iterable[str]) -> list[Part]:
+def parse_manuscript(lines: Iterable[str]) -> list[ManuscriptPart]:
     matches = ((line, _PART.fullmatch(line)) for line in lines if line.strip())
     return [
-        Part(match[1], match[3] or "", int(match[2] or 0)) if match else Part("text", line) for line, match in matches
+        ManuscriptPart(match[1], match[3] or "", int(match[2] or 0)) if match else ManuscriptPart("text", line)
+        for line, match in matches
     ]

@@ -11,7 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from doc2dial.synthetic.fonts import needs_installed_font
 from doc2dial.synthetic.house import House
 from doc2dial.synthetic.lines import Phrase
-from doc2dial.synthetic.sheet import Cursor, Ink, Shape, Sheet
+from doc2dial.synthetic.sheet import Cursor, DrawnShape, Ink, TypesetSheet
 
 SHADE = 0xD9D9D9
 FURNITURE_GREY = 0x555555
@@ -21,7 +21,7 @@ STROKE = 1
 FILL_AND_STROKE = 2
 
 
-def _add_furniture(sheet: Sheet, fields: Mapping[str, object]) -> None:
+def _add_furniture(sheet: TypesetSheet, fields: Mapping[str, object]) -> None:
     house = sheet.house
     right = house.width - house.side
     face = house.face._replace(
@@ -34,12 +34,12 @@ def _add_furniture(sheet: Sheet, fields: Mapping[str, object]) -> None:
                     x = house.side + (right - house.side - line.width) * place / 2
                     sheet.put(line, x, y + number * face.size * 1.15)
     if house.header_rule and house.header:
-        sheet.leaf.shapes.append(Shape(house.side, house.top - 8, right, house.top - 7.6, face.colour))
+        sheet.leaf.shapes.append(DrawnShape(house.side, house.top - 8, right, house.top - 7.6, face.colour))
     if house.frame:
         bottom = house.height - house.bottom + 6
-        sheet.leaf.shapes.append(Shape(house.side - 8, house.top - 5, right + 8, bottom, filled=False))
+        sheet.leaf.shapes.append(DrawnShape(house.side - 8, house.top - 5, right + 8, bottom, filled=False))
         if house.facing and sheet.leaf.columns > 1:
-            sheet.leaf.shapes.append(Shape(house.width / 2, house.top - 5, house.width / 2 + 0.5, bottom))
+            sheet.leaf.shapes.append(DrawnShape(house.width / 2, house.top - 5, house.width / 2 + 0.5, bottom))
 
 
 def _as_scanned(inks: Sequence[Ink], house: House, random: Random) -> Iterator[Ink]:
@@ -53,7 +53,7 @@ def _as_scanned(inks: Sequence[Ink], house: House, random: Random) -> Iterator[I
         yield replace(ink, x=ink.x + ink.y * skew, y=ink.y - ink.x * skew, face=face, font=font, letter_space=spread)
 
 
-def _paint_shapes(canvas: Canvas, shapes: Sequence[Shape], height: float) -> None:
+def _paint_shapes(canvas: Canvas, shapes: Sequence[DrawnShape], height: float) -> None:
     canvas.setLineWidth(0.5)
     for left, top, right, bottom, colour, filled in shapes:
         (canvas.setFillColor if filled else canvas.setStrokeColor)(HexColor(colour))
@@ -99,15 +99,15 @@ def _paint_watermark(canvas: Canvas, house: House) -> None:
     canvas.restoreState()
 
 
-def _decorations(inks: Sequence[Ink]) -> Iterator[Shape]:
+def _decorations(inks: Sequence[Ink]) -> Iterator[DrawnShape]:
     for ink in inks:
         if ink.face.shaded:
-            yield Shape(ink.x, ink.y - ink.face.size * 0.9, ink.x + ink.width, ink.y + ink.face.size * 0.25, SHADE)
+            yield DrawnShape(ink.x, ink.y - ink.face.size * 0.9, ink.x + ink.width, ink.y + ink.face.size * 0.25, SHADE)
         if ink.face.underline:
-            yield Shape(ink.x, ink.y + 1.1, ink.x + ink.width, ink.y + 1.7, ink.face.colour)
+            yield DrawnShape(ink.x, ink.y + 1.1, ink.x + ink.width, ink.y + 1.7, ink.face.colour)
 
 
-def paint(sheet: Sheet, title: str, chapters: Mapping[int, str], random: Random) -> bytes:
+def paint(sheet: TypesetSheet, title: str, chapters: Mapping[int, str], random: Random) -> bytes:
     """`chapters` gives the first chapter that starts on each page, for running headers."""
     house, output, chapter = sheet.house, BytesIO(), ""
     canvas = Canvas(output, (house.width, house.height), invariant=True, pageCompression=False)

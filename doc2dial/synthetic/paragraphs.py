@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from doc2dial.synthetic.fonts import Face, em_width
+from doc2dial.synthetic.fonts import TextFace, em_width
 from doc2dial.synthetic.lines import Phrase
-from doc2dial.synthetic.sheet import Ink, Sheet
+from doc2dial.synthetic.sheet import Ink, TypesetSheet
 
 _MARKS = re.compile(r"(\*\*|(?<!_)__(?!_))")
 CELL_PADDING = 4.0
@@ -14,7 +14,7 @@ PALE = 0xE9EDF2
 RULE_GREY = 0x777777
 
 
-def phrases(text: str, face: Face) -> list[Phrase]:
+def phrases(text: str, face: TextFace) -> list[Phrase]:
     """Text with `**bold**` and `__underlined__` stretches."""
     found, bold, underline = [], False, False
     for piece in _MARKS.split(text):
@@ -26,7 +26,7 @@ def phrases(text: str, face: Face) -> list[Phrase]:
 
 
 def set_numbered(
-    sheet: Sheet, number: Phrase, words: Sequence[Phrase], left: float, tab: float, wrap_at: float, align: str
+    sheet: TypesetSheet, number: Phrase, words: Sequence[Phrase], left: float, tab: float, wrap_at: float, align: str
 ) -> list[Ink]:
     """A number at `left`, words `tab` after it and wrapped lines at `wrap_at`. Returns the number's ink."""
     sheet.need(number.face.size * sheet.house.leading * 1.01)
@@ -37,7 +37,7 @@ def set_numbered(
     return inks
 
 
-def set_item(sheet: Sheet, text: str, depth: int, left: float) -> None:
+def set_item(sheet: TypesetSheet, text: str, depth: int, left: float) -> None:
     house = sheet.house
     mark, _, words = text.partition("|")
     number = Phrase(mark, house.face._replace(bold=house.bold_markers))
@@ -51,7 +51,7 @@ def set_item(sheet: Sheet, text: str, depth: int, left: float) -> None:
         sheet.write([number, *phrases(space + words, house.face)], left, first, house.align)
 
 
-def set_table(sheet: Sheet, rows: Sequence[Sequence[str]], left: float, ruled: bool, header: bool) -> None:
+def set_table(sheet: TypesetSheet, rows: Sequence[Sequence[str]], left: float, ruled: bool, header: bool) -> None:
     house = sheet.house
     weights = [max(len(cell) for cell in column) ** 0.5 + 1 for column in zip(*rows, strict=True)]
     widths = [(sheet.width - left) * weight / sum(weights) for weight in weights]
@@ -74,7 +74,7 @@ def set_table(sheet: Sheet, rows: Sequence[Sequence[str]], left: float, ruled: b
         sheet.cursor = start._replace(y=start.y + height)
 
 
-def set_leader(sheet: Sheet, words: Sequence[Phrase], reference: str, left: float) -> Ink:
+def set_leader(sheet: TypesetSheet, words: Sequence[Phrase], reference: str, left: float) -> Ink:
     """Words, dots and a reference at the right. Returns the reference's ink, to be corrected later."""
     face = sheet.house.face
     end = sheet.write(words, left, width=sheet.width - left - 3 * face.size)[-1]
@@ -87,7 +87,7 @@ def set_leader(sheet: Sheet, words: Sequence[Phrase], reference: str, left: floa
     return sheet.put(line, x, end.y)[0]
 
 
-def set_footnote(sheet: Sheet, text: str) -> None:
+def set_footnote(sheet: TypesetSheet, text: str) -> None:
     """At the foot of the page, if that is still free."""
     house = sheet.house
     step = house.size * 1.2

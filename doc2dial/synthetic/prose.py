@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from doc2dial.synthetic.house import House
-from doc2dial.synthetic.manuscript import Part, parse_manuscript
+from doc2dial.synthetic.manuscript import ManuscriptPart, parse_manuscript
 from doc2dial.synthetic.numbering import marker
-from doc2dial.synthetic.real_text import Passage, RealText
+from doc2dial.synthetic.real_text import RealText, TitledPassage
 from doc2dial.synthetic.vocabulary import Vocabulary
 
 # The share of a genre's titles, and of its sentences, that come from real text when there is some.
@@ -33,7 +33,7 @@ class Prose:
         self.markers = self.words.template("markers").split()
         self.wordiness = random.choice([1, 1, 1.5, 2, 3])
         self.unsaid: list[str] = []
-        self.extras: dict[Callable[[], Iterator[Part]], float] = {
+        self.extras: dict[Callable[[], Iterator[ManuscriptPart]], float] = {
             self.paragraphs: 5,
             self.listing: random.uniform(2, 7),
             self.stressed: random.uniform(0, 1.2),
@@ -49,7 +49,7 @@ class Prose:
         """A heading's words. If they come from real text, so do the sentences that follow."""
         self.unsaid = []
         if self.chance(self.real_titles * (1 if kind == "clause" else 0.2)):
-            passage: Passage = self.random.choice(self.passages)
+            passage: TitledPassage = self.random.choice(self.passages)
             self.unsaid = passage.sentences[::-1]
             return passage.title
         return self.words.say(kind)
@@ -74,12 +74,14 @@ class Prose:
             return self.words.say("item")
         return _CLAUSE_END[self.language].split(self.sentence().replace("**", ""))[0] or self.words.say("item")
 
-    def paragraphs(self) -> Iterator[Part]:
-        yield Part("text", self.paragraph())
+    def paragraphs(self) -> Iterator[ManuscriptPart]:
+        yield ManuscriptPart("text", self.paragraph())
 
-    def listing(self, depth: int = 1) -> Iterator[Part]:
+    def listing(self, depth: int = 1) -> Iterator[ManuscriptPart]:
         if depth == 1:
-            yield Part("text", self.space.join([self.sentence()] * self.chance(0.3) + [self.words.say("lead")]))
+            yield ManuscriptPart(
+                "text", self.space.join([self.sentence()] * self.chance(0.3) + [self.words.say("lead")])
+            )
         template = self.markers[depth - 1] if self.chance(0.8) else self.words.template("markers").split()[0]
         whole, ending = self.chance(0.35), self.words.template("ending")
         names = not whole and self.chance(0.2)
@@ -88,34 +90,36 @@ class Prose:
             parent = depth < len(self.markers) and self.chance(0.12 / depth)
             last = self.words.say("stop") if ending and number == count else self.words.fill(ending)
             text = self.words.say("named") if names else self.sentence() if whole else self.fragment() + last
-            yield Part("item", f"{marker(template, number)}|{self.words.say('lead') if parent else text}", depth)
+            yield ManuscriptPart(
+                "item", f"{marker(template, number)}|{self.words.say('lead') if parent else text}", depth
+            )
             if parent:
                 yield from self.listing(depth + 1)
 
-    def stressed(self) -> Iterator[Part]:
+    def stressed(self) -> Iterator[ManuscriptPart]:
         if self.language == "en" and self.chance(0.5):
-            yield Part("text", self.paragraph().upper())
+            yield ManuscriptPart("text", self.paragraph().upper())
         else:
-            yield Part("stressed", self.sentence())
+            yield ManuscriptPart("stressed", self.sentence())
 
-    def table(self) -> Iterator[Part]:
+    def table(self) -> Iterator[ManuscriptPart]:
         yield from self.passage("caption") if self.chance(0.3) else ()
         columns = [self.words.template("cell") for _ in range(self.random.randint(1, 3))]
-        yield Part("row", "|".join(self.words.say("column") for _ in range(len(columns) + 1)))
+        yield ManuscriptPart("row", "|".join(self.words.say("column") for _ in range(len(columns) + 1)))
         first = self.random.choice(["<term>", "**<term>**", "<item>", "#", "#. <clause>"])
         for number in range(1, self.random.randint(3, 8)):
-            yield Part("row", self.words.fill("|".join([first.replace("#", str(number)), *columns])))
+            yield ManuscriptPart("row", self.words.fill("|".join([first.replace("#", str(number)), *columns])))
 
-    def directory(self) -> Iterator[Part]:
+    def directory(self) -> Iterator[ManuscriptPart]:
         """Offices and their addresses, or labels and their values."""
         template = self.words.template("entry")
         for number in range(1, self.random.randint(3, 9)):
             yield from parse_manuscript(self.words.fill(marker(template, number)).splitlines())
 
-    def aside(self) -> Iterator[Part]:
+    def aside(self) -> Iterator[ManuscriptPart]:
         yield from self.passage("aside")
 
-    def passage(self, name: str) -> list[Part]:
+    def passage(self, name: str) -> list[ManuscriptPart]:
         """One of the vocabulary's set pieces, such as a cover or a signature block."""
         lines = (line.replace("<text>", self.paragraph()) for line in self.words.template(name).splitlines())
         return parse_manuscript(self.words.fill(line) for line in lines)
@@ -123,7 +127,7 @@ class Prose:
     def definition(self, pattern: str) -> str:
         return self.words.fill(pattern) + self.space + self.sentence() * self.chance(0.3)
 
-    def body(self, brief: bool = False) -> list[Part]:
+    def body(self, brief: bool = False) -> list[ManuscriptPart]:
         """The parts under one heading; the first is a paragraph."""
         parts = list(self.listing() if self.chance(0.06 if brief else 0.18) else self.paragraphs())
         while self.chance(0.12 if brief else 0.36):

@@ -32,12 +32,12 @@ _SENTENCE = {
 }
 
 
-class Passage(NamedTuple):
+class TitledPassage(NamedTuple):
     title: str
     sentences: list[str]
 
 
-RealText = dict[tuple[str, str], list[Passage]]  # by language, and "legal" or "guide"
+RealText = dict[tuple[str, str], list[TitledPassage]]  # by language, and "legal" or "guide"
 
 
 def _clean(text: str, language: str) -> str:
@@ -50,14 +50,14 @@ def _sentences(body: str, language: str) -> list[str]:
     return [sentence for sentence in found if _SENTENCE[language].fullmatch(sentence)][:SENTENCES_PER_PASSAGE]
 
 
-def passages(text: str, language: str, markdown: bool) -> Iterator[Passage]:
+def passages(text: str, language: str, markdown: bool) -> Iterator[TitledPassage]:
     """The titled passages whose headings are plain to see. The rest is passed over."""
     pattern = _MARKDOWN_HEADING if markdown else _CHINESE_HEADING if language == "zh" else _ENGLISH_HEADING
     pieces = pattern.split(text)
     for heading, body in zip(pieces[1::2], pieces[2::2], strict=True):
         title = _LEADING_MARKER.sub("", _clean(heading, language)).strip(" .:：。")
         if len(title) > 1 and (found := _sentences(body[:2500], language)):
-            yield Passage(title, found)
+            yield TitledPassage(title, found)
 
 
 def _files(folders: Iterable[Path]) -> Iterator[Path]:

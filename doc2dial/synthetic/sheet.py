@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from doc2dial.synthetic.fonts import Face
+from doc2dial.synthetic.fonts import TextFace
 from doc2dial.synthetic.house import House
-from doc2dial.synthetic.lines import Line, Phrase, break_lines
+from doc2dial.synthetic.lines import Phrase, TypesetLine, break_lines
 
 GUTTER = 22.0
 WIDEST_STRETCH = 0.25  # of the measure; a shorter line stays ragged
@@ -20,7 +20,7 @@ class Ink:
     x: float
     y: float
     text: str
-    face: Face
+    face: TextFace
     font: str
     width: float
     word_space: float = 0.0
@@ -28,7 +28,7 @@ class Ink:
     late: bool = False
 
 
-class Shape(NamedTuple):
+class DrawnShape(NamedTuple):
     """A filled or outlined rectangle; a thin one is a rule."""
 
     left: float
@@ -42,7 +42,7 @@ class Shape(NamedTuple):
 @dataclass(slots=True)
 class Leaf:
     inks: list[Ink] = field(default_factory=list)
-    shapes: list[Shape] = field(default_factory=list)
+    shapes: list[DrawnShape] = field(default_factory=list)
     footnotes: int = 0
     columns: int = 1
 
@@ -55,7 +55,7 @@ class Cursor(NamedTuple):
     y: float
 
 
-class Sheet:
+class TypesetSheet:
     """Horizontal positions are measured from the left edge of the current column."""
 
     def __init__(self, house: House) -> None:
@@ -114,17 +114,17 @@ class Sheet:
             self._turn()
 
     def shape(self, left: float, top: float, right: float, bottom: float, colour: int = 0, filled: bool = True) -> None:
-        self.leaf.shapes.append(Shape(self.origin + left, top, self.origin + right, bottom, colour, filled))
+        self.leaf.shapes.append(DrawnShape(self.origin + left, top, self.origin + right, bottom, colour, filled))
 
     def rule(self, left: float = 0.0, colour: int = 0) -> None:
         self.shape(left, self.cursor.y + 1, self.width, self.cursor.y + 1.7, colour)
 
-    def lines(self, phrases: Sequence[Phrase], width: float, first: float = 0.0) -> list[Line]:
+    def lines(self, phrases: Sequence[Phrase], width: float, first: float = 0.0) -> list[TypesetLine]:
         if self.house.plain:
             phrases = [Phrase(phrase.text, self.house.face) for phrase in phrases]
         return break_lines(phrases, self.house.language, width - first, width)
 
-    def put(self, line: Line, x: float, y: float, slack: float = 0.0) -> list[Ink]:
+    def put(self, line: TypesetLine, x: float, y: float, slack: float = 0.0) -> list[Ink]:
         """Ink one line at a place on the page, stretched by `slack` points."""
         chinese = self.house.language == "zh"
         counts = [len(word.text) if chinese else word.text.count(" ") for word in line.words]

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from doc2dial.synthetic.contents import Entry, set_contents
+from doc2dial.synthetic.contents import ContentsEntry, set_contents
 from doc2dial.synthetic.headings import body_left, cased, printed, set_heading, set_in_margin, slipped
 from doc2dial.synthetic.house import House, Level
-from doc2dial.synthetic.manuscript import Part
+from doc2dial.synthetic.manuscript import ManuscriptPart
 from doc2dial.synthetic.numbering import Counters
 from doc2dial.synthetic.paint import paint
 from doc2dial.synthetic.paragraphs import phrases, set_footnote, set_item, set_leader, set_table
-from doc2dial.synthetic.sheet import Ink, Sheet
+from doc2dial.synthetic.sheet import Ink, TypesetSheet
 
 _HEADINGS = ("heading", "unnumbered")
 LINES_KEPT_WITH_HEADING = 2.5
@@ -20,7 +20,7 @@ FEWEST_ENTRIES = 3
 
 
 @dataclass(frozen=True)
-class Heading:
+class TypesetHeading:
     """As printed. `top` is in points from the top of the page."""
 
     text: str
@@ -34,10 +34,10 @@ class Printed:
     pdf: bytes
     title: str
     pages: int
-    headings: list[Heading]
+    headings: list[TypesetHeading]
 
 
-def _numbers(parts: Sequence[Part], house: House) -> list[str]:
+def _numbers(parts: Sequence[ManuscriptPart], house: House) -> list[str]:
     counters, numbers = Counters(house.levels), []
     for part in parts:
         if part.role == "heading" and part.level == 0:
@@ -48,10 +48,10 @@ def _numbers(parts: Sequence[Part], house: House) -> list[str]:
 
 
 class _Typesetter:
-    def __init__(self, parts: Sequence[Part], house: House, random: Random) -> None:
-        self.house, self.random, self.sheet = house, random, Sheet(house)
+    def __init__(self, parts: Sequence[ManuscriptPart], house: House, random: Random) -> None:
+        self.house, self.random, self.sheet = house, random, TypesetSheet(house)
         self.waiting = deque(zip(parts, _numbers(parts, house), strict=True))
-        self.headings: list[Heading] = []
+        self.headings: list[TypesetHeading] = []
         self.references: list[tuple[Ink, int]] = []  # page numbers in the contents, and their headings
         self.open_levels: list[int] = []
         self.left = 0.0
@@ -72,7 +72,7 @@ class _Typesetter:
 
     def run(self) -> None:
         sheet, house = self.sheet, self.house
-        actions: dict[str, Callable[[Part], object]] = {
+        actions: dict[str, Callable[[ManuscriptPart], object]] = {
             "text": self.paragraph,
             "stressed": self.paragraph,
             "item": lambda part: set_item(sheet, part.text, part.level, self.left),
@@ -103,30 +103,30 @@ class _Typesetter:
         """A heading's level is its depth in the tree, which is less than the house's where a level is passed over."""
         self.open_levels = [*(above for above in self.open_levels if 0 < above < level), level]
         depth = len(self.open_levels) if level else 0
-        self.headings.append(Heading(text, depth, self.sheet.cursor.page + 1, round(self.sheet.cursor.y, 1)))
+        self.headings.append(TypesetHeading(text, depth, self.sheet.cursor.page + 1, round(self.sheet.cursor.y, 1)))
 
-    def line(self, part: Part) -> None:
+    def line(self, part: ManuscriptPart) -> None:
         face, align = self.lines[part.role]
         self.sheet.cursor = max(self.sheet.cursor, self.margin_end)
         self.sheet.write(phrases(part.text, face), align=align)
 
-    def paragraph(self, part: Part) -> None:
+    def paragraph(self, part: ManuscriptPart) -> None:
         house, stressed = self.house, part.role == "stressed"
         face = house.face._replace(bold=stressed and not house.shaded, shaded=stressed and house.shaded)
         self.sheet.write(phrases(part.text, face), self.left, house.first_indent * house.size, house.align)
 
-    def facing(self, part: Part) -> None:
+    def facing(self, part: ManuscriptPart) -> None:
         sheet, resume = self.sheet, self.sheet.cursor
         sheet.cursor = self.clause_start._replace(column=1)
         for text in part.text.split("|"):
             sheet.write(phrases(text, self.house.face))
         self.margin_end, sheet.cursor = sheet.cursor._replace(column=0), resume
 
-    def leader(self, part: Part) -> None:
+    def leader(self, part: ManuscriptPart) -> None:
         words, _, reference = part.text.partition("|")
         set_leader(self.sheet, phrases(words, self.house.face), reference, 0)
 
-    def table(self, first: Part) -> None:
+    def table(self, first: ManuscriptPart) -> None:
         rows = [first.text.split("|")]
         while (
             self.waiting
@@ -139,15 +139,15 @@ class _Typesetter:
         set_table(self.sheet, rows, self.left * is_table, is_table and self.house.ruled_tables, header=is_table)
         self.sheet.skip(4)
 
-    def article(self, part: Part) -> None:
+    def article(self, part: ManuscriptPart) -> None:
         self.sheet.set_columns(1)
         self.sheet.new_page()
         self.record(part.text, 0)
         self.left = 0.0
-        self.line(Part("title", part.text))
+        self.line(ManuscriptPart("title", part.text))
         self.sheet.skip(self.house.size)
 
-    def clause(self, part: Part, number: str) -> None:
+    def clause(self, part: ManuscriptPart, number: str) -> None:
         sheet, house = self.sheet, self.house
         level = house.levels[part.level - 1]
         if self.random.random() < house.slips:
@@ -179,23 +179,23 @@ class _Typesetter:
         set_heading(self.sheet, level, number, title, phrases(text, self.house.face))
         self.sheet.skip(self.house.gap * self.house.size)
 
-    def contents(self, part: Part) -> None:
+    def contents(self, part: ManuscriptPart) -> None:
         sheet, house = self.sheet, self.house
         coming = [(entry, number) for entry, number in self.waiting if entry.role in _HEADINGS]
         entries = [
-            Entry(index, entry.level, number, entry.text)
+            ContentsEntry(index, entry.level, number, entry.text)
             for index, (entry, number) in enumerate(coming, len(self.headings) + 1)
             if entry.level <= part.level and entry.text
         ]
         if len(entries) >= FEWEST_ENTRIES:
             sheet.need(house.size * house.leading * 6)
             self.record(part.text, 1)
-            self.line(Part("subtitle", part.text))
+            self.line(ManuscriptPart("subtitle", part.text))
             sheet.skip(house.size / 2)
             self.references += set_contents(sheet, entries, self.random)
 
 
-def typeset(parts: Sequence[Part], house: House, seed: int = 0) -> Printed:
+def typeset(parts: Sequence[ManuscriptPart], house: House, seed: int = 0) -> Printed:
     """The same arguments give the same bytes."""
     random = Random(seed)
     setter = _Typesetter(parts, house, random)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from doc2dial.synthetic.house import House
-from doc2dial.synthetic.manuscript import Part
+from doc2dial.synthetic.manuscript import ManuscriptPart
 from doc2dial.synthetic.numbering import marker
 from doc2dial.synthetic.prose import Prose
 from doc2dial.synthetic.real_text import RealText
@@ -22,9 +22,9 @@ class _Writer:
         self.house, self.prose, self.random = house, prose, prose.random
         self.room = length
 
-    def article(self) -> Iterator[Part]:
+    def article(self) -> Iterator[ManuscriptPart]:
         prose = self.prose
-        yield Part("columns")
+        yield ManuscriptPart("columns")
         yield from prose.passage("opening")
         defined_at = self.random.choice([0, 1, 2, -1] if self.house.language == "en" else [3, 4, -1, -1])
         flat = len(self.house.levels) == 1 or self.house.levels[0].nested < 0.3
@@ -36,14 +36,14 @@ class _Writer:
         for number in range(1, self.random.choice([1, 1, 1, 2, 3])):
             yield from self.annex(number)
 
-    def clause(self, depth: int, brief: bool = False) -> Iterator[Part]:
+    def clause(self, depth: int, brief: bool = False) -> Iterator[ManuscriptPart]:
         level, prose = self.house.levels[depth - 1], self.prose
         if prose.chance(SKIPPED_NUMBERS):
-            yield Part("skip", level=depth)
+            yield ManuscriptPart("skip", level=depth)
         if level.place == "margin" and depth > 1 and prose.chance(0.04):
-            yield Part("unnumbered", prose.title("point"), depth)
+            yield ManuscriptPart("unnumbered", prose.title("point"), depth)
         else:
-            yield Part(
+            yield ManuscriptPart(
                 "heading", "" if not level.titles or prose.chance(level.bare) else prose.title(level.titles), depth
             )
         nested = depth < len(self.house.levels) and not brief and self.room > 0 and prose.chance(level.nested)
@@ -57,7 +57,7 @@ class _Writer:
         if nested or (level.nested == 1 and depth < len(self.house.levels)):
             yield from self.family(depth + 1)
 
-    def family(self, depth: int) -> Iterator[Part]:
+    def family(self, depth: int) -> Iterator[ManuscriptPart]:
         """Siblings: headings, numbered paragraphs with no title, or now and then both."""
         level, prose = self.house.levels[depth - 1], self.prose
         if prose.chance(level.passed):
@@ -71,31 +71,35 @@ class _Writer:
                 return
             if level.number and level.untitled and untitled != prose.chance(0.06):
                 first, *rest = self.spend(prose.body(brief))
-                yield from (Part("numbered", first.text, depth), *rest)
+                yield from (ManuscriptPart("numbered", first.text, depth), *rest)
             else:
                 yield from self.clause(depth, brief)
 
-    def subheads(self, depth: int) -> Iterator[Part]:
+    def subheads(self, depth: int) -> Iterator[ManuscriptPart]:
         """Unnumbered headings in a numbered document."""
         level = self.house.levels[depth - 1]
         if level.titles and (level.bold or level.underline or level.italic) and not self.house.plain:
             for _ in range(self.random.randint(1, 3)):
-                yield Part("unnumbered", self.prose.title("topic"), depth)
+                yield ManuscriptPart("unnumbered", self.prose.title("topic"), depth)
                 yield from self.spend(self.prose.body(brief=True))
 
-    def definitions(self) -> Iterator[Part]:
+    def definitions(self) -> Iterator[ManuscriptPart]:
         """A chapter of defined terms. They look like run-in headings, and are not."""
         prose, levels = self.prose, self.house.levels
-        yield Part("heading", prose.words.say("definitions") if levels[0].titles else "", 1)
+        yield ManuscriptPart("heading", prose.words.say("definitions") if levels[0].titles else "", 1)
         titled = len(levels) > 1 and (levels[1].place == "margin" or prose.chance(0.08))
         titled = titled and levels[1].titles == "clause" and levels[1].place != "run_in"
         article = next((depth for depth, level in enumerate(levels, 1) if level.continuous), 1)
         if article > 1 and not titled:
-            yield Part("heading", prose.words.say("definitions") if levels[article - 1].titles else "", article)
-            yield Part("text", prose.words.say("defined"))
+            yield ManuscriptPart(
+                "heading", prose.words.say("definitions") if levels[article - 1].titles else "", article
+            )
+            yield ManuscriptPart("text", prose.words.say("defined"))
             numbered = False
         else:
-            yield from [Part("text", prose.words.say("defined"))] * (prose.chance(0.7) or not levels[0].titles)
+            yield from [ManuscriptPart("text", prose.words.say("defined"))] * (
+                prose.chance(0.7) or not levels[0].titles
+            )
             numbered = len(levels) > 1 and bool(levels[1].number) and prose.chance(0.5)
         pattern, template = (
             prose.words.template("definition"),
@@ -104,31 +108,38 @@ class _Writer:
         for number in range(1, self.random.randint(4, self.random.choice([10, 14, 26]))):
             text = prose.definition(pattern).strip()
             if titled:
-                parts = [Part("heading", prose.words.say("term"), 2), Part("text", prose.words.say("explanation"))]
+                parts = [
+                    ManuscriptPart("heading", prose.words.say("term"), 2),
+                    ManuscriptPart("text", prose.words.say("explanation")),
+                ]
             elif numbered:
-                parts = [Part("numbered", text, 2)]
+                parts = [ManuscriptPart("numbered", text, 2)]
             else:
-                parts = [Part("item", f"{marker(template, number)}|{text}", 1) if template else Part("text", text)]
+                parts = [
+                    ManuscriptPart("item", f"{marker(template, number)}|{text}", 1)
+                    if template
+                    else ManuscriptPart("text", text)
+                ]
             yield from self.spend(parts + list(prose.listing(2) if prose.chance(0.08) else ()))
 
-    def annex(self, number: int) -> Iterator[Part]:
+    def annex(self, number: int) -> Iterator[ManuscriptPart]:
         prose = self.prose
-        yield Part("page" if prose.chance(0.6) else "gap")
+        yield ManuscriptPart("page" if prose.chance(0.6) else "gap")
         name = marker(prose.words.say("Annex"), number)
-        yield Part("unnumbered", f"{name}{prose.words.say('annex_title')}".strip(), 1)
+        yield ManuscriptPart("unnumbered", f"{name}{prose.words.say('annex_title')}".strip(), 1)
         yield from prose.body(brief=True) if prose.chance(0.7) else ()
         yield from self.random.choice([prose.table, prose.listing, prose.directory])()
 
-    def spend(self, parts: list[Part]) -> list[Part]:
+    def spend(self, parts: list[ManuscriptPart]) -> list[ManuscriptPart]:
         self.room -= sum(len(part.text) + 12 for part in parts)
         return parts
 
 
-def write_manuscript(house: House, real_text: RealText, random: Random) -> list[Part]:
+def write_manuscript(house: House, real_text: RealText, random: Random) -> list[ManuscriptPart]:
     prose, length = Prose(house, real_text, random), random.uniform(*_LENGTH[house.language])
     if not prose.chance(_BUNDLED.get(house.genre, 0)):
         return [*prose.passage("front"), *_Writer(house, prose, length).article()]
     parts = []
     for name in ("Title", "rider", "rider")[: random.randint(2, 3)]:
-        parts += [Part("heading", prose.words.say(name), 0), *_Writer(house, prose, length / 3).article()]
+        parts += [ManuscriptPart("heading", prose.words.say(name), 0), *_Writer(house, prose, length / 3).article()]
     return parts

@@ -9,7 +9,7 @@ from doc2dial.core.document import Document, Fact, Span
 from doc2dial.core.schema import NO_SCHEMA, Schema
 from doc2dial.extraction.facts.candidates import Proposer
 from doc2dial.extraction.facts.clauses import Clauses
-from doc2dial.extraction.facts.model import WEIGHTS, Model, key_of, model_version, models_for, rescore
+from doc2dial.extraction.facts.model import WEIGHTS, FactsModel, key_of, model_version, models_for, rescore
 from doc2dial.extraction.facts.schema_files import choose_schema, load_schemas, named_schema
 from doc2dial.extraction.facts.selection import borrowed, conditions, select
 from doc2dial.extraction.facts.subjects import Subjects
@@ -40,7 +40,7 @@ def facts_version(schema: str | None = None, folders: Sequence[Path] = (), model
     return hashlib.sha256(repr((_CODE_VERSION, schemas, weights)).encode()).hexdigest()[:16]
 
 
-def _facts(clauses: Clauses, schema: Schema, models: Sequence[Model]) -> Iterator[Fact]:
+def _facts(clauses: Clauses, schema: Schema, models: Sequence[FactsModel]) -> Iterator[Fact]:
     proposer = Proposer(clauses)
     searches = {key_of(schema, relation, clauses.language): proposer.propose(relation) for relation in schema.relations}
     tagged = rescore(clauses, searches, models)

@@ -60,7 +60,7 @@ def confidence(logit: Array) -> Array:
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class FactsModel:
     config: Config
     tagger: Tagger
     ngram_models: Mapping[str, NgramModel]
@@ -106,7 +106,9 @@ def _add_what_patterns_miss(candidates: Sequence[FactCandidate]) -> None:
             candidate.score = _BY_TAGGER_ALONE
 
 
-def rescore(clauses: Clauses, searches: Mapping[str, RelationSearch], models: Sequence[Model]) -> dict[int, list[Span]]:
+def rescore(
+    clauses: Clauses, searches: Mapping[str, RelationSearch], models: Sequence[FactsModel]
+) -> dict[int, list[Span]]:
     """Hand each search to the first of the models best trained for it. Returns the tagged subjects, by clause."""
     owners = {key: max(models, key=lambda model: model.training_of(key)) for key in searches}
     subjects: dict[int, list[Span]] = {}
@@ -116,7 +118,7 @@ def rescore(clauses: Clauses, searches: Mapping[str, RelationSearch], models: Se
     return subjects
 
 
-def models_for(folder: Path | None) -> Sequence[Model]:
+def models_for(folder: Path | None) -> Sequence[FactsModel]:
     """A user's model, if any, then the shipped one, which serves the relations that the user's lacks."""
     return [_load(path, model_version(path)) for path in (folder, WEIGHTS) if path]
 
@@ -131,7 +133,7 @@ def model_version(folder: Path) -> str:
 
 
 @lru_cache(maxsize=4)
-def _load(folder: Path, version: str) -> Model:
+def _load(folder: Path, version: str) -> FactsModel:
     try:
         config = msgspec.json.decode((folder / CONFIG).read_bytes(), type=Config)
         tagger = Tagger(
@@ -144,4 +146,4 @@ def _load(folder: Path, version: str) -> Model:
         forest = open_network(folder / FOREST) if ngram_models else None
     except Exception as error:  # each of the four libraries raises its own kinds
         raise ModelError(f"The facts model in {folder} cannot be loaded ({error}). Train it again.") from error
-    return Model(config, tagger, ngram_models, forest)
+    return FactsModel(config, tagger, ngram_models, forest)

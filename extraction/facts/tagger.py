@@ -16,7 +16,7 @@ from doc2dial.extraction.facts.candidates import FactCandidate, RelationSearch
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.names import tidy
 from doc2dial.extraction.facts.patterns import context
-from doc2dial.extraction.facts.tokens import Array, Tokens, batch_of, tokens_of
+from doc2dial.extraction.facts.tokens import Array, ClauseTokens, batch_of, tokens_of
 from doc2dial.extraction.models.tagging import OUTSIDE, Scheme
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Tagger:
                         candidate.edges = float(logits[covering[0], begin]), float(logits[covering[1], begin + 1])
         return subjects
 
-    def _read(self, clauses: Clauses, chosen: list[Clause]) -> Iterator[tuple[Clause, Tokens, Array]]:
+    def _read(self, clauses: Clauses, chosen: list[Clause]) -> Iterator[tuple[Clause, ClauseTokens, Array]]:
         chosen = sorted(chosen, key=lambda clause: len(clause.text))
         for start in range(0, len(chosen), _BATCH):
             group = chosen[start : start + _BATCH]
@@ -83,7 +83,7 @@ class Tagger:
             for clause, tokens, scores in zip(group, rows, logits, strict=True):
                 yield clause, tokens, scores[: len(tokens.ids)]
 
-    def _spans(self, label: str, tokens: Tokens, logits: Array, least: float) -> list[Span]:
+    def _spans(self, label: str, tokens: ClauseTokens, logits: Array, least: float) -> list[Span]:
         begin, end = self.scheme.begin(label), self.scheme.end(label)
         begins, ends = ((logits[:, tag] > least) & (tokens.ends > 0) for tag in (begin, end))
         if not begins.any():

@@ -24,7 +24,7 @@ _FRONT_CHARACTERS = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Tokens:
+class ClauseTokens:
     """`starts` and `ends` index the clause's text, and are 0 for the heading's tokens."""
 
     ids: Array
@@ -40,7 +40,7 @@ class Tokens:
         return (first, last) if first <= last else None
 
 
-def tokens_of(clauses: Clauses, clause: Clause, tokenizer: Tokenizer) -> Tokens:
+def tokens_of(clauses: Clauses, clause: Clause, tokenizer: Tokenizer) -> ClauseTokens:
     above = f"{clause.topic} {clause.lead}"[-_HEADING_CHARACTERS:]
     heading = tokenizer.encode(encodable(above), add_special_tokens=False).ids[-_HEADING_TOKENS:]
     body = tokenizer.encode(encodable(fold_aligned(clause.text)), add_special_tokens=False)
@@ -54,7 +54,7 @@ def tokens_of(clauses: Clauses, clause: Clause, tokenizer: Tokenizer) -> Tokens:
     features[:, 2] = ends == 0
     features[min(len(heading), len(ids) - 1), 3] = features[-1, 4] = 1
     features[:, 5] = clauses.offset(clause) < _FRONT_CHARACTERS
-    return Tokens(np.array(ids), _boxes(clauses, clause, starts, ends), features, starts, ends)
+    return ClauseTokens(np.array(ids), _boxes(clauses, clause, starts, ends), features, starts, ends)
 
 
 def _boxes(clauses: Clauses, clause: Clause, starts: Array, ends: Array) -> Array:
@@ -84,7 +84,7 @@ def padded(rows: Sequence[Array]) -> Array:
     return batch
 
 
-def batch_of(rows: Sequence[Tokens]) -> dict[str, Array]:
+def batch_of(rows: Sequence[ClauseTokens]) -> dict[str, Array]:
     """The network's inputs."""
     return {
         "ids": padded([row.ids for row in rows]),

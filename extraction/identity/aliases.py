@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from doc2dial.core.text import fold, is_chinese, letters
 from doc2dial.extraction.identity.brands import Brand
-from doc2dial.extraction.identity.evidence import Evidence
+from doc2dial.extraction.identity.evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import initials, short_name
 from doc2dial.extraction.identity.phrases import LONGEST_TITLE, contains, could_be_title
 from doc2dial.extraction.identity.sites import main_site
@@ -24,7 +24,7 @@ _PROPERTY_INSURER = re.compile("财产保险$")
 
 
 def aliases_of(
-    name: str, titles: Sequence[str], brands: Sequence[Brand], parties: Sequence[str], evidence: Evidence
+    name: str, titles: Sequence[str], brands: Sequence[Brand], parties: Sequence[str], evidence: NameEvidence
 ) -> list[str]:
     """The document's other names, without repeats or generic ones. The first of `titles` is in its name."""
     others = (title for title in titles[1:] if not contains(name, title))
@@ -53,7 +53,7 @@ def _of_brands(brands: Sequence[Brand]) -> Iterator[str]:
         yield _PROPERTY_INSURER.sub("财险", brand.name)
 
 
-def _of_title(title: str, evidence: Evidence) -> Iterator[str]:
+def _of_title(title: str, evidence: NameEvidence) -> Iterator[str]:
     """Its short forms, the title in another language, and names set as large as a logo."""
     yield _STATE.sub("", title) if _STATE.match(title) else ""
     if len(acronym := initials(title)) >= _FEWEST_INITIALS and evidence.word_counts[acronym]:

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice, pairwise
 
 from doc2dial.core.text import HAN, fold, is_chinese
-from doc2dial.extraction.identity.evidence import Evidence
+from doc2dial.extraction.identity.evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import is_organisation, letterhead, organisations, short_name
 from doc2dial.extraction.identity.words import KINDS, LATIN_WORD, is_proper
 
@@ -35,7 +35,7 @@ _FILING_NUMBER = re.compile(
 _AFTER_DETERMINER = re.compile(r"\b(?:[Tt]he|[Yy]our|to|[Tt]his|an?|choosing) ((?:[A-Z]\S* ?){1,3})$")
 
 
-def attributions_of(evidence: Evidence, title: str) -> dict[str, list[str]]:
+def attributions_of(evidence: NameEvidence, title: str) -> dict[str, list[str]]:
     """The names found in each way. A host is the brand that sells a product, and a speaker the company behind it."""
     return {
         "host": _hosts(evidence),
@@ -47,13 +47,13 @@ def attributions_of(evidence: Evidence, title: str) -> dict[str, list[str]]:
     }
 
 
-def _hosts(evidence: Evidence) -> list[str]:
+def _hosts(evidence: NameEvidence) -> list[str]:
     if evidence.chinese:
         return [evidence.text[slice(*match.span(1))] for match in _FILING_NUMBER.finditer(evidence.folded, 0, _OPENING)]
     return [*_GREETING.findall(evidence.text), *_names_before(_TRADING_NAME, evidence.text)]
 
 
-def _speakers(evidence: Evidence) -> list[str]:
+def _speakers(evidence: NameEvidence) -> list[str]:
     text = evidence.text
     if not evidence.chinese:
         return [*_WE_MEANS.findall(text), *_names_before(_CALLED_WE, text)]
@@ -67,7 +67,7 @@ def _names_before(cue: re.Pattern[str], text: str) -> list[str]:
     return [name[1] for name in names if name]
 
 
-def _letterheads(evidence: Evidence) -> list[str]:
+def _letterheads(evidence: NameEvidence) -> list[str]:
     """The organisations that have a line to themselves on the cover, or in a running header."""
     lines = [line.text for line in evidence.cover[:_LETTERHEAD_LINES] if not line.page]
     lines += _running_headers(evidence)
@@ -75,11 +75,11 @@ def _letterheads(evidence: Evidence) -> list[str]:
     return [*organisations("\n".join(alone)), *filter(None, map(letterhead, lines))]
 
 
-def _running_headers(evidence: Evidence) -> list[str]:
+def _running_headers(evidence: NameEvidence) -> list[str]:
     return [header for header, share in evidence.headers.items() if share > _MOST_PAGES]
 
 
-def _authors(evidence: Evidence) -> list[str]:
+def _authors(evidence: NameEvidence) -> list[str]:
     """A file's author is as often the person who typed it, so the text must bear the name out."""
     names = (" ".join(name[:_REACH].split()) for name in (evidence.metadata.company, evidence.metadata.author))
     return [
@@ -89,7 +89,7 @@ def _authors(evidence: Evidence) -> list[str]:
     ]
 
 
-def _before_title(evidence: Evidence, title: str) -> list[str]:
+def _before_title(evidence: NameEvidence, title: str) -> list[str]:
     """The names that the text puts before words of the title, as "Acme" in "your Acme Home Insurance"."""
     found: Counter[str] = Counter()
     excluded = {*fold(title).split(), *KINDS}

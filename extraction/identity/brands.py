@@ -10,7 +10,7 @@ from typing import NamedTuple
 from doc2dial.core.text import WORD, fold, is_chinese, letters
 from doc2dial.extraction.facts.lexicon import lexicon
 from doc2dial.extraction.identity.attributions import attributions_of
-from doc2dial.extraction.identity.evidence import Evidence
+from doc2dial.extraction.identity.evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import initials, is_commonplace, organisations, short_name
 from doc2dial.extraction.identity.sites import bare_name, is_site_of, sites_in, spelled_out
 from doc2dial.extraction.identity.words import (
@@ -77,7 +77,7 @@ class Brand(NamedTuple):
         return not self.signs.isdisjoint(_SIGNS_OF_ISSUER)
 
 
-def brands(evidence: Evidence, title: str) -> list[Brand]:
+def brands(evidence: NameEvidence, title: str) -> list[Brand]:
     """Every name that may be the document's brand or issuer, best first."""
     attributions = attributions_of(evidence, title)
     named = organisations(evidence.text) + Counter(attributions["letterhead"])
@@ -104,7 +104,7 @@ def brands(evidence: Evidence, title: str) -> list[Brand]:
     return sorted(found, key=lambda brand: (-round(brand.score, 1), -len(brand.name), brand.name))
 
 
-def _candidates(evidence: Evidence, title: str, named: Sequence[str], sites: Mapping[str, float]) -> set[str]:
+def _candidates(evidence: NameEvidence, title: str, named: Sequence[str], sites: Mapping[str, float]) -> set[str]:
     spelt = (spelled_out(site, evidence.words, weight) or bare_name(site, weight) for site, weight in sites.items())
     acronyms = (each for each in map(initials, named) if len(each) >= _FEWEST_INITIALS and evidence.word_counts[each])
     names = {*map(short_name, filter(None, (*named, *spelt))), *acronyms, *_proper_names(evidence), *_filed(evidence)}
@@ -113,7 +113,7 @@ def _candidates(evidence: Evidence, title: str, named: Sequence[str], sites: Map
     return {name for name in cased if _could_be_brand(name, evidence)}
 
 
-def _proper_names(evidence: Evidence) -> list[str]:
+def _proper_names(evidence: NameEvidence) -> list[str]:
     """The words that the text uses most among those that neither it nor other documents write in lower case."""
     counts = evidence.word_counts
     frequent = (word for word, count in counts.most_common() if count >= _FEWEST_USES and not counts[word.lower()])
@@ -121,7 +121,7 @@ def _proper_names(evidence: Evidence) -> list[str]:
     return list(islice(proper, _MOST_PROPER_WORDS))
 
 
-def _own_signs(name: str, full: Counter[str], evidence: Evidence) -> dict[str, float]:
+def _own_signs(name: str, full: Counter[str], evidence: NameEvidence) -> dict[str, float]:
     """`full` counts the organisations whose names begin with this one."""
     words = LATIN_WORD.findall(name)
     mentions = max(evidence.mentions(name), full.total())
@@ -137,7 +137,7 @@ def _own_signs(name: str, full: Counter[str], evidence: Evidence) -> dict[str, f
     }
 
 
-def _could_be_brand(name: str, evidence: Evidence) -> bool:
+def _could_be_brand(name: str, evidence: NameEvidence) -> bool:
     """A place may stand for a law's issuer, if the file is named after it."""
     words = {word.lower() for word in LATIN_WORD.findall(name)}
     is_place = lexicon().place.fullmatch(fold(name)) and not _has(_spaced(evidence.file_name), name)
@@ -145,7 +145,7 @@ def _could_be_brand(name: str, evidence: Evidence) -> bool:
     return not (is_generic(name) or is_place or is_code or words & TALK or is_commonplace(name))
 
 
-def _filed(evidence: Evidence) -> list[str]:
+def _filed(evidence: NameEvidence) -> list[str]:
     """The proper names in the file's name that the text has too, and the first, which it may show only in a logo."""
     words = (evidence.recased(word) for word in LATIN_WORD.findall(evidence.file_name) if is_proper(word))
     found = [word for word in words if evidence.mentions(word) and not word.islower()]
@@ -155,7 +155,7 @@ def _filed(evidence: Evidence) -> list[str]:
     return found
 
 
-def _usual_phrase(name: str, evidence: Evidence, title: str) -> str:
+def _usual_phrase(name: str, evidence: NameEvidence, title: str) -> str:
     """A single word, with the capitalised one that nearly always follows it, unless that is part of the title."""
     if not name.isalpha() or is_chinese(name):
         return name

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from doc2dial.core.text import fold, is_chinese, letters
 from doc2dial.extraction.facts.names import tidy
 from doc2dial.extraction.identity.brands import Brand
-from doc2dial.extraction.identity.evidence import Evidence
+from doc2dial.extraction.identity.evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import short_name
 from doc2dial.extraction.identity.phrases import says_little
 from doc2dial.extraction.identity.words import LATIN_WORD, LAWS, ends_in_kind, is_proper, kind_of
@@ -23,7 +23,7 @@ _HAN_ISSUER = re.compile(r"^.{1,8}[省市区县]|中华人民共和国|^国家|^
 _ARTICLE = re.compile(r"(?:your|the|an?) ", re.IGNORECASE)
 
 
-def brand_of(brands: Sequence[Brand], title: str, evidence: Evidence) -> Brand | None:
+def brand_of(brands: Sequence[Brand], title: str, evidence: NameEvidence) -> Brand | None:
     """Choose a brand, if any is sure enough. Issuers come before products; a law takes only a place or a letterhead."""
     if kind_of(title) in LAWS:
         return next((brand for brand in brands if brand.signs & {"letterhead", "leads_file_name"}), None)
@@ -36,7 +36,7 @@ def _is_doubtful(brand: Brand) -> bool:
     return not brand.is_issuer and "leads_file_name" not in brand.signs
 
 
-def full_name(title: str, brand: Brand | None, parties: Sequence[str], evidence: Evidence) -> str:
+def full_name(title: str, brand: Brand | None, parties: Sequence[str], evidence: NameEvidence) -> str:
     """As "Acme Travel Policy", or "Supply Agreement (Acme and Zenith)". What the title says is not said again.
 
     A paper's title, and one that the file declares, stand as they are unless they say too little.
@@ -63,7 +63,7 @@ def _prefixed(brand: str, title: str) -> str:
     return tidy(f"{brand[:shared]} {title}")
 
 
-def _least_score(title: str, evidence: Evidence) -> float:
+def _least_score(title: str, evidence: NameEvidence) -> float:
     if says_little(title):
         return _FOR_GENERIC_TITLE
     distinct = any(map(is_proper, LATIN_WORD.findall(title))) or not kind_of(title)

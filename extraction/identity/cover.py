@@ -25,7 +25,7 @@ _SHORTEST_TRANSLATION = 8
 _SPACED_LETTERS = re.compile(r"(?:\S ){5,}\S")
 
 
-class Line(NamedTuple):
+class CoverLine(NamedTuple):
     """`size` is a multiple of the body's. `page` counts the pages that have text, from 0."""
 
     text: str
@@ -39,14 +39,16 @@ class _Piece(NamedTuple):
     runs: Sequence[Run] = ()
 
 
-def cover_lines(blocks: Sequence[Block], text: str) -> Iterator[Line]:
+def cover_lines(blocks: Sequence[Block], text: str) -> Iterator[CoverLine]:
     """A paragraph or table among them is a line with no text. `text` is the document's."""
     body = body_style(blocks[:_BODY_BLOCKS])
     for number, (_, page) in enumerate(islice(groupby(blocks, lambda block: block.page), _PAGES)):
         shown = [block for at, block in enumerate(page) if _is_shown(block, at, number, body)]
         for words, runs in _joined([piece for block in shown for piece in _pieces(block)], body):
             style = runs[0].style if runs else body
-            yield Line(_unspaced(words, text), style.size / max(body.size, 1), style.bold and not body.bold, number)
+            yield CoverLine(
+                _unspaced(words, text), style.size / max(body.size, 1), style.bold and not body.bold, number
+            )
 
 
 def _is_shown(block: Block, position: int, page: int, body: Style) -> bool:

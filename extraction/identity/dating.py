@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from doc2dial.core.text import fold, fold_aligned
 from doc2dial.core.values.dates import dates
-from doc2dial.extraction.identity.evidence import Evidence
+from doc2dial.extraction.identity.evidence import NameEvidence
 from doc2dial.extraction.identity.words import EDITION, MONTHS, YEAR
 
 _OPENING = 2500
@@ -30,7 +30,7 @@ _FILED_IN = re.compile(r"[\[〔【(]((?:19|20)\d\d)[\]〕】)][^\n]{0,12}\d号")
 _COPYRIGHT = re.compile(r"(?:©|copyright)\W{0,3}(?:\d{4} ?[-–] ?)?((?:19|20)\d\d)")
 
 
-def date_of(evidence: Evidence, title: str) -> str:
+def date_of(evidence: NameEvidence, title: str) -> str:
     """The date by the surest source that gives one: "2024", "2024-05" or "2024-05-20". Empty if none does.
 
     A title's year holds unless the opening gives a later date, as an amended law does.
@@ -43,7 +43,7 @@ def date_of(evidence: Evidence, title: str) -> str:
     return stated or (year[1] if year else "")
 
 
-def edition_of(evidence: Evidence, title: str) -> str:
+def edition_of(evidence: NameEvidence, title: str) -> str:
     """The version as the title, the cover, a running header or the file's name prints it."""
     cover = (line.text for line in evidence.cover if not line.page)
     for text in (title, *cover, *evidence.headers, evidence.file_name):

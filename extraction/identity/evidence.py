@@ -9,7 +9,7 @@ from doc2dial.core.blocks import FURNITURE, Kind, Metadata, Reading
 from doc2dial.core.document import Document
 from doc2dial.core.text import fold_aligned, is_chinese, letters
 from doc2dial.extraction.facts.names import tidy
-from doc2dial.extraction.identity.cover import LONGEST_LINE, Line, cover_lines
+from doc2dial.extraction.identity.cover import LONGEST_LINE, CoverLine, cover_lines
 from doc2dial.extraction.identity.words import ADDRESS, LATIN_WORD, is_ordinary
 
 _OPENING_CHARACTERS = 40_000
@@ -35,13 +35,13 @@ _FILE_NOISE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class NameEvidence:
     """What `evidence_of` gathers from one file."""
 
     printed_title: str  # by the structure model
     declared: bool  # whether the file marks that as its title
     headings: frozenset[str]  # the letters of the first ones
-    cover: tuple[Line, ...]
+    cover: tuple[CoverLine, ...]
     pictured_cover: bool  # whether the first page has no text
     headers: dict[str, float]  # the parts of running headers and footers; 1 for those on half of the pages or more
     metadata: Metadata
@@ -85,7 +85,7 @@ class Evidence:
         return word.upper() if is_acronym or not word.isalpha() else word.capitalize()
 
 
-def evidence_of(reading: Reading, document: Document) -> Evidence:
+def evidence_of(reading: Reading, document: Document) -> NameEvidence:
     blocks = [block for block in reading.blocks if block.kind not in FURNITURE and block.text.strip()]
     text = "\n".join(block.text for block in reading.blocks if block.kind is not Kind.WATERMARK)
     if len(text) > _OPENING_CHARACTERS + _CLOSING_CHARACTERS:
@@ -95,7 +95,7 @@ def evidence_of(reading: Reading, document: Document) -> Evidence:
     spellings = defaultdict(list)
     for word, _ in counts.most_common():
         spellings[word.lower()].append(word)
-    return Evidence(
+    return NameEvidence(
         printed_title=document.title,
         headings=frozenset(
             letters(section.heading) for section in document.sections[:_FIRST_HEADINGS] if section.level

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from doc2dial.core.text import fold, is_chinese, width
-from doc2dial.extraction.identity.cover import Line
+from doc2dial.extraction.identity.cover import CoverLine
 from doc2dial.extraction.identity.organisations import is_organisation
 from doc2dial.extraction.identity.phrases import (
     LONGEST_TITLE,
@@ -26,7 +26,7 @@ _AS_LARGE = 0.95
 _LINK = re.compile("and|of|for|&|on|to", re.IGNORECASE)  # a line that starts or ends so is part of a longer title
 
 
-def with_neighbours(title: str, lines: Sequence[int], cover: Sequence[Line]) -> list[str]:
+def with_neighbours(title: str, lines: Sequence[int], cover: Sequence[CoverLine]) -> list[str]:
     """The title at these lines, with those above it that name the product and those below that give its kind."""
     parts, head = [title], cover[lines[0]]
     below = cover[lines[-1] + 1 : lines[-1] + 1 + _REACH]
@@ -42,7 +42,7 @@ def with_neighbours(title: str, lines: Sequence[int], cover: Sequence[Line]) -> 
     return parts
 
 
-def _completes_below(line: Line, text: str, title: str, head: Line) -> bool:
+def _completes_below(line: CoverLine, text: str, title: str, head: CoverLine) -> bool:
     displayed = line.size > _DISPLAY_SIZE or line.bold
     if text[:1] in "(（" and text[-1:] in ")）":
         short = len(text.split()) <= _BRACKETED_WORDS and not any(map(str.isdigit, text))
@@ -59,7 +59,7 @@ def _completes_below(line: Line, text: str, title: str, head: Line) -> bool:
     return _is_short(text) and (gives_kind or _is_as_large(line, head))
 
 
-def _completes_above(line: Line, text: str, title: str, head: Line) -> bool:
+def _completes_above(line: CoverLine, text: str, title: str, head: CoverLine) -> bool:
     if not (_is_phrase(text, title) and _is_short(text)):
         return False
     if _LINK.fullmatch(title.split()[0]) or _LINK.fullmatch(text.split()[-1]):
@@ -78,5 +78,5 @@ def _is_short(text: str) -> bool:
     return len(text.split()) <= _SUBTITLE_WORDS and width(text) <= USUAL_BYTES
 
 
-def _is_as_large(line: Line, head: Line) -> bool:
+def _is_as_large(line: CoverLine, head: CoverLine) -> bool:
     return line.size >= _AS_LARGE * head.size > _DISPLAY_SIZE

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from doc2dial.core.document import Document
 from doc2dial.core.text import WORD, fold, is_chinese, letters, width
 from doc2dial.extraction.facts.names import tidy
-from doc2dial.extraction.identity.evidence import Evidence, file_words
+from doc2dial.extraction.identity.evidence import NameEvidence, file_words
 from doc2dial.extraction.identity.organisations import is_organisation
 from doc2dial.extraction.identity.phrases import (
     USUAL_BYTES,
@@ -71,7 +71,7 @@ _SELF_REFERENCE = re.compile(
 )
 
 
-class Candidate(NamedTuple):
+class TitleCandidate(NamedTuple):
     """`signs` come from where it was found. `lines` are its positions on the cover, if it is there."""
 
     text: str
@@ -79,7 +79,7 @@ class Candidate(NamedTuple):
     lines: tuple[int, ...] = ()
 
 
-def titles_of(evidence: Evidence) -> list[str]:
+def titles_of(evidence: NameEvidence) -> list[str]:
     """The best title, then any others that are nearly sure too. Empty if nothing in the file reads as a title."""
     if evidence.declared and not is_generic(evidence.printed_title):
         return [evidence.printed_title]
@@ -117,12 +117,12 @@ def name_without_reading(title: str, stem: str) -> str:
     return f"{filed}: {title}" if says_little(title) else title
 
 
-def candidates(evidence: Evidence) -> list[Candidate]:
+def candidates(evidence: NameEvidence) -> list[TitleCandidate]:
     found = (*_on_cover(evidence), *_elsewhere(evidence), *_self_references(evidence))
     return [each._replace(text=text) for each in found if could_be_title(text := trimmed(each.text))]
 
 
-def score(candidate: Candidate, evidence: Evidence) -> float:
+def score(candidate: TitleCandidate, evidence: NameEvidence) -> float:
     text = candidate.text
     proper = (word for word in LATIN_WORD.findall(text) if is_proper(word) and evidence.word_counts[word] > 1)
     repeats = evidence.mentions(evidence.recased(text)) - 1 if len(WORD.findall(text)) > 1 else 0
@@ -146,7 +146,7 @@ def score(candidate: Candidate, evidence: Evidence) -> float:
     return sum(_WEIGHTS[sign] * value for sign, value in (signs | candidate.signs).items())
 
 
-def _on_cover(evidence: Evidence) -> Iterator[Candidate]:
+def _on_cover(evidence: NameEvidence) -> Iterator[TitleCandidate]:
     """Each line, and the structure model's title, which may take in several."""
     lines = {at: line for at, line in enumerate(evidence.cover) if could_be_title(trimmed(line.text))}
     rivals = [line.size for line in lines.values() if not is_talk(line.text) and not is_organisation(line.text)]
@@ -161,24 +161,24 @@ def _on_cover(evidence: Evidence) -> Iterator[Candidate]:
         }
         if signs["model"] and (not printed or at - 1 in printed):
             printed[at] = signs
-        yield Candidate(line.text, signs, (at,))
+        yield TitleCandidate(line.text, signs, (at,))
     if contains(evidence.text[: 2 * _EARLY], evidence.printed_title):
-        yield Candidate(evidence.printed_title, next(iter(printed.values()), {"model": 1}), tuple(printed))
+        yield TitleCandidate(evidence.printed_title, next(iter(printed.values()), {"model": 1}), tuple(printed))
 
 
-def _elsewhere(evidence: Evidence) -> Iterator[Candidate]:
+def _elsewhere(evidence: NameEvidence) -> Iterator[TitleCandidate]:
     """Candidates from running headers, the metadata and the file's name. A source cannot confirm itself."""
     for header, share in evidence.headers.items():
-        yield Candidate(_FORM_CODE.sub("", header), {"header": share, "in_header": 0, "repeated": 0})
+        yield TitleCandidate(_FORM_CODE.sub("", header), {"header": share, "in_header": 0, "repeated": 0})
     for source, witness, text in (
         ("metadata", "in_metadata", file_words(evidence.metadata.title)),
         ("file", "in_file_name", evidence.file_name),
     ):
         shown = _shown(text, evidence)
-        yield Candidate(text, {source: shown, witness: 0, "proper": 0, "unknown_words": shown < 0.5})
+        yield TitleCandidate(text, {source: shown, witness: 0, "proper": 0, "unknown_words": shown < 0.5})
 
 
-def _self_references(evidence: Evidence) -> Iterator[Candidate]:
+def _self_references(evidence: NameEvidence) -> Iterator[TitleCandidate]:
     """What the text calls itself most often, as in "this Acme Home Policy"."""
     counts = Counter(match[match.lastindex or 0] for match in _SELF_REFERENCE.finditer(evidence.text))
     names = [
@@ -187,7 +187,7 @@ def _self_references(evidence: Evidence) -> Iterator[Candidate]:
         if not is_generic(text) and (is_chinese(text) or ends_in_kind(text) or is_proper(text.split()[0]))
     ]
     for text in names[:_MOST_SELF_REFERENCES]:
-        yield Candidate(text, {"self_reference": 1 / (1 + evidence.text.find(text) / _EARLY), "repeated": 0})
+        yield TitleCandidate(text, {"self_reference": 1 / (1 + evidence.text.find(text) / _EARLY), "repeated": 0})
 
 
 @lru_cache(maxsize=1024)
@@ -204,7 +204,7 @@ def _overlap(text: str, other: str) -> float:
     return 2 * len(mine & theirs) / (len(mine) + len(theirs)) if mine and theirs else 0
 
 
-def _shown(name: str, evidence: Evidence) -> float:
+def _shown(name: str, evidence: NameEvidence) -> float:
     """The share of a name's words that the text has too, which is low for a code or a template's name."""
     if is_chinese(name):
         return sum(term in evidence.folded for term in _terms(name)) / max(len(_terms(name)), 1)

@@ -12,7 +12,7 @@ TOKEN_INPUTS = ("ids", "boxes", "looks", "inner", "owners")
 BLOCK_INPUTS = ("pages", "firsts", "features")
 
 
-class Tokens(NamedTuple):
+class BlockTokens(NamedTuple):
     """One row a token in `ids`, `boxes`, `looks` and `ends`; one row a block in `pages` and `features`.
 
     The tokens of block i are those from `starts[i]` to `starts[i + 1]`, and the first is its marker.
@@ -33,11 +33,11 @@ class Tokens(NamedTuple):
         rows: Array = np.repeat(self.starts[blocks], counts) + counting(counts)
         return rows
 
-    def of(self, blocks: Array) -> "Tokens":
+    def of(self, blocks: Array) -> "BlockTokens":
         rows = self.rows(blocks)
         starts = np.cumsum([0, *(self.starts[blocks + 1] - self.starts[blocks])])
         by_token = (column[rows] for column in (self.ids, self.boxes, self.looks, self.ends))
-        return Tokens(*by_token, starts, self.pages[blocks], self.features[blocks])  # type: ignore[call-arg]
+        return BlockTokens(*by_token, starts, self.pages[blocks], self.features[blocks])  # type: ignore[call-arg]
 
 
 class Packed(NamedTuple):
@@ -55,7 +55,7 @@ def counting(counts: Array) -> Array:
     return steps
 
 
-def pack(documents: Sequence[Tokens], length: int, window: int) -> Packed:
+def pack(documents: Sequence[BlockTokens], length: int, window: int) -> Packed:
     """No chunk or window holds two documents. Each has a slot for its root, and ends in half a window of padding."""
     places: list[int] = []
     roots: list[int] = []

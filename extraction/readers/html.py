@@ -20,7 +20,7 @@ from doc2dial.extraction.readers.formulas import apart, linear
 from doc2dial.extraction.readers.markup import (
     LINE_BREAK,
     Compartment,
-    Piece,
+    StyledPiece,
     blocks_of,
     blocks_of_table,
     is_bold,
@@ -130,7 +130,7 @@ class _Walk:
         self.cascade = cascade
         self.panels = panels  # ids of what a tab or an accordion's button unfolds
         self.blocks: list[Block] = []
-        self.pieces: list[Piece] = []
+        self.pieces: list[StyledPiece] = []
         self.marker = ""  # of a list item whose text is still to come
 
     def visit(self, node: ElementWrapper, outer: _Context) -> Step:
@@ -169,7 +169,7 @@ class _Walk:
 
     def open(self, element: etree._Element, context: _Context) -> None:
         if element.tag == "br" or (context.level and element.tag in ("div", "p")):
-            self.pieces.append(Piece(LINE_BREAK, context.style))
+            self.pieces.append(StyledPiece(LINE_BREAK, context.style))
         elif element.tag == "tr" and context.rows is not None:
             context.rows.append([])
         elif element.tag == "li" and (items := context.items):
@@ -197,16 +197,16 @@ class _Walk:
             return
         text = text.translate(symbols_of(context.paint.font))
         if self.marker and text.strip():
-            self.pieces.append(Piece(self.marker, context.style))
+            self.pieces.append(StyledPiece(self.marker, context.style))
             self.marker = ""
         if not context.preformatted:
             text = _SOURCE_BREAK.sub(_joint, text)
-        self.pieces.append(Piece(raised(self.pieces, text) if context.is_raised else text, context.style))
+        self.pieces.append(StyledPiece(raised(self.pieces, text) if context.is_raised else text, context.style))
 
     def end_paragraph(self, context: _Context) -> None:
         if context.preformatted:
             for text in paragraphs("".join(piece.text for piece in self.pieces)):
-                self.blocks += blocks_of([Piece(text, context.style)], context.kind)
+                self.blocks += blocks_of([StyledPiece(text, context.style)], context.kind)
         elif self.pieces:
             self.blocks += blocks_of(self.pieces, context.kind, context.level)
         self.pieces = []
@@ -246,7 +246,7 @@ def _blocks(root: etree._Element, limits: Limits) -> list[Block]:
     blocks = with_title(walk.blocks)
     # Without headings, the heading model finds a better title than most such pages declare.
     if any(block.level for block in blocks) and all(block.kind is not Kind.TITLE for block in blocks):
-        blocks[:0] = blocks_of([Piece(root.findtext("head/title", ""), context.style)], Kind.TITLE)
+        blocks[:0] = blocks_of([StyledPiece(root.findtext("head/title", ""), context.style)], Kind.TITLE)
     return blocks
 
 

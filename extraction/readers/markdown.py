@@ -13,7 +13,7 @@ from doc2dial.core.blocks import Block, Kind, Reading, Style
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.embedded import inline_picture_text
 from doc2dial.extraction.readers.flow import decode, joint, paragraph
-from doc2dial.extraction.readers.markup import Piece, blocks_of, with_title
+from doc2dial.extraction.readers.markup import StyledPiece, blocks_of, with_title
 from doc2dial.extraction.readers.symbols import BULLET, check_box
 from doc2dial.extraction.readers.tables import GridCell, table
 from doc2dial.extraction.readers.text import Wrapping
@@ -53,7 +53,7 @@ def read_markdown(name: str, data: bytes, limits: Limits) -> Reading:
     wrapping = Wrapping([line.strip() for source in sources for line in source.splitlines()])
     blocks = [block for block in _blocks(tree, wrapping, limits) if block.text]
     blocks = with_title(blocks) if blocks and blocks[0].level == 1 else blocks
-    return Reading(name, (*blocks_of([Piece(front, Style())], Kind.HEADER), *blocks))
+    return Reading(name, (*blocks_of([StyledPiece(front, Style())], Kind.HEADER), *blocks))
 
 
 def _blocks(parent: SyntaxTreeNode, wrapping: Wrapping, limits: Limits, marker: str = "") -> Iterator[Block]:

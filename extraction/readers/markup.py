@@ -25,7 +25,7 @@ _CLAUSE_NUMBER = re.compile(r"\d{1,2}\.\d{1,2}\.? |第.{1,6}[条條]|(?i:section
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 
 
-class Piece(NamedTuple):
+class StyledPiece(NamedTuple):
     """Text in one style, or `LINE_BREAK`."""
 
     text: str
@@ -45,12 +45,12 @@ class Compartment(NamedTuple):
         return " ".join(block.text for block in self.blocks)
 
 
-def raised(before: Sequence[Piece], text: str) -> str:
+def raised(before: Sequence[StyledPiece], text: str) -> str:
     """A superscript, as it is written after these pieces."""
     return RAISED + text if text[:1].isdigit() and before and before[-1].text[-1:].isdigit() else text
 
 
-def _block(pieces: Sequence[Piece], kind: Kind = Kind.TEXT, level: int | None = None) -> Block:
+def _block(pieces: Sequence[StyledPiece], kind: Kind = Kind.TEXT, level: int | None = None) -> Block:
     """White space collapses, and neighbours of one style make one run."""
     kept: list[tuple[str, Style]] = []
     for index, (text, style) in enumerate(pieces):
@@ -63,9 +63,9 @@ def _block(pieces: Sequence[Piece], kind: Kind = Kind.TEXT, level: int | None = 
     return paragraph([("".join(text for text, _ in run), style) for style, run in runs], kind, level)
 
 
-def _lines(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
+def _lines(pieces: Sequence[StyledPiece]) -> Iterator[list[StyledPiece]]:
     """A line break starts a paragraph, unless the sentence plainly goes on."""
-    line: list[Piece] = []
+    line: list[StyledPiece] = []
     for index, piece in enumerate(pieces):
         following = "".join(after.text for after in pieces[index + 1 : index + 3]) if piece.text == LINE_BREAK else ""
         if piece.text == LINE_BREAK and not re.match(r" *[a-z]{2,}\b(?![.)])", following):
@@ -76,7 +76,7 @@ def _lines(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
     yield line
 
 
-def _lead(pieces: Sequence[Piece]) -> int:
+def _lead(pieces: Sequence[StyledPiece]) -> int:
     """How many pieces make up a number and an emphasised phrase before plain text; 0 if there is no such lead."""
     plain = [
         not (p.style.bold or p.style.italic or p.style.underline) and any(map(str.isalnum, p.text)) for p in pieces
@@ -88,7 +88,7 @@ def _lead(pieces: Sequence[Piece]) -> int:
     return end * (len(_block(pieces[:end]).text) <= LONGEST_LEAD and bool(not number or _MARKER.fullmatch(number)))
 
 
-def blocks_of(pieces: Sequence[Piece], kind: Kind = Kind.TEXT, level: int | None = None) -> list[Block]:
+def blocks_of(pieces: Sequence[StyledPiece], kind: Kind = Kind.TEXT, level: int | None = None) -> list[Block]:
     """One paragraph of the file, which may be several blocks or none.
 
     Contracts often give a heading style to a whole clause, for its numbering. Only its lead phrase is then a heading.

@@ -16,7 +16,7 @@ from doc2dial.extraction.readers.archive import Archive, Element
 from doc2dial.extraction.readers.diagrams import DIAGRAM, RELATION, diagram_blocks
 from doc2dial.extraction.readers.embedded import picture_text
 from doc2dial.extraction.readers.flow import check_pages, paragraph
-from doc2dial.extraction.readers.markup import LINE_BREAK, Piece, blocks_of
+from doc2dial.extraction.readers.markup import LINE_BREAK, StyledPiece, blocks_of
 from doc2dial.extraction.readers.numerals import numeral
 from doc2dial.extraction.readers.sheets.display import displayed
 from doc2dial.extraction.readers.symbols import BULLET, MARKS, symbols_of
@@ -101,24 +101,24 @@ def _paragraphs(holder: Element, kind: Kind = Kind.TEXT) -> list[Block]:
     for line in holder.iter(qn("a:p")):
         pieces = [_piece(run) for run in line if run.tag in (qn("a:r"), qn("a:fld"), qn("a:br"))]
         if any(piece.text.strip() for piece in pieces):
-            blocks += blocks_of([Piece(_marker(line, counts), Style()), *pieces], kind)
+            blocks += blocks_of([StyledPiece(_marker(line, counts), Style()), *pieces], kind)
     return blocks
 
 
-def _piece(run: Element) -> Piece:
+def _piece(run: Element) -> StyledPiece:
     """All text gets the one style, so that only a slide's title is a heading."""
     if run.tag == qn("a:br"):
-        return Piece(LINE_BREAK, Style())
+        return StyledPiece(LINE_BREAK, Style())
     settings = run.find(qn("a:rPr"))
     if settings is not None and settings.get("strike", "noStrike") != "noStrike":
-        return Piece("", Style())
+        return StyledPiece("", Style())
     text = run.findtext(qn("a:t"), "")
     for font in run.iter(qn("a:latin"), qn("a:sym")):
         symbols = symbols_of(font.get("typeface", ""))
         text = text.translate(
             {code: shown for code, shown in symbols.items() if code > 0xFF or font.tag == qn("a:latin")}
         )
-    return Piece(text, Style())
+    return StyledPiece(text, Style())
 
 
 def _marker(line: Element, counts: dict[int, int]) -> str:
@@ -162,7 +162,7 @@ def _table(grid: Any) -> Block:
 def _chart(chart: Any) -> Iterator[Block]:
     """Read a chart as its title, and a table of its categories and series."""
     if chart.has_title and chart.chart_title.has_text_frame:
-        yield from blocks_of([Piece(chart.chart_title.text_frame.text, Style())], Kind.CAPTION)
+        yield from blocks_of([StyledPiece(chart.chart_title.text_frame.text, Style())], Kind.CAPTION)
     with suppress(NotImplementedError, ValueError):  # python-pptx lacks some kinds of chart
         for plot in chart.plots:
             series = list(plot.series)

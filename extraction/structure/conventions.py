@@ -19,7 +19,7 @@ _AS_BOOKMARKED = 60.0
 _LARGER = 0.3
 
 
-class Conventions:
+class HeadingConventions:
     """The rules for one document, whose headings are at `blocks`. `bookmarked` gives bookmarks' levels by block."""
 
     def __init__(self, description: Description, blocks: Sequence[int], bookmarked: Mapping[int, int]) -> None:

@@ -10,7 +10,7 @@ from doc2dial.core.blocks import Block, Bookmark, Kind
 from doc2dial.extraction.structure.agreement import agreement
 from doc2dial.extraction.structure.claims import located
 from doc2dial.extraction.structure.columns import Column, Matrix, matrix
-from doc2dial.extraction.structure.conventions import Conventions
+from doc2dial.extraction.structure.conventions import HeadingConventions
 from doc2dial.extraction.structure.declared import Ranks, declared_outline, marked_out, uses_heading_styles
 from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING
@@ -142,7 +142,7 @@ def _levels(
     forests: Forests | None,
     claimed: dict[int, Heading],
 ) -> list[int]:
-    conventions = Conventions(description, blocks, {block: heading.level for block, heading in claimed.items()})
+    conventions = HeadingConventions(description, blocks, {block: heading.level for block, heading in claimed.items()})
     ranks = Ranks(description.blocks, description.looks, blocks)
     as_parent = opinion.as_parent[[*blocks, ROOT]]
     nest, levels = Nest(description, blocks, guess), []

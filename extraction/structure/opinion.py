@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doc2dial.extraction.models.chunks import Array, Tokens, pack
+from doc2dial.extraction.models.chunks import Array, BlockTokens, pack
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.models.tagging import HIERARCHY, OUTSIDE, SECTIONS
 
@@ -29,7 +29,7 @@ class Opinion(NamedTuple):
     as_parent: Array
 
 
-def opinion_of(tokens: Tokens, network: Network, config: ModelConfig) -> Opinion:
+def opinion_of(tokens: BlockTokens, network: Network, config: ModelConfig) -> Opinion:
     count, window = len(tokens.pages), config.window
     step = max(_STATES_A_PASS * count // (len(tokens.ids) * config.backbone["hidden_size"]), _LEAST_WINDOWS * window)
     parts = []
@@ -42,7 +42,7 @@ def opinion_of(tokens: Tokens, network: Network, config: ModelConfig) -> Opinion
     return Opinion(heading, title, ends, as_child, np.vstack([as_parent, whole.as_parent[-1]]))
 
 
-def _pass(tokens: Tokens, network: Network, config: ModelConfig) -> Opinion:
+def _pass(tokens: BlockTokens, network: Network, config: ModelConfig) -> Opinion:
     packed = pack([tokens], config.chunk_tokens, config.window)
     hierarchy, sections, as_child, as_parent = network(packed.inputs)
     markers = tokens.starts[:-1]

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from doc2dial.core.blocks import Block, Box, Kind, Page, Run, Style
 from doc2dial.core.text import encodable
-from doc2dial.extraction.models.chunks import Array, Tokens
+from doc2dial.extraction.models.chunks import Array, BlockTokens
 from doc2dial.extraction.models.config import GRID, ModelConfig
 from doc2dial.extraction.structure.columns import matrix, shifted
 from doc2dial.extraction.structure.features import Description
@@ -20,7 +20,7 @@ _MIXED_CHARACTERS_A_TOKEN = 3
 _NO_BOX = Box(0, 0.0, 0.0, 0.0, 0.0)
 
 
-def tokens_of(description: Description, tokenizer: Tokenizer, config: ModelConfig) -> Tokens:
+def tokens_of(description: Description, tokenizer: Tokenizer, config: ModelConfig) -> BlockTokens:
     blocks, columns = description.blocks, description.columns
     hinted = (columns["depth"] > 0) | (columns["style_usage"] < -1) | (columns["capitals"] > 0)
     ids, spans, shapes = array("q"), array("q"), bytearray()  # flat, since a long manual has a million tokens
@@ -51,7 +51,7 @@ def tokens_of(description: Description, tokenizer: Tokenizer, config: ModelConfi
     ]
     pages = np.array([block.page for block in blocks])
     features = np.arcsinh(matrix(columns))
-    return Tokens(np.array(ids), boxes, np.array(looks, np.float32).T, ends, np.array(starts), pages, features)
+    return BlockTokens(np.array(ids), boxes, np.array(looks, np.float32).T, ends, np.array(starts), pages, features)
 
 
 def _read(text: str, tokenizer: Tokenizer, lead: int, tail: int) -> tuple[list[int], list[tuple[int, int]]]:

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import lxml.html
 import pytest
 
-from doc2dial.core.answer import Answer, Citation, Finding, Line, Quotation, Row, Stance, Status
+from doc2dial.core.answer import Answer, Citation, Finding, Quotation, QuotedLine, Row, Stance, Status
 from doc2dial.core.document import Span
 from doc2dial.library import StoredTurn
 from doc2dial.ui.answers import layout
@@ -25,7 +25,7 @@ def span_of(words):
 
 
 def quotation(key=1, title="Alder"):
-    lines = (Line(kind, text, span_of(text), tuple(text.split(" | ")) * ("|" in text)) for kind, text in LINES)
+    lines = (QuotedLine(kind, text, span_of(text), tuple(text.split(" | ")) * ("|" in text)) for kind, text in LINES)
     return Quotation(key, 2, title, ("Limits",), 3, tuple(lines))
 
 

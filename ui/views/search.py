@@ -8,7 +8,7 @@ from doc2dial.core.answer import Citation
 from doc2dial.core.document import Span, section_at
 from doc2dial.retrieval.terms import content_terms, words
 from doc2dial.ui.events import Position, Reply, Visit
-from doc2dial.ui.marks import Mark, Piece, pieces
+from doc2dial.ui.marks import Mark, MarkedPiece, pieces
 from doc2dial.ui.views.view import View
 
 _RESULTS = 30
@@ -47,7 +47,7 @@ def search(
 VIEW = View(search, search="search_clauses")
 
 
-def _snippet(citation: Citation, terms: frozenset[str]) -> list[Piece]:
+def _snippet(citation: Citation, terms: frozenset[str]) -> list[MarkedPiece]:
     """The start of the best passage, with the words that were searched for marked."""
     start, end = citation.highlight or (0, len(citation.text))
     text = citation.text[start:end]

@@ -27,9 +27,9 @@ def facts(
     """Train the model that finds facts. Run it again to go on after an interruption."""
     from doc2dial.core.settings import load_settings
     from doc2dial.extraction.recipe import Recipe
-    from doc2dial.training.facts.tagger import Plan
+    from doc2dial.training.facts.tagger import TaggerPlan
     from doc2dial.training.facts.train import train
 
     recipe = replace(Recipe.of(load_settings()), schema=schema)
-    print_json(train(folders, out, recipe, Plan(steps, folds, seed, backbone)))
+    print_json(train(folders, out, recipe, TaggerPlan(steps, folds, seed, backbone)))
     complain(f"To use the model, set facts_model to {out} and run `doc2dial reindex`.")

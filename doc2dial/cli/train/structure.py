@@ -37,9 +37,11 @@ def structure(
     """Train the model that finds headings and their tree. Run it again to go on after an interruption."""
     from doc2dial.core.limits import Limits
     from doc2dial.training.labels import read_folders
-    from doc2dial.training.structure.plan import Plan, check
+    from doc2dial.training.structure.plan import StructurePlan, check
 
-    plan = Plan(start, new, backbone, pretrain_steps, steps, batch, learning_rate, seed, layout, block_positions, trees)
+    plan = StructurePlan(
+        start, new, backbone, pretrain_steps, steps, batch, learning_rate, seed, layout, block_positions, trees
+    )
     check(plan, out)
     failed: list[Path] = []
 

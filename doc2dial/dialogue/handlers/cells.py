@@ -29,7 +29,7 @@ _WORDY = (ValueType.CLAUSE, ValueType.PHRASE, ValueType.TEXT)
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class ComparisonCell:
     """`excerpts` come in order of worth. `normals` are the normal forms of the values that the cell states."""
 
     key: int
@@ -43,11 +43,11 @@ class Cell:
     confidence: float = 0.0
 
 
-def read_cell(context: Context, request: Request, key: int, topic: str) -> Cell:
+def read_cell(context: Context, request: Request, key: int, topic: str) -> ComparisonCell:
     """Ask one document, by the same path as the chat."""
     evidence = evidence_in(context, request, key, topic)
     if not evidence.quotations:
-        return Cell(key, Finding.NOT_STATED, confidence=evidence.confidence)
+        return ComparisonCell(key, Finding.NOT_STATED, confidence=evidence.confidence)
     lead = lead_of(context, request.say, evidence, topic)
     results = results_of(context, evidence, topic if evidence.sure else "", lead)
     first = evidence.matches[0]
@@ -56,7 +56,7 @@ def read_cell(context: Context, request: Request, key: int, topic: str) -> Cell:
     passages = [Excerpt(key, first.section, span) for span in (first.span, above) if span]
     likely = [Excerpt(key, one.section, one.span) for one in sorted(evidence.matches, key=lambda one: -one.probability)]
     quoted = [one for one in likely if any(_holds(whole, one) for whole in evidence.quotations)]
-    cell = Cell(
+    cell = ComparisonCell(
         key, Finding.UNSURE, excerpts=(*passages, *quoted, *evidence.quotations), confidence=evidence.confidence
     )
     if not evidence.sure:
@@ -80,14 +80,14 @@ def stated_facts(
     return {key: sorted(stated[key], key=lambda fact: (fact.section, fact.object)) for key in keys if key in stated}
 
 
-def stated_cells(context: Context, say: Speech, relation: Relation, keys: Collection[int]) -> dict[int, Cell]:
+def stated_cells(context: Context, say: Speech, relation: Relation, keys: Collection[int]) -> dict[int, ComparisonCell]:
     """A cell, under the relation's label, for each of these documents that states it."""
     label = relation.labelled(say.chinese)
     stated = stated_facts(context, relation, keys)
     return {key: replace(fact_cell(context, say, relation, key, facts), topic=label) for key, facts in stated.items()}
 
 
-def fact_cell(context: Context, say: Speech, relation: Relation, key: int, facts: Sequence[Fact]) -> Cell:
+def fact_cell(context: Context, say: Speech, relation: Relation, key: int, facts: Sequence[Fact]) -> ComparisonCell:
     """Every different value that the document states, each with its condition and its clause."""
     labels = content_words(relation.label), content_words(relation.label_zh)
     headings = {fact.section: title_of(context.section(key, fact.section).heading) for fact in facts}
@@ -107,7 +107,7 @@ def fact_cell(context: Context, say: Speech, relation: Relation, key: int, facts
         for index in dict.fromkeys(one.section for one in kept.values())
     ]
     results = [context.cite(key, one.section, None if one.in_heading else one.object) for one in firsts]
-    return Cell(
+    return ComparisonCell(
         key,
         Finding.STATED,
         value=say("separator").join(
@@ -120,7 +120,7 @@ def fact_cell(context: Context, say: Speech, relation: Relation, key: int, facts
     )
 
 
-def tabulated(context: Context, cells: Sequence[Cell], in_full: bool = False) -> Answer:
+def tabulated(context: Context, cells: Sequence[ComparisonCell], in_full: bool = False) -> Answer:
     """The cells as rows. The rows that have something to quote share the room, unless it is wanted `in_full`."""
     usual = usual_room(" ".join(context.text(excerpt) for cell in cells for excerpt in cell.excerpts[:1]))
     spare = (_ROW_SHARE - _FRAME_SHARE) * usual * len(cells) - sum(len(cell.value) for cell in cells)
@@ -156,7 +156,7 @@ def tabulated(context: Context, cells: Sequence[Cell], in_full: bool = False) ->
     return Answer(status, results=tuple(results), rows=tuple(rows), confidence=confidence)
 
 
-def _fitted(context: Context, cell: Cell, room: int) -> list[Excerpt]:
+def _fitted(context: Context, cell: ComparisonCell, room: int) -> list[Excerpt]:
     """The excerpts of most worth that fit the room. The first is cut down to the sentences around its highlight."""
     kept: list[Excerpt] = []
     for excerpt in cell.excerpts:

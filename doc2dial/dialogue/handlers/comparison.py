@@ -6,7 +6,7 @@ from doc2dial.core.answer import Answer, Finding, Status
 from doc2dial.core.text import fold_aligned
 from doc2dial.core.values import QUANTITIES
 from doc2dial.dialogue.context import Context
-from doc2dial.dialogue.handlers.cells import Cell, fact_cell, read_cell, stated_cells, stated_facts, tabulated
+from doc2dial.dialogue.handlers.cells import ComparisonCell, fact_cell, read_cell, stated_cells, stated_facts, tabulated
 from doc2dial.dialogue.language import content_words, cue
 from doc2dial.dialogue.relations import relation_asked, relations_of
 from doc2dial.dialogue.request import Request
@@ -40,7 +40,7 @@ def _topics(context: Context, request: Request) -> dict[str, str]:
     return labels if len(set(labels.values())) == len(asked) > 1 else {topic: ""}
 
 
-def _column(context: Context, request: Request, topic: str) -> list[Cell]:
+def _column(context: Context, request: Request, topic: str) -> list[ComparisonCell]:
     """Stored facts answer only a question that asks for their relation and no more. Otherwise each document is read."""
     asked = relation_asked(context.corpus, topic, request.documents)
     if not (asked and asked.exactly and asked.relation.type in QUANTITIES) or request.rejected:
@@ -54,11 +54,11 @@ def _column(context: Context, request: Request, topic: str) -> list[Cell]:
     ]
 
 
-def _every_value(context: Context, request: Request) -> list[Cell]:
+def _every_value(context: Context, request: Request) -> list[ComparisonCell]:
     relations = {one.name: one for one in relations_of(context.corpus, request.documents) if one.type in QUANTITIES}
     cells = []
     for relation in relations.values():
         if stated := stated_cells(context, request.say, relation, request.documents):
             label = relation.labelled(request.say.chinese)
-            cells += [stated.get(key, Cell(key, Finding.NOT_STATED, label)) for key in request.documents]
+            cells += [stated.get(key, ComparisonCell(key, Finding.NOT_STATED, label)) for key in request.documents]
     return cells

@@ -9,7 +9,7 @@ from doc2dial.core.schema import Relation
 from doc2dial.core.text import letters
 from doc2dial.core.values import QUANTITIES
 from doc2dial.dialogue.context import Context
-from doc2dial.dialogue.handlers.cells import Cell, fact_cell, read_cell, stated_facts, tabulated
+from doc2dial.dialogue.handlers.cells import ComparisonCell, fact_cell, read_cell, stated_facts, tabulated
 from doc2dial.dialogue.language import content_words, without
 from doc2dial.dialogue.relations import relation_asked
 from doc2dial.dialogue.request import Request
@@ -63,7 +63,7 @@ def _by_facts(
         found = {key: facts for key, facts in meeting.items() if facts}
     remaining = list(found)[request.page * _ROWS_A_PAGE :]
     cells = [
-        fact_cell(context, say, relation, key, found[key]) if found[key] else Cell(key, Finding.NOT_STATED)
+        fact_cell(context, say, relation, key, found[key]) if found[key] else ComparisonCell(key, Finding.NOT_STATED)
         for key in remaining[:_ROWS_A_PAGE]
     ]
     message = say("matching", label=relation.labelled(say.chinese), count=len(found), total=len(request.pool))
@@ -89,7 +89,7 @@ def _by_reading(context: Context, request: Request) -> Answer:
     return _listed(context, request, fitting + doubtful, message, total - read, silent)
 
 
-def _fitting(request: Request, cells: Sequence[Cell]) -> list[Cell]:
+def _fitting(request: Request, cells: Sequence[ComparisonCell]) -> list[ComparisonCell]:
     """The cells that meet the question: within its bound, and covered unless it asks for what is not."""
     stated = [cell for cell in cells if cell.finding is Finding.STATED and not _lacks_value(request, cell)]
     if request.bound:
@@ -101,12 +101,17 @@ def _fitting(request: Request, cells: Sequence[Cell]) -> list[Cell]:
     return [cell for cell in stated if cell.stance is Stance.EXCLUDED] + silent
 
 
-def _lacks_value(request: Request, cell: Cell) -> bool:
+def _lacks_value(request: Request, cell: ComparisonCell) -> bool:
     return request.bound is not None and cell.finding is Finding.STATED and not cell.normals
 
 
 def _listed(
-    context: Context, request: Request, cells: Sequence[Cell], message: str, unread: int, silent: Sequence[int]
+    context: Context,
+    request: Request,
+    cells: Sequence[ComparisonCell],
+    message: str,
+    unread: int,
+    silent: Sequence[int],
 ) -> Answer:
     say, named = request.say, silent[:_SILENT_TITLES]
     titles = [*map(context.title, named), *[say("others", count=len(silent) - len(named))] * (len(silent) > len(named))]

@@ -9,10 +9,10 @@ from doc2dial.core.document import Fact
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import is_overruled, quoted_facts, value_of
 from doc2dial.dialogue.findings import RESULTS
-from doc2dial.dialogue.handlers.cells import Cell, tabulated
+from doc2dial.dialogue.handlers.cells import ComparisonCell, tabulated
 from doc2dial.dialogue.handlers.question import ask_which, not_found, quoting
 from doc2dial.dialogue.language import heard, is_product
-from doc2dial.dialogue.llm.choice import Choice
+from doc2dial.dialogue.llm.choice import ModelChoice
 from doc2dial.dialogue.quotations import excerpts_of
 from doc2dial.dialogue.request import Request
 from doc2dial.dialogue.searching import query_of, scope_of
@@ -21,7 +21,9 @@ from doc2dial.retrieval.evidence import Evidence
 from doc2dial.retrieval.search import Match
 
 
-def answer_of(context: Context, request: Request, choice: Choice, matches: Sequence[Match], local: Answer) -> Answer:
+def answer_of(
+    context: Context, request: Request, choice: ModelChoice, matches: Sequence[Match], local: Answer
+) -> Answer:
     """The model's quotations under its short answer; a question back if it quotes rival products; or `not_found`.
 
     We have no calibrated confidence in the model, so there is one only where it agrees with the local answer.
@@ -43,7 +45,7 @@ def answer_of(context: Context, request: Request, choice: Choice, matches: Seque
     )
 
 
-def comparison_of(context: Context, request: Request, chosen: Sequence[Choice | None], local: Answer) -> Answer:
+def comparison_of(context: Context, request: Request, chosen: Sequence[ModelChoice | None], local: Answer) -> Answer:
     """The local comparison with each row that the model has answered made anew."""
     pairs = [(row.key, row, choice) for row, choice in zip(local.rows, chosen, strict=True) if row.key]
     cells = [
@@ -68,7 +70,7 @@ def _not_stated(context: Context, request: Request, matches: Sequence[Match], lo
     return replace(answer, confidence=None)
 
 
-def _cited(context: Context, choice: Choice, question: str) -> list[Citation]:
+def _cited(context: Context, choice: ModelChoice, question: str) -> list[Citation]:
     """Each quoted section, with the first words quoted from it as its highlight. The stance is that of the first."""
     cited: list[Citation] = []
     for key, index, span in choice.marks:
@@ -81,12 +83,12 @@ def _cited(context: Context, choice: Choice, question: str) -> list[Citation]:
     return [replace(cited[0], stance=stance), *cited[1:]]
 
 
-def _cell(context: Context, request: Request, key: int, row: Row, choice: Choice) -> Cell:
+def _cell(context: Context, request: Request, key: int, row: Row, choice: ModelChoice) -> ComparisonCell:
     if not choice.marks:
-        return Cell(key, Finding.NOT_STATED, row.topic, confidence=row.confidence or 0.0)
+        return ComparisonCell(key, Finding.NOT_STATED, row.topic, confidence=row.confidence or 0.0)
     results = _cited(context, choice, row.topic or request.topic)
     corrected = [value_of(one, context.section(key, one.section), request.say) for one in _corrected(context, choice)]
-    return Cell(
+    return ComparisonCell(
         key,
         Finding.STATED,
         row.topic,
@@ -98,11 +100,11 @@ def _cell(context: Context, request: Request, key: int, row: Row, choice: Choice
     )
 
 
-def _local_cell(key: int, row: Row, local: Answer) -> Cell:
+def _local_cell(key: int, row: Row, local: Answer) -> ComparisonCell:
     """The cell that a row was made from."""
     starts = [one.result for one in local.rows if one.result is not None]
     edges = dict(pairwise([*starts, len(local.results)]))
-    return Cell(
+    return ComparisonCell(
         key,
         row.finding,
         row.topic,
@@ -114,11 +116,11 @@ def _local_cell(key: int, row: Row, local: Answer) -> Cell:
     )
 
 
-def _corrected(context: Context, choice: Choice) -> list[Fact]:
+def _corrected(context: Context, choice: ModelChoice) -> list[Fact]:
     return list(filter(is_overruled, quoted_facts(context, choice.excerpts)))
 
 
-def _agrees(row: Row, choice: Choice) -> bool:
+def _agrees(row: Row, choice: ModelChoice) -> bool:
     if not choice.marks:
         return row.finding is Finding.NOT_STATED
     return row.finding is Finding.STATED and _holds(row.quotations, choice.marks[0])

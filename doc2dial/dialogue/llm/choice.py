@@ -52,7 +52,7 @@ class _Reply(msgspec.Struct):
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class ModelChoice:
     """`marks` are the words that the model quoted, best first, and `excerpts` the sentences to show around them.
 
     A choice with no marks means that the answer is not stated.
@@ -66,7 +66,7 @@ class Choice:
 
 def choices(
     context: Context, texts: Iterator[str], candidates: Sequence[Quotation], matches: Sequence[Match]
-) -> Iterator[Choice]:
+) -> Iterator[ModelChoice]:
     """From the growing reply, a choice for each longer run of whole sentences in its answer, and at last the final one.
 
     Raises `UnusableError` as soon as any part fails its check.
@@ -109,11 +109,11 @@ def _finished(text: str) -> _Reply:
         raise UnusableError("the reply is not the JSON that was asked for") from None
 
 
-def _checked(context: Context, reply: _Reply, candidates: Sequence[Quotation], matches: Sequence[Match]) -> Choice:
+def _checked(context: Context, reply: _Reply, candidates: Sequence[Quotation], matches: Sequence[Match]) -> ModelChoice:
     answer = one_line("".join(filter(str.isprintable, one_line(reply.answer))))
     not_stated = letters(answer) in _NOT_STATED
     if not reply.quotations and (not_stated or heard("refusal", answer)):
-        return Choice()
+        return ModelChoice()
     if not_stated:
         raise UnusableError("the reply has quotations, but says that the answer is not stated")
     if not 0 < len(reply.quotations) <= _MOST_QUOTATIONS:
@@ -128,7 +128,7 @@ def _checked(context: Context, reply: _Reply, candidates: Sequence[Quotation], m
         raise UnusableError("the reply has no short answer")
     if not _source(context, excerpts).supports(answer):
         raise UnusableError("a quotation, number or address of the short answer is not in the quoted clauses")
-    return Choice(marks, excerpts, answer, _STANCES.get((reply.stance or "").lower()))
+    return ModelChoice(marks, excerpts, answer, _STANCES.get((reply.stance or "").lower()))
 
 
 def _source(context: Context, excerpts: Sequence[Excerpt]) -> Source:

@@ -11,7 +11,7 @@ from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.language import content_words
 from doc2dial.dialogue.llm.answers import answer_of, comparison_of
 from doc2dial.dialogue.llm.candidates import SECTIONS, SECTIONS_SHARE, sections_to_send
-from doc2dial.dialogue.llm.choice import SCHEMA, Choice, choices
+from doc2dial.dialogue.llm.choice import SCHEMA, ModelChoice, choices
 from doc2dial.dialogue.llm.endpoint import Endpoint, UnusableError, complete
 from doc2dial.dialogue.llm.prompt import prompt_for
 from doc2dial.dialogue.request import Intent, Request
@@ -72,7 +72,7 @@ def _comparison(
     each = replace(endpoint, size=max(endpoint.size // len(local.rows), min(endpoint.size, _LEAST_ROW_SIZE)))
     questions = [message for message in messages if message.role == "user"]
 
-    def prepared(row: Row) -> Iterator[Choice]:
+    def prepared(row: Row) -> Iterator[ModelChoice]:
         topic = row.topic or request.topic
         found = evidence_in(context, request, row.key, topic).matches if row.key else ()
         matches = _with_quoted(found, row.quotations if row.finding is Finding.STATED else ())
@@ -102,13 +102,13 @@ def _ask(
     messages: Sequence[Message],
     candidates: Sequence[Quotation],
     matches: Sequence[Match],
-) -> Iterator[Choice]:
+) -> Iterator[ModelChoice]:
     """The request is sent when the first choice is taken."""
     prompt = prompt_for(context, candidates, messages, endpoint.size)
     return choices(context, complete(endpoint, prompt, SCHEMA), candidates, matches)
 
 
-def _final(growing: Iterator[Choice]) -> Choice | None:
+def _final(growing: Iterator[ModelChoice]) -> ModelChoice | None:
     try:
         return next(iter(deque(growing, 1)), None)
     except UnusableError as error:

@@ -8,8 +8,8 @@ from doc2dial.core.document import Listing
 from doc2dial.core.text import fold, is_chinese
 from doc2dial.dialogue.language import cue
 from doc2dial.dialogue.names.directory import PASSAGES_COUNTED
-from doc2dial.dialogue.names.forms import Name, Role
-from doc2dial.dialogue.names.overlap import Match, Matcher, Overlap, strongest_by_form
+from doc2dial.dialogue.names.forms import Name, NameRole
+from doc2dial.dialogue.names.overlap import Matcher, NameMatch, Overlap, strongest_by_form
 from doc2dial.dialogue.names.usage import proper_names
 
 _FORMS_LOOKED_UP = 3
@@ -34,7 +34,7 @@ def is_topical(listing: Listing) -> bool:
     return not (listing.schema or listing.identity.kind or listing.identity.publisher)
 
 
-def coverage(matcher: Matcher, overlap: Overlap, role: Role = Role.TITLE) -> float:
+def coverage(matcher: Matcher, overlap: Overlap, role: NameRole = NameRole.TITLE) -> float:
     """The greatest share that the turn has of a name in this role, by the novelty of their words."""
     matched: dict[int, set[int]] = defaultdict(set)
     names: dict[int, Name] = {}
@@ -69,10 +69,10 @@ def _of_words(matcher: Matcher, overlap: Overlap) -> dict[str, float]:
         f"{script}_inexact": math.sqrt(_total([match for match in inside if match.form in inexact])),
         f"{script}_length": math.log(len({at for match in inside for at in match.form[1:]}) or 1),
         "elsewhere": math.sqrt(_total([match for match in overlap.matches if match not in inside])),
-        **{f"{role}_coverage": coverage(matcher, overlap, role) for role in Role},
+        **{f"{role}_coverage": coverage(matcher, overlap, role) for role in NameRole},
         **{
             f"{role}_strongest": _strongest([one for one in exact if one.name and one.name.role is role])
-            for role in Role
+            for role in NameRole
         },
         "opens_name": _strongest([match for match in inside if match.positions[:1] == (0,)]),
         "text_only": float(not any(match.name for match in inside)),
@@ -95,7 +95,7 @@ def _of_setting(matcher: Matcher, overlap: Overlap) -> dict[str, float]:
         "introduced": float(bool(cue("introduction").search(matcher.folded, 0, start))),
         "as_a_place": float(as_a_place),
         "place_in_alias": float(
-            as_a_place and not any(one.name and one.name.role is Role.TITLE for one in overlap.inside)
+            as_a_place and not any(one.name and one.name.role is NameRole.TITLE for one in overlap.inside)
         ),
         "indefinite": float(bool(cue("indefinite").search(matcher.folded, 0, start))),
         "no_schema": float(listing.schema is None),
@@ -140,9 +140,9 @@ def _uses(matcher: Matcher, keys: Collection[int], term: str) -> bool:
     return bool(matcher.corpus.index.by_words({term: 1.0}, 1, keys))
 
 
-def _strongest(matches: Sequence[Match]) -> float:
+def _strongest(matches: Sequence[NameMatch]) -> float:
     return max((match.strength for match in matches), default=0.0)
 
 
-def _total(matches: Sequence[Match]) -> float:
+def _total(matches: Sequence[NameMatch]) -> float:
     return sum(strongest_by_form(matches).values())

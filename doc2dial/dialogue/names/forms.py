@@ -48,7 +48,7 @@ class Form(NamedTuple):
     last: int
 
 
-class Role(StrEnum):
+class NameRole(StrEnum):
     TITLE = "title"
     PUBLISHER = "publisher"
     ALIAS = "alias"
@@ -62,7 +62,7 @@ class Name:
     tokens: tuple[Token, ...]
     exact: dict[str, tuple[int, ...]]
     abbreviated: dict[str, tuple[int, ...]]
-    role: Role
+    role: NameRole
 
 
 def tokens_of(text: str) -> list[Token]:
@@ -98,10 +98,10 @@ def names_of(listing: Listing) -> tuple[Name, ...]:
     """Its title, its file's name, and the names of its identity."""
     identity = listing.identity
     roles = [
-        *((text, Role.TITLE) for text in dict.fromkeys([listing.title, identity.name])),
-        (identity.publisher, Role.PUBLISHER),
-        *((text, Role.ALIAS) for text in dict.fromkeys([*identity.aliases, *identity.parties])),
-        (PurePath(listing.name).stem, Role.FILE),
+        *((text, NameRole.TITLE) for text in dict.fromkeys([listing.title, identity.name])),
+        (identity.publisher, NameRole.PUBLISHER),
+        *((text, NameRole.ALIAS) for text in dict.fromkeys([*identity.aliases, *identity.parties])),
+        (PurePath(listing.name).stem, NameRole.FILE),
     ]
     names = (_name(text[:_NAME_CHARACTERS], role) for text, role in roles)
     return tuple(name for name in names if name.tokens)
@@ -118,7 +118,7 @@ def skipping_pairs(characters: tuple[str, ...]) -> dict[str, tuple[int, ...]]:
     }
 
 
-def _name(text: str, role: Role) -> Name:
+def _name(text: str, role: NameRole) -> Name:
     parted = _CAMEL_HUMP.sub(" ", text)
     tokens = tokens_of(parted)
     exact = {form.text: tuple(range(form.first, form.last + 1)) for form in forms_of(tokens)}

@@ -38,7 +38,7 @@ _TOKENS_BEFORE_KIND = 2
 _BREAK = re.compile(r"[,;?!:。、“”《》]|\. | - ")
 
 
-class Match(NamedTuple):
+class NameMatch(NamedTuple):
     """A form of the turn that stands for the tokens at `positions` of one of a document's names.
 
     `name` is None for a proper name that only the document's text has.
@@ -59,8 +59,8 @@ class Overlap:
     """
 
     key: int
-    matches: tuple[Match, ...]
-    inside: tuple[Match, ...]
+    matches: tuple[NameMatch, ...]
+    inside: tuple[NameMatch, ...]
     first: int
     last: int
     strength: float
@@ -91,7 +91,7 @@ class Matcher:
     def overlap(self, key: int) -> Overlap | None:
         matches = [match for name in names_of(self.directory.listings[key]) for match in self._matches(name)]
         matched = {match.form for match in matches}
-        matches += [Match(form, _IN_TEXT_ONLY, True) for form in self._in_text.get(key, ()) if form not in matched]
+        matches += [NameMatch(form, _IN_TEXT_ONLY, True) for form in self._in_text.get(key, ()) if form not in matched]
         if not matches:
             return None
         strength, first, last = self._best_run(matches)
@@ -152,28 +152,28 @@ class Matcher:
                     found.setdefault(key, []).append(form)
         return found
 
-    def _matches(self, name: Name) -> Iterator[Match]:
+    def _matches(self, name: Name) -> Iterator[NameMatch]:
         skipping = skipping_pairs(tuple(token.text for token in name.tokens))
         for form in self.forms:
             if form.text in name.exact:
                 strength = self.weight(form) * self.directory.rarity(form.text)
                 if self._joins(form, name):
                     strength = self.directory.rarity(form.text)
-                yield Match(form, max(strength, _LEAST_STRENGTH), True, name, name.exact[form.text])
+                yield NameMatch(form, max(strength, _LEAST_STRENGTH), True, name, name.exact[form.text])
             elif form.text in skipping:
-                yield Match(form, _INEXACT * self.weight(form), False, name, skipping[form.text])
+                yield NameMatch(form, _INEXACT * self.weight(form), False, name, skipping[form.text])
         for form, texts in self._inexact:
             for text in texts:
                 positions = name.abbreviated.get(text.lower()) if text.isupper() else name.exact.get(text)
                 if positions and form.text not in name.exact:
                     weight = _INEXACT if len(text) > 2 else _TWO_INITIALS
-                    yield Match(form, weight * self.directory.rarity(text), False, name, positions)
+                    yield NameMatch(form, weight * self.directory.rarity(text), False, name, positions)
 
     def _joins(self, form: Form, name: Name) -> bool:
         """Whether two typed words are one rare word of the name, as "one degree" is."""
         return len(name.exact[form.text]) == 1 < form.last - form.first + 1 and form.text not in self.model.everyday
 
-    def _best_run(self, matches: Sequence[Match]) -> tuple[float, int, int]:
+    def _best_run(self, matches: Sequence[NameMatch]) -> tuple[float, int, int]:
         """The run of tokens with the greatest gain, where matches gain and stray tokens cost."""
         gains = [0.0] * len(self.tokens)
         for form, strength in strongest_by_form(matches).items():
@@ -217,5 +217,5 @@ class Matcher:
         return near[-1] if near else None
 
 
-def strongest_by_form(matches: Sequence[Match]) -> dict[Form, float]:
+def strongest_by_form(matches: Sequence[NameMatch]) -> dict[Form, float]:
     return {match.form: match.strength for match in sorted(matches, key=lambda match: match.strength)}

@@ -13,7 +13,7 @@ from doc2dial.core.schema import Schema
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.subjects import entities
 from doc2dial.extraction.facts.tagger import SUBJECT, readers_of
-from doc2dial.extraction.facts.tokens import Array, Tokens, batch_of, tokens_of
+from doc2dial.extraction.facts.tokens import Array, ClauseTokens, batch_of, tokens_of
 from doc2dial.extraction.models.tagging import Scheme
 from doc2dial.training.facts.examples import Example
 from doc2dial.training.facts.generated import generate, templates
@@ -29,7 +29,7 @@ _OTHER_HEADING = 0.5
 class Sample:
     """`tags` are (token, tag) pairs. Only the tags in `known` are judged. Samples of a `source` are alike in kind."""
 
-    tokens: Tokens
+    tokens: ClauseTokens
     tags: list[tuple[int, int]]
     known: list[int]
     source: str

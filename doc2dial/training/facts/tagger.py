@@ -31,7 +31,7 @@ _INPUTS = ("ids", "mask", "boxes", "features")
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class TaggerPlan:
     """`backbone` is a Hugging Face name or folder, or None for the compact size."""
 
     steps: int = 2000
@@ -49,7 +49,7 @@ class Plan:
         return Schedule(self.steps, rate, self.seed, weight_decay=0.05, half=self.backbone is not None)
 
 
-def tokenizer_for(plan: Plan, documents: Iterable[str], needed: str) -> Tokenizer:
+def tokenizer_for(plan: TaggerPlan, documents: Iterable[str], needed: str) -> Tokenizer:
     """Use the backbone's tokenizer, or else build one from the words in `needed` and the commonest words."""
     if plan.backbone:
         pretrained: Tokenizer = AutoTokenizer.from_pretrained(fetch(plan.backbone)).backend_tokenizer
@@ -72,7 +72,7 @@ def tokenizer_for(plan: Plan, documents: Iterable[str], needed: str) -> Tokenize
 
 
 def train_tagger(
-    samples: Sequence[Sample], tokenizer: Tokenizer, tags: int, plan: Plan, checkpoint: Path
+    samples: Sequence[Sample], tokenizer: Tokenizer, tags: int, plan: TaggerPlan, checkpoint: Path
 ) -> RelationTagger:
     torch.manual_seed(plan.seed)
     model = RelationTagger(

@@ -29,13 +29,13 @@ from doc2dial.training.facts.examples import Example, example_of, is_right
 from doc2dial.training.facts.generated import generate, templates
 from doc2dial.training.facts.samples import Sample, Sampler
 from doc2dial.training.facts.scorers import best_threshold, outcomes, train_forest, train_ngram_model
-from doc2dial.training.facts.tagger import Plan, export_tagger, tokenizer_for, train_tagger
+from doc2dial.training.facts.tagger import TaggerPlan, export_tagger, tokenizer_for, train_tagger
 
 LEAST_LABELS = 20  # facts of a relation, below which its cues are more to be trusted
 _LANGUAGES = ("en", "zh")
 
 
-def train(folders: Sequence[Path], out: Path, recipe: Recipe, plan: Plan) -> dict[str, Any]:
+def train(folders: Sequence[Path], out: Path, recipe: Recipe, plan: TaggerPlan) -> dict[str, Any]:
     """Write a model to `out`, and return cross-validated figures. A stopped run goes on from its checkpoints."""
     named = named_schema(recipe.schema, recipe.schema_folders) if recipe.schema else None
     schemas = {named.name: named} if named else load_schemas(recipe.schema_folders)
@@ -44,7 +44,7 @@ def train(folders: Sequence[Path], out: Path, recipe: Recipe, plan: Plan) -> dic
     return train_on([example for example in examples if example], out, plan)
 
 
-def train_on(examples: Sequence[Example], out: Path, plan: Plan) -> dict[str, Any]:
+def train_on(examples: Sequence[Example], out: Path, plan: TaggerPlan) -> dict[str, Any]:
     learned = _keep_well_labelled(examples)
     labelled = [example for example in examples if example.labels is not None and example.searches]
     schemas = list({example.schema.name: example.schema for example in examples}.values())
@@ -102,7 +102,7 @@ def _relations_read(examples: Sequence[Example]) -> set[str]:
 
 
 def _train_taggers(
-    labelled: Sequence[Example], shared: list[Sample], sampler: Sampler, plan: Plan, work: Path
+    labelled: Sequence[Example], shared: list[Sample], sampler: Sampler, plan: TaggerPlan, work: Path
 ) -> RelationTagger:
     """One tagger for each fold, to tag the documents that it never saw, and then one from everything."""
     own = [list(sampler.of_example(example)) for example in labelled]
@@ -125,7 +125,7 @@ def _train_taggers(
 
 
 def _train_scorers(
-    labelled: Sequence[Example], learned: Sequence[str], plan: Plan, work: Path
+    labelled: Sequence[Example], learned: Sequence[str], plan: TaggerPlan, work: Path
 ) -> tuple[dict[str, float], dict[str, Any]]:
     trained = {key: train_ngram_model(labelled, key) for key in learned}
     arrays = {f"{key}/{name}": array for key in learned for name, array in trained[key][0]._asdict().items()}

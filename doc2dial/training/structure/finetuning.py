@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from doc2dial.extraction.models.chunks import Array, Tokens, pack, spread
+from doc2dial.extraction.models.chunks import Array, BlockTokens, pack, spread
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.models.dhformer import DHFormer
 from doc2dial.extraction.models.tagging import HIERARCHY, SECTIONS, Tagged
@@ -30,7 +30,7 @@ class Lesson(NamedTuple):
     By block: the headings open before it, from `ROOT` down; the place there of its parent; and how far that counts.
     """
 
-    tokens: Tokens
+    tokens: BlockTokens
     hierarchy: Array
     sections: Array
     trust: Array
@@ -40,7 +40,7 @@ class Lesson(NamedTuple):
     weight: float
 
 
-def lesson_of(example: Example, tokens: Tokens) -> Lesson:
+def lesson_of(example: Example, tokens: BlockTokens) -> Lesson:
     starts, count = tokens.starts.tolist(), len(tokens.pages)
     headings = {heading.block: heading for heading in example.headings}
     levels, parts = [], []

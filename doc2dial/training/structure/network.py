@@ -16,7 +16,7 @@ from transformers import AutoTokenizer
 from doc2dial.core.blocks import Block
 from doc2dial.core.models import fetch
 from doc2dial.core.onnx import export_onnx
-from doc2dial.extraction.models.chunks import Tokens, pack
+from doc2dial.extraction.models.chunks import BlockTokens, pack
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.models.dhformer import DHFormer
 from doc2dial.extraction.models.layout_bert import compact_backbone, new_backbone, pretrained_backbone
@@ -47,7 +47,7 @@ class Trainee(NamedTuple):
     tokenizer: Tokenizer
     network: DHFormer
 
-    def read(self, description: Description) -> Tokens:
+    def read(self, description: Description) -> BlockTokens:
         return tokens_of(description, self.tokenizer, self.config)
 
 

@@ -10,7 +10,7 @@ CHECKPOINTS = "checkpoints"
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class StructurePlan:
     """Goes on from the model in `start`, builds a `new` compact one, or builds the full size on `backbone`.
 
     With none of these it goes on from the shipped model. A step learns from `batch` stretches of a document.
@@ -34,7 +34,7 @@ class Plan:
         return None if self.new or self.backbone else self.start or SHIPPED
 
 
-def check(plan: Plan, out: Path) -> None:
+def check(plan: StructurePlan, out: Path) -> None:
     """Refuse at once what would fail, or overwrite other files, after the long part."""
     if sum(map(bool, (plan.start, plan.new, plan.backbone))) > 1:
         raise InputError("--start, --new and --backbone each say what to begin with. Give one of them.")

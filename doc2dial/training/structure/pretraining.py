@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from doc2dial.extraction.models.chunks import TOKEN_INPUTS, Array, Tokens, pack
+from doc2dial.extraction.models.chunks import TOKEN_INPUTS, Array, BlockTokens, pack
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.models.dhformer import DHFormer
 from doc2dial.extraction.structure.features import Description
@@ -22,11 +22,11 @@ _FEWEST_FRAGMENTS = 2
 class Text(NamedTuple):
     """A document's tokens, and for each block how many after its marker are a potential heading."""
 
-    tokens: Tokens
+    tokens: BlockTokens
     potential: Array
 
 
-def text_of(description: Description, tokens: Tokens) -> Text:
+def text_of(description: Description, tokens: BlockTokens) -> Text:
     potential = np.zeros(len(tokens.pages), np.int64)
     for block, end, *_ in heuristic_outline(description.blocks).headings:
         potential[block] = (tokens.ends[tokens.starts[block] + 1 : tokens.starts[block + 1]] <= end).sum()
@@ -59,7 +59,7 @@ class Pretrainer(nn.Module):
 def draw_texts(texts: Sequence[Text], config: ModelConfig, chunks: int, random: np.random.Generator) -> Batch:
     """Chunks with some words masked. In some, potential headings are masked and spliced on at the end, scrambled."""
     sizes = np.sqrt([len(text.potential) for text in texts])
-    pieces: list[Tokens] = []
+    pieces: list[BlockTokens] = []
     choices: list[Array] = []
     for index in random.choice(len(texts), chunks, p=sizes / sizes.sum()):
         piece, choice = _chunk(texts[index], random.random() < _SELECTING_CHUNKS, config, random)
@@ -78,7 +78,7 @@ def draw_texts(texts: Sequence[Text], config: ModelConfig, chunks: int, random: 
 
 def _chunk(
     text: Text, selecting: bool, config: ModelConfig, random: np.random.Generator
-) -> tuple[Tokens, list[tuple[int, int]]]:
+) -> tuple[BlockTokens, list[tuple[int, int]]]:
     """One chunk, and for each potential heading taken out the positions of its gap and of its fragment."""
     potential = text.potential * selecting
     start = random.choice(np.flatnonzero(potential)) if potential.any() else random.integers(len(potential))
@@ -98,4 +98,4 @@ def _chunk(
     boxes, looks, ends = (np.concatenate([column, np.zeros_like(column[rows])]) for column in whole[1:4])
     pages, features = (np.concatenate([column, np.zeros_like(column[taken])]) for column in whole[5:])
     choices = list(zip(whole.starts[taken].tolist(), starts[len(blocks) : -1].tolist(), strict=True))
-    return Tokens(ids, boxes, looks, ends, starts, pages, features), choices
+    return BlockTokens(ids, boxes, looks, ends, starts, pages, features), choices

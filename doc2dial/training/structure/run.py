@@ -20,7 +20,7 @@ from doc2dial.training.structure.examples import Example, examples_of
 from doc2dial.training.structure.finetuning import draw_lessons, lesson_loss, lesson_of
 from doc2dial.training.structure.forests import load_forests, save_forests, train_forests
 from doc2dial.training.structure.network import Trainee
-from doc2dial.training.structure.plan import CHECKPOINTS, Plan
+from doc2dial.training.structure.plan import CHECKPOINTS, StructurePlan
 from doc2dial.training.structure.pretraining import Pretrainer, draw_texts, text_of
 
 _NEW_RATE = 4e-3
@@ -30,7 +30,7 @@ _WEIGHT_DECAY = 0.1
 _PRETRAINING_TOKENS = 512  # for each stretch of a batch
 
 
-def train_structure(documents: Sequence[LabelledDocument], out: Path, plan: Plan) -> int:
+def train_structure(documents: Sequence[LabelledDocument], out: Path, plan: StructurePlan) -> int:
     """Write the model to `out`, and return how many documents had headings to learn. All serve for pre-training.
 
     A broken run goes on where it stopped.
@@ -55,7 +55,9 @@ def train_structure(documents: Sequence[LabelledDocument], out: Path, plan: Plan
     return len(sources)
 
 
-def train_network(examples: Sequence[Example], others: Sequence[Description], checkpoints: Path, plan: Plan) -> Trainee:
+def train_network(
+    examples: Sequence[Example], others: Sequence[Description], checkpoints: Path, plan: StructurePlan
+) -> Trainee:
     descriptions = [*(example.description for example in examples), *others]
     torch.manual_seed(plan.seed)
     config, _, model = trainee = _trainee([*{e.source: e.description for e in examples}.values(), *others], plan)
@@ -77,7 +79,7 @@ def train_network(examples: Sequence[Example], others: Sequence[Description], ch
     return trainee
 
 
-def _trainee(descriptions: Sequence[Description], plan: Plan) -> Trainee:
+def _trainee(descriptions: Sequence[Description], plan: StructurePlan) -> Trainee:
     if plan.origin:
         return network.load(plan.origin)
     changes = {"block_positions": plan.block_positions} | ({} if plan.layout else {"layout_step": None})

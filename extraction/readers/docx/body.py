@@ -20,7 +20,7 @@ from doc2dial.extraction.readers.formulas import apart, linear
 from doc2dial.extraction.readers.markup import (
     LINE_BREAK,
     Compartment,
-    Piece,
+    StyledPiece,
     blocks_of,
     blocks_of_table,
     is_bold,
@@ -54,7 +54,7 @@ def _find(parent: Element, tags: set[str]) -> Iterator[Element]:
 
 @dataclass
 class _Paragraph:
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[StyledPiece] = field(default_factory=list)
     asides: list[Block] = field(default_factory=list)  # its notes, text boxes and pictures
     settings: Properties = field(default_factory=dict)
     ground: Colour | None = None  # the colour behind it, if known
@@ -238,5 +238,5 @@ class Body:
         return wanted and self._styles.sets_first_row(value(table.find(f"{W}tblPr"), "tblStyle"))
 
 
-def _piece(text: str, run: Properties) -> Piece:
-    return Piece(text.upper() if is_on(run.get("caps")) else text, look(run))
+def _piece(text: str, run: Properties) -> StyledPiece:
+    return StyledPiece(text.upper() if is_on(run.get("caps")) else text, look(run))

@@ -21,7 +21,7 @@ _FIELD_FORMS = {"1": "decimal", "a": "lowerLetter", "A": "upperLetter", "i": "lo
 _PLACEHOLDER = re.compile("%([1-9])")
 
 
-class Number(NamedTuple):
+class ListNumber(NamedTuple):
     text: str  # with the space that follows it
     run: Properties
 
@@ -67,7 +67,7 @@ class Numbering:
         self._latest: tuple[str | None, int] = "NumberDefault", 0  # the list and depth of the last number
         self._begun: set[tuple[str | None, int]] = set()
 
-    def next(self, paragraph: Properties) -> Number | None:
+    def next(self, paragraph: Properties) -> ListNumber | None:
         """Count this paragraph, and give its number if it has one."""
         name = paragraph.get("numId")
         if name not in self._lists:
@@ -101,7 +101,7 @@ class Numbering:
         if _form(level) == "bullet":
             symbol = text.translate(symbols_of(run.get("latinFont", "")))
             text = symbol if symbol and symbol in MARKS + "✔✘" else BULLET
-        return Number(text + " " * (value(level, "suff") != "nothing"), run)
+        return ListNumber(text + " " * (value(level, "suff") != "nothing"), run)
 
     def of_field(self, instruction: str, paragraph: Properties) -> str:
         """Count a LISTNUM or AUTONUM field, and return its number. By default it goes on with the list before it."""

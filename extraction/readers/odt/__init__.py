@@ -10,8 +10,8 @@ from doc2dial.extraction.readers.archive import Archive, Element
 from doc2dial.extraction.readers.colours import WHITE, Colour, from_hex
 from doc2dial.extraction.readers.embedded import picture_text
 from doc2dial.extraction.readers.formulas import apart, linear
-from doc2dial.extraction.readers.markup import LINE_BREAK, Compartment, Piece, blocks_of, blocks_of_table, raised
-from doc2dial.extraction.readers.odt.styles import OUTLINE, Look, Styles, attribute, count, name_of
+from doc2dial.extraction.readers.markup import LINE_BREAK, Compartment, StyledPiece, blocks_of, blocks_of_table, raised
+from doc2dial.extraction.readers.odt.styles import OUTLINE, Styles, TextLook, attribute, count, name_of
 from doc2dial.extraction.readers.symbols import check_box, symbols_of
 
 _UNSEEN = ("tracked-changes", "annotation", "forms", "title", "desc", "ruby-text", "number", "sequence-decls")
@@ -34,7 +34,7 @@ def read_odt(name: str, data: bytes, limits: Limits) -> Reading:
 
 @dataclass
 class _Paragraph:
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[StyledPiece] = field(default_factory=list)
     asides: list[Block] = field(default_factory=list)  # its notes, frames and pictures
 
 
@@ -57,7 +57,7 @@ class _Walk:
                 case "table":
                     blocks += blocks_of_table(list(self._rows(element)))
                 case "frame" | "custom-shape":
-                    self._frame(element, Look(), holder := _Paragraph())
+                    self._frame(element, TextLook(), holder := _Paragraph())
                     blocks += holder.asides
                 case name if (
                     name not in _UNSEEN and not name.endswith("-source") and attribute(element, "display") != "none"
@@ -86,28 +86,28 @@ class _Walk:
 
     def _paragraph(self, element: Element, ground: Colour | None, in_list: bool) -> list[Block]:
         style = attribute(element, "style-name")
-        look = self._styles.restyled(Look(ground=ground), style)
+        look = self._styles.restyled(TextLook(ground=ground), style)
         level = min(count(attribute(element, "outline-level"), 1), 10) if name_of(element) == "h" else None
         marker, self._marker = self._marker, ""
         if level and not in_list and attribute(element, "is-list-header") != "true" and self._styles.is_outlined(style):
             marker = self._number(OUTLINE, level)
         self._inline(element, look, current := _Paragraph())
         if any(piece.text.strip() for piece in current.pieces):
-            current.pieces.insert(0, Piece(marker, look.style))
+            current.pieces.insert(0, StyledPiece(marker, look.style))
         kind = Kind.CONTENTS_ENTRY if name_of(element.getparent()) == "index-body" else self._styles.kind(style)
         return [*blocks_of(current.pieces, kind, level), *current.asides]
 
-    def _inline(self, parent: Element, look: Look, paragraph: _Paragraph) -> None:
+    def _inline(self, parent: Element, look: TextLook, paragraph: _Paragraph) -> None:
         self._add(parent.text, look, paragraph)
         for element in parent:
             name = name_of(element)
             if name in _CHARACTERS:
-                paragraph.pieces.append(Piece(_CHARACTERS[name], look.style))
+                paragraph.pieces.append(StyledPiece(_CHARACTERS[name], look.style))
             elif name == "note":
                 label = f"[{element.findtext('{*}note-citation', '')}]"
                 text = " ".join([label, *(block.text for block in self.blocks(element, None))])
                 self._add(label, look, paragraph)
-                paragraph.asides += blocks_of([Piece(text, look.style)], Kind.FOOTNOTE)
+                paragraph.asides += blocks_of([StyledPiece(text, look.style)], Kind.FOOTNOTE)
             elif name in ("frame", "custom-shape", "g", "rect"):
                 self._frame(element, look, paragraph)
             elif name in ("control", "fieldmark"):
@@ -116,12 +116,12 @@ class _Walk:
                 self._inline(element, self._styles.restyled(look, attribute(element, "style-name")), paragraph)
             self._add(element.tail, look, paragraph)
 
-    def _add(self, text: str | None, look: Look, paragraph: _Paragraph) -> None:
+    def _add(self, text: str | None, look: TextLook, paragraph: _Paragraph) -> None:
         if text and look.shows:
             text = text.replace(LINE_BREAK, " ").translate(symbols_of(look.style.font))
-            paragraph.pieces.append(Piece(raised(paragraph.pieces, text) if look.is_raised else text, look.style))
+            paragraph.pieces.append(StyledPiece(raised(paragraph.pieces, text) if look.is_raised else text, look.style))
 
-    def _frame(self, frame: Element, look: Look, paragraph: _Paragraph) -> None:
+    def _frame(self, frame: Element, look: TextLook, paragraph: _Paragraph) -> None:
         """Read a text box, an equation or a picture. An equation comes with a picture of itself."""
         if (embedded := frame.find("{*}object")) is not None:
             root = self._archive.parse(

@@ -37,7 +37,7 @@ def count(text: str, default: int) -> int:
     return int(text) if text.isdecimal() and len(text) < 9 else default
 
 
-class Look(NamedTuple):
+class TextLook(NamedTuple):
     """`ground` is the colour behind the text. Either colour is None where it is not known."""
 
     style: Style = Style(size=12)
@@ -84,7 +84,7 @@ class Styles:
         )
         return next(lists, OUTLINE) != ""
 
-    def restyled(self, look: Look, name: str) -> Look:
+    def restyled(self, look: TextLook, name: str) -> TextLook:
         """Return the look of text in a style, given that of the text around it."""
         style = look.style
         if weight := self.setting(name, "font-weight"):
@@ -96,7 +96,7 @@ class Styles:
         if size := re.fullmatch(r"(\d+\.?\d*)(pt|%)", self.setting(name, "font-size")):
             style = style._replace(size=round(float(size[1]) * (1 if size[2] == "pt" else style.size / 100), 1) or 1)
         strike, position = self.setting(name, "text-line-through-style"), self.setting(name, "text-position")
-        return Look(
+        return TextLook(
             style._replace(font=self.setting(name, "font-name") or style.font),
             from_hex(self.setting(name, "color")) or look.colour,
             from_hex(self.setting(name, "background-color")) or look.ground,

@@ -25,7 +25,7 @@ _CHOICES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
-class Field(NamedTuple):
+class AnnotationField(NamedTuple):
     """Where an annotation stands, in PDF space. `mark` is a check box's state, and empty for anything else."""
 
     corners: Floats
@@ -33,7 +33,7 @@ class Field(NamedTuple):
     mark: str = ""
 
 
-def flatten(page: pdfium.PdfPage) -> list[Field]:
+def flatten(page: pdfium.PdfPage) -> list[AnnotationField]:
     """Draw the page's annotations into its content, in memory only. If any are returned, load the page again."""
     annotations = [each for n in range(raw.FPDFPage_GetAnnotCount(page)) if (each := raw.FPDFPage_GetAnnot(page, n))]
     fields = [_field(page, annotation) for annotation in annotations]
@@ -48,13 +48,13 @@ def flatten(page: pdfium.PdfPage) -> list[Field]:
     return [field for field in fields if field]
 
 
-def _field(page: pdfium.PdfPage, annotation: Any) -> Field | None:
+def _field(page: pdfium.PdfPage, annotation: Any) -> AnnotationField | None:
     """Return None for what is no part of the text: links, notes, buttons and hidden fields."""
     subtype = raw.FPDFAnnot_GetSubtype(annotation)
     if subtype not in (*_WRITTEN, *_DRAWN) or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
         return None
     raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
-    field = Field(np.array([box.left, box.top, box.right, box.bottom]), subtype in _WRITTEN)
+    field = AnnotationField(np.array([box.left, box.top, box.right, box.bottom]), subtype in _WRITTEN)
     if subtype != raw.FPDF_ANNOT_WIDGET or not page.formenv:
         return field
     kind = raw.FPDFAnnot_GetFormFieldType(page.formenv, annotation)

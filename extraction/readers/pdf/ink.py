@@ -32,7 +32,7 @@ _CLOSE_MARKS = "，。、；：）”》】！？"
 _TALL = frozenset("bdfhijklt([/")
 
 
-class Word(NamedTuple):
+class InkedWord(NamedTuple):
     """In pixels. `stroke` is the thickness of its strokes, and `parted` says that a wide gap comes before it."""
 
     text: str
@@ -45,7 +45,7 @@ class Word(NamedTuple):
 class Inked(NamedTuple):
     """A line of a scan, in pixels."""
 
-    words: list[Word]
+    words: list[InkedWord]
     baseline: float
     size: float
 
@@ -114,7 +114,7 @@ def _metrics(rows: NDArray[np.int64], text: str) -> tuple[float, float]:
 
 def _words(
     text: str, centres: Sequence[float], inked: list[int], size: float, darkness: NDArray[np.float32]
-) -> list[Word]:
+) -> list[InkedWord]:
     """The line, cut at its spaces, after Chinese punctuation, and wherever the ink has a wide gap."""
     places = [place for place, character in enumerate(text) if not character.isspace()]
     gaps = [(end + 1, start) for end, start in pairwise(inked) if start - end > _LEAST_GAP * size]
@@ -134,7 +134,7 @@ def _words(
     tail = size / 2 if text[-1] in _CLOSE_MARKS else 0
     cuts.append((len(text), closing + tail, 0, True))
     return [
-        Word(
+        InkedWord(
             text[first:last],
             left,
             max(right, left + em_width(text[first])),

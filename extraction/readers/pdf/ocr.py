@@ -18,7 +18,7 @@ from doc2dial.core.blocks import Style
 from doc2dial.core.models import threads
 from doc2dial.extraction.readers.pdf.geometry import Transform, turned
 from doc2dial.extraction.readers.pdf.grids import grids_of
-from doc2dial.extraction.readers.pdf.ink import Inked, Pixels, Word, measure, rules_of, without_rules
+from doc2dial.extraction.readers.pdf.ink import Inked, InkedWord, Pixels, measure, rules_of, without_rules
 from doc2dial.extraction.readers.pdf.native import Floats
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, SCAN_SIDE, Piece, Print, Sheet, has_wide, piece_of
 
@@ -220,7 +220,7 @@ def _pieces(lines: Sequence[Inked], scale: float) -> Iterator[Piece]:
             yield piece_of(prints, order)
 
 
-def _weight(word: Word, size: float) -> float:
+def _weight(word: InkedWord, size: float) -> float:
     """Blur thickens small print more than large, so strokes grow slower than the size."""
     return float(word.stroke / size**0.7)
 
@@ -236,7 +236,7 @@ def _usual_weight(lines: Sequence[Inked], chinese: bool) -> float:
     return float(np.quantile(weights, 0.35)) if weights else 1.0
 
 
-def _boldness(words: Sequence[Word], size: float, usual: dict[bool, float]) -> list[bool]:
+def _boldness(words: Sequence[InkedWord], size: float, usual: dict[bool, float]) -> list[bool]:
     """A short word is weighed together with the next."""
     weights = [_weight(word, size) / usual[bool(has_wide(word.text))] for word in words]
     for place in reversed(range(len(words) - 1)):

@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from doc2dial.core.blocks import Kind, Page
-from doc2dial.extraction.readers.pdf.annotations import Field
+from doc2dial.extraction.readers.pdf.annotations import AnnotationField
 from doc2dial.extraction.readers.pdf.geometry import Rect, Transform, displayed, turned
 from doc2dial.extraction.readers.pdf.glyphs import (
     GONE,
@@ -46,7 +46,9 @@ _MOST_PAIRS = 20_000_000  # of a rule and a glyph
 _LARGEST_FIGURE = 0.6  # of the page: a larger form is the page itself
 
 
-def read_layer(page: pdfium.PdfPage, number: int, fields: Sequence[Field] = (), has_layers: bool = False) -> Sheet:
+def read_layer(
+    page: pdfium.PdfPage, number: int, fields: Sequence[AnnotationField] = (), has_layers: bool = False
+) -> Sheet:
     """Read the text that a page shows. `fields` are its flattened annotations.
 
     If the sheet's page is marked as scanned, OCR must supply its `garbled` pieces or, without any, all of it.
@@ -65,7 +67,7 @@ def read_layer(page: pdfium.PdfPage, number: int, fields: Sequence[Field] = (), 
     return sheet
 
 
-def _add_fields(sheet: Sheet, fields: Sequence[Field], transform: Transform) -> None:
+def _add_fields(sheet: Sheet, fields: Sequence[AnnotationField], transform: Transform) -> None:
     """Put each field's value in its place, though it is drawn last. The flattened fields are not a figure."""
     boxes = [(Rect(*transform.boxes(field.corners)[0].tolist()), field) for field in fields]
     values = [piece for piece in sheet.pieces if any(field.is_written and box.holds(piece) for box, field in boxes)]

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doc2dial.extraction.models.chunks import ROOT_SLOT, Tokens, pack
+from doc2dial.extraction.models.chunks import ROOT_SLOT, BlockTokens, pack
 
 LENGTH, WINDOW = 12, 4
 
@@ -10,7 +10,7 @@ LENGTH, WINDOW = 12, 4
 def tokens(counts):
     total = sum(counts)
     by_token = np.arange(1, total + 1), np.zeros((total, 4)), np.zeros((total, 2)), np.zeros(total)
-    return Tokens(*by_token, np.cumsum([0, *counts]), np.ones(len(counts)), np.zeros((len(counts), 3)))
+    return BlockTokens(*by_token, np.cumsum([0, *counts]), np.ones(len(counts)), np.zeros((len(counts), 3)))
 
 
 @given(st.lists(st.lists(st.integers(1, LENGTH), min_size=1, max_size=20), min_size=1, max_size=3))

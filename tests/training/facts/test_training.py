@@ -21,7 +21,7 @@ from doc2dial.extraction.models.layout_bert import new_backbone
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.training.facts.generated import generate
 from doc2dial.training.facts.scorers import best_threshold
-from doc2dial.training.facts.tagger import Plan
+from doc2dial.training.facts.tagger import TaggerPlan
 from doc2dial.training.facts.train import train
 from tests.support.facts import facts_in, stated
 
@@ -57,7 +57,7 @@ def test_the_full_size_trains_on_a_pretrained_backbone_from_cues_alone(tmp_path)
     (schema := tmp_path / "fees.toml").write_text('[relations.fee]\ntype = "money"\ncues = ["fee"]')
     (data := tmp_path / "data").mkdir()
     (data / "a.txt").write_text("The fee is $5.")
-    train([data], model := tmp_path / "model", Recipe(str(schema)), Plan(steps=2, backbone=str(backbone)))
+    train([data], model := tmp_path / "model", Recipe(str(schema)), TaggerPlan(steps=2, backbone=str(backbone)))
     assert models_for(model)[0].config.from_cues == ["fees/fee/money/en"]
     assert stated(facts_in("The fee is $9.", str(schema), model=model), "fee") == ["9 USD"]
 
@@ -66,7 +66,7 @@ def test_training_with_nothing_to_learn_is_refused(tmp_path):
     (schema := tmp_path / "notes.toml").write_text('[relations.note]\ncues = ["note"]')
     (tmp_path / "a.txt").write_text("Take note.")
     with pytest.raises(InputError, match="nothing to learn"):
-        train([tmp_path], tmp_path / "model", Recipe(str(schema)), Plan())
+        train([tmp_path], tmp_path / "model", Recipe(str(schema)), TaggerPlan())
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -15,7 +15,7 @@ from doc2dial.extraction.structure import build_document, structure_version
 from doc2dial.extraction.structure.model import SHIPPED, load_model
 from doc2dial.training.structure import network
 from doc2dial.training.structure.examples import examples_of
-from doc2dial.training.structure.plan import Plan, check
+from doc2dial.training.structure.plan import StructurePlan, check
 from doc2dial.training.structure.pretraining import draw_texts, text_of
 from doc2dial.training.structure.run import train_network, train_structure
 
@@ -53,7 +53,10 @@ def test_the_command_teaches_the_shipped_model_a_new_style(tmp_path):
 
 
 def test_the_same_seed_gives_the_same_network(tmp_path):
-    examples, plan = list(examples_of([log(0), log(1), log(2)], 0)), Plan(new=True, pretrain_steps=2, steps=2, batch=1)
+    examples, plan = (
+        list(examples_of([log(0), log(1), log(2)], 0)),
+        StructurePlan(new=True, pretrain_steps=2, steps=2, batch=1),
+    )
     one, other = (train_network(examples, [], tmp_path / name, plan).network.state_dict() for name in "ab")
     assert all(torch.equal(one[name], other[name]) for name in one)
 
@@ -65,7 +68,7 @@ def test_the_full_size_trains_on_a_hugging_face_backbone(tmp_path):
         vocab_size=len(words), hidden_size=8, num_hidden_layers=1, num_attention_heads=1, intermediate_size=8
     )
     (backbone := BertModel(shape)).save_pretrained(tmp_path)
-    plan = Plan(backbone=str(tmp_path), pretrain_steps=1, steps=1, batch=1)
+    plan = StructurePlan(backbone=str(tmp_path), pretrain_steps=1, steps=1, batch=1)
     config, _, model = train_network(list(examples_of([log(0)], 0)), [], tmp_path / "checkpoints", plan)
     before, after = (bert.get_input_embeddings().weight for bert in (backbone, model.encoder.backbone))
     assert (config.chunk_tokens, config.window, config.decoder_layers) == (512, 48, 2)
@@ -97,13 +100,17 @@ def test_heading_selection_masks_each_heading_and_splices_it_on_without_layout()
 
 def test_labels_that_are_not_on_the_pages_are_refused(tmp_path):
     with pytest.raises(InputError, match="Check the labels"):
-        train_structure([log(0)._replace(headings=[Bookmark("Elsewhere", 1, 1)])], tmp_path / "out", Plan())
+        train_structure([log(0)._replace(headings=[Bookmark("Elsewhere", 1, 1)])], tmp_path / "out", StructurePlan())
     assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.parametrize(
     ("plan", "message"),
-    [(Plan(new=True, backbone="bert"), "Give one"), (Plan(layout=False), "add --new"), (Plan(), "holds other files")],
+    [
+        (StructurePlan(new=True, backbone="bert"), "Give one"),
+        (StructurePlan(layout=False), "add --new"),
+        (StructurePlan(), "holds other files"),
+    ],
 )
 def test_a_plan_that_cannot_work_is_refused_at_once(tmp_path, plan, message):
     (tmp_path / "config.json").write_text("{}")
