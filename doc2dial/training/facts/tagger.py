@@ -100,7 +100,8 @@ def _compact(tokenizer: Tokenizer) -> PreTrainedModel:
     rows = tokenizer.get_vocab()
     words = sorted(rows, key=rows.__getitem__)
     backbone = new_backbone(compact_backbone(len(words), _WIDTH, _LAYERS, _HEADS, LENGTH) | {"pad_token_id": None})
-    vectors = Embedder().encode(words)
+    embedder = Embedder()  # its Chinese encoder is multilingual, so all the words share one space
+    vectors = np.array([embedder.encode_question(word, "", chinese=True).vector for word in words])
     axes = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)[0][:, :_WIDTH]
     start = torch.as_tensor(axes * len(words) ** 0.5 * _EMBEDDING_SCALE)
     backbone.get_input_embeddings().get_parameter("weight").data[:, : start.shape[1]] += start
