@@ -11,7 +11,8 @@ from doc2dial.core.numbering import number_of
 from doc2dial.ui.marks import Mark, MarkedPiece, pieces
 
 _MOST_COLUMNS = 4  # with more documents than this, each has a row instead
-_BLOCKS: dict[str, Literal["text", "list", "table"]] = {"paragraph": "text", "item": "list"}
+_BlockKind = Literal["text", "list", "table"]
+_BLOCKS: dict[str, _BlockKind] = {"paragraph": "text", "item": "list"}
 
 
 class ShownLine(NamedTuple):
@@ -26,7 +27,7 @@ class ShownLine(NamedTuple):
 class ShownBlock(NamedTuple):
     """Lines of one kind that follow each other."""
 
-    kind: Literal["text", "list", "table"]
+    kind: _BlockKind
     lines: list[ShownLine]
 
 
@@ -99,10 +100,12 @@ def _quoted(quotation: Quotation, citations: Sequence[Citation], sure: bool) -> 
     # Marking all of a quotation would single out nothing.
     partial = sure and highlight and (highlight.start > quotation.span.start or highlight.end < quotation.span.end)
     lines = [_shown(line, highlight if partial else None) for line in quotation.lines]
-    groups = groupby(lines, key=lambda shown: _BLOCKS.get(shown.line.kind, "table"))
-    return Quoted(
-        quotation, [ShownBlock(kind, list(group)) for kind, group in groups], highlight or quotation.span, sure
-    )
+    blocks = [ShownBlock(kind, list(group)) for kind, group in groupby(lines, key=_block_kind)]
+    return Quoted(quotation, blocks, highlight or quotation.span, sure)
+
+
+def _block_kind(shown: ShownLine) -> _BlockKind:
+    return _BLOCKS.get(shown.line.kind, "table")
 
 
 def _shown(line: QuotedLine, highlight: Span | None) -> ShownLine:

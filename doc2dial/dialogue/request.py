@@ -84,7 +84,7 @@ def _command(context: Context, text: str) -> Request | None:
         last = _repeated(context, state.named, state.comparing)
         if last.intent in (Intent.LIST, Intent.DOCUMENTS, Intent.COMPARE):
             return replace(last, page=state.progress)
-    return intent and Request(intent, text, say, documents=state.named)
+    return Request(intent, text, say, documents=state.named) if intent else None
 
 
 def _choice(context: Context, text: str) -> Request | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from doc2dial.core.answer import Answer, Message, State, Status
+from doc2dial.core.answer import Answer, Citation, Message, Quotation, Row, State, Status
 from doc2dial.core.errors import InputError
 from doc2dial.core.text import is_chinese
 from doc2dial.dialogue.context import Checked, Context, Synonyms, allowed_keys
@@ -78,5 +78,6 @@ def _with_state(context: Context, answer: Answer, state: State) -> Answer:
     discussed = state.named or state.focus or tuple(context.allowed)
     focus = discussed[0] if len(discussed) == 1 else None
     quotations = [*answer.quotations, *(note.quotation for note in answer.notes if note.quotation)]
-    shown = [*answer.keys, *state.choices, focus, *(one.key for one in (*answer.results, *answer.rows, *quotations))]
+    parts: list[Citation | Row | Quotation] = [*answer.results, *answer.rows, *quotations]
+    shown = [*answer.keys, *state.choices, focus, *(part.key for part in parts)]
     return replace(answer, state=state, focus=focus, keys=tuple(sorted({key for key in shown if key})))

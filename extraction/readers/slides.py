@@ -149,7 +149,8 @@ def _table(grid: Any) -> Block:
         [
             GridCell(
                 " ".join(block.text for block in _paragraphs(cell._tc)),
-                *((cell.span_height, cell.span_width) if cell.is_merge_origin else (1, 1)),
+                rows=cell.span_height if cell.is_merge_origin else 1,
+                columns=cell.span_width if cell.is_merge_origin else 1,
                 header=number == 0 and grid.first_row,
             )
             for cell in row.cells

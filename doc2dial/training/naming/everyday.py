@@ -26,7 +26,7 @@ def everyday_words(texts: Iterable[str]) -> dict[str, int]:
 
 def texts_of(labelled: LabelledSet) -> Iterator[str]:
     """Each document's text, after the questions about it from which its name has been taken out."""
-    questions = defaultdict(list)
+    questions: dict[str | None, list[str]] = defaultdict(list)
     for turn in labelled.turns:
         questions[turn.about] += turn.bare[-1:]
     for document in labelled.documents:

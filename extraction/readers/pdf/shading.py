@@ -37,7 +37,8 @@ def shaded_edges(graphics: Graphics, ruled: list[Grid], area: float) -> Floats:
 
 def _within(inner: Floats, outer: Floats) -> Flags:
     """For each pair of an inner and an outer box, whether the first lies in the second."""
-    return ((inner[:, None, :2] >= outer[:, :2] - 1) & (inner[:, None, 2:4] <= outer[:, 2:4] + 1)).all(axis=2)
+    sides = (inner[:, None, :2] >= outer[:, :2] - 1) & (inner[:, None, 2:4] <= outer[:, 2:4] + 1)
+    return np.asarray(sides.all(axis=2))
 
 
 def _is_highlight(box: list[float], ruled: list[Grid]) -> bool:

@@ -36,7 +36,7 @@ def suspects_of(glyphs: Glyphs) -> Suspects:
     if not (
         len(fills) or graphics.pictures or any(min(each.colour.to_bytes(3)) >= 255 - _ALIKE for each in glyphs.styles)
     ):
-        return Suspects(*np.zeros((3, len(centres)), bool), clipped)  # dark text on bare paper
+        return Suspects._make([*np.zeros((3, len(centres)), bool), clipped])  # dark text on bare paper
     handles, types, boxes, ranks = (
         np.concatenate(column) for column in list(zip(*graphics.containers, strict=True))[:4]
     )

@@ -162,7 +162,7 @@ def _in_text_layer(page: pdfium.PdfPage, glyphs: Glyphs, hidden: Flags, suspects
     pictures = np.array([[each.left, each.top, each.right, each.bottom] for each in graphics.pictures]).reshape(-1, 4)
     is_scan = sum(each.width * each.height for each in graphics.pictures) > SCAN_SHARE * np.prod(page.get_size())
     is_outlined = graphics.shapes > OUTLINED_SHAPES and glyphs.unpainted.mean() > 0.5
-    layer = hidden & (glyphs.unpainted | is_scan)
+    layer: Flags = hidden & (glyphs.unpainted | is_scan)
     if not is_outlined:
         layer &= ~suspects.under_shape
         layer[layer] = inside(centres_of(glyphs)[layer], pictures).any(axis=1)
