@@ -19,8 +19,8 @@ from doc2dial.retrieval.search import Match, Ranking, rank
 from doc2dial.retrieval.spans import reader
 from doc2dial.retrieval.spans.quoting import quote
 
-SURE = 0.5  # the confidence from which a reply is shown as the answer
-CLOSE = 0.05  # and from which the closest clauses are worth quoting
+SURE = 0.6  # the confidence from which a reply is shown as the answer
+CLOSE = 0.15  # and from which the closest clauses are worth quoting
 _ROOM_WHEN_UNSURE = 1.3
 _AVERAGED = ("logit", "turn.late", "followed.late", "turn.cosine", "followed.cosine")
 

@@ -13,6 +13,7 @@ from doc2dial.dialogue.context import Context
 from doc2dial.retrieval.passages import table_at
 
 _LINE = re.compile(r".+")
+_ONE_LETTER_WORD = re.compile(r"[AI] ")  # it opens a sentence, though a heading might be numbered so
 _LEAST_SHARE = 0.25  # of the room: a cut after fewer letters is made within a sentence instead
 
 
@@ -85,7 +86,8 @@ def _kind(section: Section, line: Span) -> tuple[Literal["paragraph", "item", "h
     table = table_at(section, line.start)
     cells = [cell for cell in table if cell.start < line.end and cell.end > line.start]
     if not cells:
-        return "item" if number_of(line.of(section.text)) else "paragraph", ()
+        words = line.of(section.text)
+        return "item" if number_of(words) and not _ONE_LETTER_WORD.match(words) else "paragraph", ()
     columns = [""] * max(cell.column + cell.columns for cell in table)
     for cell in cells:
         columns[cell.column] = section.text[max(cell.start, line.start) : min(cell.end, line.end)]
