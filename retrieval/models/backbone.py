@@ -34,8 +34,11 @@ class Backbone:
         self.revision = folder.name[:12]
         self._tokenizer = Tokenizer.from_file(str(generated(f"tokenizer-{self.revision}.json", self._write_tokenizer)))
         self._vectors = np.load(generated(f"words-{self.revision}.npy", self._write_vectors), mmap_mode="r")
-        bert = [self._tokenizer.token_to_id(token) for token in ("[CLS]", "[SEP]")]
-        self.opening, self.separator = (0, 2) if None in bert else bert
+        opening, separator = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        if opening is None or separator is None:
+            opening, separator = 0, 2  # XLM-R's <s> and </s>
+        self.opening: int = opening
+        self.separator: int = separator
 
     def tokenise(self, text: str) -> Encoding:
         """The tokens of the text in Simplified Chinese, with offsets that hold for `text`."""

@@ -211,5 +211,5 @@ def _quotes(reply: str, text: str) -> bool:
 
 
 def _share(values: Numbers, best: Numbers | np.float32) -> Numbers:
-    share: Numbers = values / np.maximum(best, 1e-6)
+    share: Numbers = np.divide(values, np.maximum(best, 1e-6))
     return share

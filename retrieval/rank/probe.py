@@ -1,6 +1,6 @@
 """A query's terms and vectors, worked out once for all the passages that it is held against."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
@@ -43,7 +43,7 @@ class Probe:
 
 
 def _views(query: Query) -> dict[str, Mapping[str, float]]:
-    history: dict[str, float] = Counter()
+    history: dict[str, float] = defaultdict(float)
     for texts in (query.questions, query.replies):
         for back, text in enumerate(texts[:_TURNS_REMEMBERED]):
             for term in _terms(text):

@@ -117,7 +117,7 @@ def _referred_to(one: Candidate, ranking: Ranking) -> Candidate | None:
     """The likeliest table row under a heading that the passage mentions, as in "see the Table of Benefits"."""
     text = letters(one.text)
     for row in np.argsort(-ranking.probabilities, kind="stable").tolist():
-        other = ranking.candidates[row]
+        other: Candidate = ranking.candidates[row]
         if other.key == one.key and other.section is not one.section and table_at(other.section, other.span.start):
             headings = (letters(heading).lstrip("0123456789") for heading in other.section.path)
             if any(len(heading.encode()) >= _REFERENCE_LETTERS and heading in text for heading in headings):

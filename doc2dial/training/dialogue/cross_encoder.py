@@ -84,6 +84,6 @@ def _loss(model: CrossEncoder, groups: Sequence[Contrast]) -> Tensor:
         logits[positions] = model(*inputs(backbone(), [pairs[at] for at in positions], logits.device))
     losses = [
         torch.cat([own, own.new_zeros(1)]).logsumexp(0) - own[0] * group.answered
-        for group, own in zip(groups, logits.split([len(group.passages) for group in groups]), strict=True)
+        for group, own in zip(groups, torch.split(logits, [len(group.passages) for group in groups]), strict=True)
     ]
     return torch.stack(losses).mean()

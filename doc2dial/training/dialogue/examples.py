@@ -80,7 +80,7 @@ def _after_draft_reply(corpus: MemoryCorpus, query: Query, ranking: Ranking) -> 
     """The context after a reply by late interaction alone, which is right or wrong about as often as ours will be."""
     columns = ranking.columns
     scores = columns["turn.late"] + columns["followed.late"] + columns["in_focus"] / 10 + columns["turn.name"] / 2
-    quotations = quote(replace(ranking, probabilities=softmax(_DRAFT_SCALE * scores)))
+    quotations = quote(replace(ranking, probabilities=softmax((_DRAFT_SCALE * scores).astype(np.float32))))
     reply = "\n".join(span.of(corpus.document(key).sections[section].text) for key, section, span in quotations)
     return Query("", replies=(reply, *query.replies), focus=frozenset(one.key for one in quotations))
 

@@ -118,7 +118,7 @@ def _shortlisted(example: Example) -> Group | None:
 def _trial(example: Example, options: Options) -> Trial:
     ranking = example.ranking
     best, quotations = ranking.candidates[ranking.order[0]], quote(ranking)
-    first = any(ranking.candidates[row].section is best.section for row in np.flatnonzero(example.relevant))
+    first = any(ranking.candidates[row].section is best.section for row in np.flatnonzero(example.relevant).tolist())
     quoted = bool((example.relevant & is_quoted(ranking, quotations)).any())
     finding = read_best(example.query, ranking, quotations, options)
     return Trial(example, first, quoted, grounds(ranking, quotations, finding))

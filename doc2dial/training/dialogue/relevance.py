@@ -39,7 +39,7 @@ class Split:
 
         All of a section's do where the label only marks the section: by its length, or by a heading and no words.
         """
-        found = np.zeros(len(self.spans), bool)
+        found: NDArray[np.bool_] = np.zeros(len(self.spans), bool)
         if gold is None or not gold.names(self.document.source):
             return found
         for answer in filter(None, map(letters, gold.spans)):
@@ -50,7 +50,7 @@ class Split:
         if gold.headings is None and gold.longest is None:
             return found
         right = [gold.holds(self.document.source, one.path, one.text) for one in self.document.sections]
-        headed = np.array([right[passage.section] for passage in self.spans])
+        headed: NDArray[np.bool_] = np.array([right[passage.section] for passage in self.spans])
         if gold.headings is None:
             return found | headed
         return found & headed if (found & headed).any() else headed

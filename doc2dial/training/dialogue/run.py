@@ -9,7 +9,7 @@ from doc2dial.retrieval.models.embedding import BRIDGE, LANGUAGES, Embedder
 from doc2dial.retrieval.options import Options
 from doc2dial.training.dialogue.cross_encoder import train_cross_encoder
 from doc2dial.training.dialogue.encoders import fit_bridge, train_encoder
-from doc2dial.training.dialogue.examples import examples_of
+from doc2dial.training.dialogue.examples import Example, examples_of
 from doc2dial.training.dialogue.ranker import figures, fit_ranker
 from doc2dial.training.dialogue.sets import LabelledSet
 
@@ -31,7 +31,7 @@ def train_search(sets: Sequence[LabelledSet], out: Path, report: Callable[[str],
         embedder = _encoders(tuning, FIRST_PASSES, out / _WORK)
         if not (out / cross_encoder.SHIPPED.name / "model.safetensors").exists():
             train_cross_encoder(tuning, embedder, CROSS_ENCODER_TURNS, out / cross_encoder.SHIPPED.name)
-    examples = []
+    examples: list[Example] = []
     for labelled in sets:
         report(f"Searching {labelled.name}")
         examples += examples_of(labelled, embedder)

@@ -11,9 +11,10 @@ from torch.nn import functional
 
 from doc2dial.core.errors import InputError
 from doc2dial.retrieval.models.backbone import backbone
+from doc2dial.retrieval.models.inputs import Mark
 from doc2dial.retrieval.models.networks import Reader
 from doc2dial.retrieval.models.transformer import IMPOSSIBLE, Adapters
-from doc2dial.retrieval.spans.prompts import HEADING_TOKENS, TURN_TOKENS, WINDOW_TOKENS, Mark, prompt, tokens_of
+from doc2dial.retrieval.spans.prompts import HEADING_TOKENS, TURN_TOKENS, WINDOW_TOKENS, prompt, tokens_of
 from doc2dial.training.loop import Batch, Schedule, fit, step_of
 from doc2dial.training.reader.examples import Example, examples
 from doc2dial.training.reader.labels import read_labelled
