@@ -20,7 +20,8 @@ from tempfile import TemporaryDirectory
 
 from doc2dial.library import Library, Stage
 
-_FILES, _CHANGED = 12, 6
+_FILES = 12
+_CHANGED = 6
 _JOBS = ("ingest", "ingest", Stage.READING.value, Stage.VECTORS.value)
 
 

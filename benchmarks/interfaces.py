@@ -21,7 +21,8 @@ import pypdfium2
 from benchmarks.processes import DOC2DIAL, served, timed
 from doc2dial.library import Library
 
-_QUESTION, _CALLS = "How soon must I report a claim?", 5
+_QUESTION = "How soon must I report a claim?"
+_CALLS = 5
 
 Figures = dict[str, object]
 

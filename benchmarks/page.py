@@ -32,9 +32,13 @@ from doc2dial.core.text import is_chinese
 from doc2dial.library import Library
 
 _FACTOR, _ALLOWANCE_MS = 1.5, 200  # the target: within so many times the engine's time, plus so much
-_MEASURED, _PATIENCE_MS = 10, 600_000
+_MEASURED = 10
+_PATIENCE_MS = 600_000
 _FONTS = {"#": ("Helvetica-Bold", 20), "##": ("Helvetica-Bold", 14), "###": ("Helvetica-Bold", 11)}
-_TOP, _BOTTOM, _LEFT, _LINE_CHARACTERS = 770, 90, 72, 88
+_TOP = 770
+_BOTTOM = 90
+_LEFT = 72
+_LINE_CHARACTERS = 88
 _MANUAL = "Omnibus Service Manual"
 _TURN = """async (question) => {
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));

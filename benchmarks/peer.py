@@ -13,7 +13,10 @@ from typing import Any
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-CANDIDATES, FUSION, CHUNK_CHARACTERS, QUERY_CHARACTERS = 20, 60, 1000, 300
+CANDIDATES = 20
+FUSION = 60
+CHUNK_CHARACTERS = 1000
+QUERY_CHARACTERS = 300
 
 Job = Callable[[], object]
 

@@ -27,7 +27,8 @@ from doc2dial.library import Library
 
 Figures = dict[str, object]
 
-_PAGES_A_DOCUMENT, _CONVERSATIONS = 20, 50
+_PAGES_A_DOCUMENT = 20
+_CONVERSATIONS = 50
 _SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
 _CHARACTERS = "安邦昌达恩福光华吉佳锦康乐隆茂宁鹏祺荣瑞顺泰旺祥欣鑫益永裕悦泽臻"
 

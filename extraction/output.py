@@ -39,9 +39,11 @@ def _paragraphs(document: Document) -> Iterator[str]:
             yield f"{'#' * min(len(section.path) + 1, _DEEPEST)} {_escaped(section.heading)}"
         position = 0
         for cells in filter(None, section.tables):
-            yield from _lines(section.text[position : min(cell.start for cell in cells)])
+            # Whole lines: the break beside an empty first or last cell belongs to no cell.
+            start = section.text.rfind("\n", 0, min(cell.start for cell in cells)) + 1
+            yield from _lines(section.text[position:start])
             yield _table(section.text, cells)
-            position = max(cell.end for cell in cells)
+            position = f"{section.text}\n".find("\n", min(max(cell.end for cell in cells), len(section.text)))
         yield from (
             line for line in _lines(section.text[position:]) if section.path or line != _escaped(document.title)
         )

@@ -6,14 +6,14 @@ from pathlib import Path
 import torch
 
 from doc2dial.core.onnx import export_onnx, quantise
-from doc2dial.retrieval.models.inputs import Mark, TokenRole
+from doc2dial.retrieval.models.inputs import ReaderMark, TokenRole
 from doc2dial.retrieval.models.networks import CrossEncoder, Encoder, Reader
 
 _EXAMPLE_TOKENS = 7
 _NETWORKS = {
     "encoder": (Encoder, len(TokenRole), ["vector", "tokens", "weights"]),
     "cross-encoder": (CrossEncoder, len(TokenRole), ["logit"]),
-    "reader": (Reader, len(Mark), ["spans", "answerable"]),
+    "reader": (Reader, len(ReaderMark), ["spans", "answerable"]),
 }
 
 

@@ -23,7 +23,7 @@ class TokenRole(IntEnum):
     EARLIER = 2  # the question before
 
 
-class Mark(IntEnum):
+class ReaderMark(IntEnum):
     """What the reader is told of a token besides its text."""
 
     QUESTION = 0

@@ -7,7 +7,7 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
-from doc2dial.retrieval.models.inputs import Mark, TokenRole
+from doc2dial.retrieval.models.inputs import ReaderMark, TokenRole
 from doc2dial.retrieval.models.transformer import Adapters, Transformer
 
 _PAIR_WIDTH = 32
@@ -69,7 +69,7 @@ class Reader(Transformer):
         super().__init__(folder, adapters)
         width = self.width
         self.score = _classifier(folder, width)
-        self.marks = nn.Parameter(torch.zeros(len(Mark), width))
+        self.marks = nn.Parameter(torch.zeros(len(ReaderMark), width))
         self.ends = nn.Sequential(
             nn.Linear(2 * width, width // 2), nn.GELU(), nn.Linear(width // 2, 2 + 2 * _PAIR_WIDTH)
         )

@@ -11,7 +11,7 @@ from doc2dial.core.answer import Message
 from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned, sentences, trimmed
 from doc2dial.retrieval.models.backbone import backbone
-from doc2dial.retrieval.models.inputs import Mark
+from doc2dial.retrieval.models.inputs import ReaderMark
 from doc2dial.retrieval.terms import terms
 
 QUESTION_TOKENS = 56
@@ -70,20 +70,20 @@ def prompt(question: ReaderQuestion, heading: str, text: str) -> Prompt:
     first = len(tokens) - len(body) - 1
     in_question, in_body = slice(1, 1 + len(asked)), slice(first, -1)
 
-    marks = np.zeros((len(tokens), len(Mark)), np.float32)
-    marks[in_question, Mark.QUESTION] = 1
-    marks[in_question.stop : in_question.stop + len(before), Mark.HISTORY] = 1
-    marks[first - len(title) : first, Mark.HEADING] = 1
+    marks = np.zeros((len(tokens), len(ReaderMark)), np.float32)
+    marks[in_question, ReaderMark.QUESTION] = 1
+    marks[in_question.stop : in_question.stop + len(before), ReaderMark.HISTORY] = 1
+    marks[first - len(title) : first, ReaderMark.HEADING] = 1
     offsets = np.array([trimmed(text, *span) for span in body.offsets], np.intp).reshape(-1, 2)
     shown = question.text[-_SURROUNDING_CHARACTERS:]
-    marks[in_question, Mark.MATCHES] = _matches(shown, asked.offsets, f"{heading}\n{text}")
-    marks[in_body, Mark.MATCHES] = _matches(text, body.offsets, shown)
+    marks[in_question, ReaderMark.MATCHES] = _matches(shown, asked.offsets, f"{heading}\n{text}")
+    marks[in_body, ReaderMark.MATCHES] = _matches(text, body.offsets, shown)
     if asked.ids and body.ids:
         cosines = _unit_vectors(asked.ids) @ _unit_vectors(body.ids).T
-        marks[in_question, Mark.RESEMBLES], marks[in_body, Mark.RESEMBLES] = cosines.max(1), cosines.max(0)
+        marks[in_question, ReaderMark.RESEMBLES], marks[in_body, ReaderMark.RESEMBLES] = cosines.max(1), cosines.max(0)
     replies = [turn for role, turn in history if role == "assistant"]
-    marks[in_body, Mark.SAID_LAST] = _echoes(body.ids, replies[-1:])
-    marks[in_body, Mark.SAID_EARLIER] = _echoes(body.ids, replies[:-1])
+    marks[in_body, ReaderMark.SAID_LAST] = _echoes(body.ids, replies[-1:])
+    marks[in_body, ReaderMark.SAID_EARLIER] = _echoes(body.ids, replies[:-1])
     _mark_boundaries(marks[in_body], text, offsets)
     return Prompt(tokens, marks, first, offsets)
 
@@ -126,9 +126,9 @@ def _mark_boundaries(marks: NDArray[np.float32], text: str, offsets: NDArray[np.
     for start, end in sentences(text):
         first, last = tokens_of(offsets, Span(start, end))
         if first <= last:
-            marks[first, Mark.OPENS_SENTENCE] = marks[last, Mark.CLOSES_SENTENCE] = 1
-            marks[first, Mark.OPENS_LINE] = text[:start].rstrip(" \t")[-1:] in "\n"
-            marks[last, Mark.CLOSES_LINE] = text[end:].lstrip(" \t")[:1] in "\n"
+            marks[first, ReaderMark.OPENS_SENTENCE] = marks[last, ReaderMark.CLOSES_SENTENCE] = 1
+            marks[first, ReaderMark.OPENS_LINE] = text[:start].rstrip(" \t")[-1:] in "\n"
+            marks[last, ReaderMark.CLOSES_LINE] = text[end:].lstrip(" \t")[:1] in "\n"
 
 
 def tokens_of(offsets: NDArray[np.intp], span: Span) -> tuple[int, int]:

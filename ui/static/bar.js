@@ -15,7 +15,7 @@ export async function start(element, server) {
   let conversation = null; // the Chat link leads back to it
   const follow = () => {
     const view = route().view === "chat" ? "chat" : "library";
-    document.querySelector("#app").dataset.view = view;
+    document.querySelector("#app")?.setAttribute("data-view", view); // a page that is being left is empty
     for (const link of element.querySelectorAll("nav a")) {
       link.ariaCurrent = link.dataset.view === view ? "page" : null;
       if (link.dataset.view === "chat") link.setAttribute("href", address({ view: "chat", conversation }));

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from doc2dial.core.errors import InputError
 from doc2dial.retrieval.models.backbone import backbone
-from doc2dial.retrieval.models.inputs import Mark
+from doc2dial.retrieval.models.inputs import ReaderMark
 from doc2dial.retrieval.models.networks import Reader
 from doc2dial.retrieval.models.transformer import IMPOSSIBLE, Adapters
 from doc2dial.retrieval.spans.prompts import HEADING_TOKENS, TURN_TOKENS, WINDOW_TOKENS, prompt, tokens_of
@@ -75,7 +75,7 @@ def _arrays(batch: Sequence[Example]) -> Batch:
     prompts = [prompt(example.question, example.heading, example.text) for example in batch]
     length = -(-max(len(shown.tokens) for shown in prompts) // _LENGTH_STEP) * _LENGTH_STEP
     tokens = np.full((len(batch), length), _PADDING)
-    marks = np.zeros((len(batch), length, len(Mark)), np.float32)
+    marks = np.zeros((len(batch), length, len(ReaderMark)), np.float32)
     inside, right = np.zeros((len(batch), length), bool), np.zeros((len(batch), length, length), bool)
     for row, (example, shown) in enumerate(zip(batch, prompts, strict=True)):
         tokens[row, : len(shown.tokens)], marks[row, : len(shown.tokens)] = shown.tokens, shown.marks

@@ -10,7 +10,7 @@ from doc2dial.retrieval.models.export import export
 from doc2dial.retrieval.models.inputs import TokenRole
 from doc2dial.retrieval.models.networks import CrossEncoder, Encoder, Reader
 from doc2dial.retrieval.models.transformer import Adapters
-from doc2dial.retrieval.spans.prompts import Mark
+from doc2dial.retrieval.spans.prompts import ReaderMark
 
 WIDTH = 32
 
@@ -35,7 +35,7 @@ def reader(original):
 
 
 def inputs(length):
-    return torch.randn(1, length, WIDTH), torch.rand(1, length, len(Mark))
+    return torch.randn(1, length, WIDTH), torch.rand(1, length, len(ReaderMark))
 
 
 def test_the_untrained_cross_encoder_scores_as_transformers_does(original):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from doc2dial.core.answer import Message
 from doc2dial.retrieval.models.backbone import backbone
-from doc2dial.retrieval.spans.prompts import WINDOW_TOKENS, Mark, ReaderQuestion, prompt, windows
+from doc2dial.retrieval.spans.prompts import WINDOW_TOKENS, ReaderMark, ReaderQuestion, prompt, windows
 from doc2dial.retrieval.spans.reader import read
 
 BICYCLE = (
@@ -83,5 +83,5 @@ def test_what_was_said_and_what_was_asked_are_marked():
         offsets = shown.offsets[shown.marks[shown.first : -1, mark] > 0]
         return BICYCLE[offsets[0, 0] : offsets[-1, 1]]
 
-    assert words(Mark.SAID_LAST) == history[0].content
-    assert words(Mark.MATCHES) == "cancel"
+    assert words(ReaderMark.SAID_LAST) == history[0].content
+    assert words(ReaderMark.MATCHES) == "cancel"
