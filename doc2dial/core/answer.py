@@ -28,6 +28,16 @@ class Finding(StrEnum):
     NOT_STATED = "not_stated"
 
 
+class AnswerType(StrEnum):
+    """The kind of short answer that a column of a review table wants."""
+
+    TEXT = "text"
+    YES_NO = "yes_no"
+    AMOUNT = "amount"  # money or a percentage
+    PERIOD = "period"
+    DATE = "date"
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     role: Literal["user", "assistant"]

@@ -1,0 +1,41 @@
+import pytest
+
+from doc2dial.core.answer import AnswerType, Finding
+from doc2dial.dialogue.columns import fill_cell
+from doc2dial.dialogue.context import Context
+from tests.support.corpus import corpus_of, policy_of
+
+
+@pytest.fixture(scope="module")
+def context(tmp_path_factory):
+    policy = policy_of(
+        "Ashgrove Policy",
+        ("Kites", "Report a lost kite within 14 days, and we pay up to $250 for it."),
+        ("What we do not cover", "Damage to sails."),
+        ("Ferries", "Ferry cover ends on 30 June 2031."),
+    )
+    return Context(corpus_of([policy], tmp_path_factory.mktemp("columns")), frozenset([1]))
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted", "value", "normal"),
+    [
+        ("lost kite", AnswerType.AMOUNT, "$250", "250 USD"),
+        ("lost kite", AnswerType.PERIOD, "14 days", "14 days"),
+        ("ferry cover", AnswerType.DATE, "30 June 2031", "2031-06-30"),
+        ("lost kite", AnswerType.YES_NO, "yes", "yes"),
+        ("damage to sails", AnswerType.YES_NO, "no", "no"),
+    ],
+)
+def test_a_cell_has_a_value_of_the_columns_type(context, question, wanted, value, normal):
+    cell = fill_cell(context, 1, question, wanted)
+    assert (cell.finding, cell.value, cell.normals) == (Finding.STATED, value, (normal,))
+
+
+def test_a_clause_without_such_a_value_is_unsure(context):
+    cell = fill_cell(context, 1, "damage to sails", AnswerType.AMOUNT)
+    assert (cell.finding, cell.value, context.text(cell.excerpts[0])) == (Finding.UNSURE, "", "Damage to sails.")
+
+
+def test_a_silent_document_states_nothing(context):
+    assert fill_cell(context, 1, "balloon repairs").finding is Finding.NOT_STATED
