@@ -54,6 +54,8 @@ class Fact:
     `object` is the shortest span worth marking, `clause` the sentence around it, `value` the normal form.
     The spans index the section's text, or its heading if `in_heading`.
     `corrected` means that a person entered it, so its value may differ from its words.
+    `about` is what the value applies to, in the document's words: the illness of a waiting period, or who gives a
+    notice. It may come from a heading or a table's row, and is empty where the value applies in general.
     """
 
     subject: str
@@ -66,6 +68,7 @@ class Fact:
     condition: Span | None = None
     in_heading: bool = False
     corrected: bool = False
+    about: str = ""
 
     def words(self, section: Section, span: Span) -> str:
         """The text of one of this fact's spans."""
@@ -76,8 +79,10 @@ class Fact:
         return section.page if self.in_heading else section.page_at(self.object.start)
 
     def summary(self, words: str, condition: str | None) -> str:
-        """On one line: its value, or else its object's `words`, with any condition in brackets."""
-        return " ".join(((self.value or words) + (f" ({condition})" if condition else "")).split())
+        """On one line: its value, or else its object's `words`, then in brackets what it is about and any condition."""
+        shown, condition = " ".join((self.value or words).split()), " ".join((condition or "").split())
+        about = "" if self.about in condition or self.about in shown else self.about
+        return f"{shown} ({'; '.join(filter(None, (about, condition)))})" if about or condition else shown
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,14 @@ from doc2dial.core.records import Edition, Failure, StatedFact
 
 
 class FactJson(TypedDict):
-    """`object` is the shortest span worth marking, `clause` the sentence around it, and `value` its normal form."""
+    """`object` is the shortest span worth marking, `clause` the sentence around it, and `value` its normal form.
+
+    `about` is what the value applies to, such as the illness of a waiting period.
+    """
 
     subject: str
     relation: str
+    about: str | None
     object: str
     clause: str
     condition: str | None
@@ -127,6 +131,7 @@ def _fact_json(stated: StatedFact) -> FactJson:
     return {
         "subject": stated.subject,
         "relation": fact.relation,
+        "about": fact.about or None,
         "object": stated.object,
         "clause": stated.clause,
         "condition": stated.condition,
