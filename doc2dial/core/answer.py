@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from doc2dial.core.document import Span
 
+LineKind = Literal["paragraph", "item", "header", "row"]
+
 
 class Status(StrEnum):
     ANSWERED = "answered"
@@ -74,7 +76,7 @@ class QuotedLine:
     A row, and the header above it, also has its `cells`. `after_gap` means that text before the line was left out.
     """
 
-    kind: Literal["paragraph", "item", "header", "row"]
+    kind: LineKind
     text: str
     span: Span
     cells: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict  # pydantic refuses the standard library's before Python 3.12
 
-from doc2dial.core.answer import Answer, Citation, Quotation, Row
+from doc2dial.core.answer import Answer, Citation, Finding, LineKind, Quotation, Row, Stance, Status
 
 
 class HighlightJson(TypedDict):
@@ -24,13 +24,13 @@ class CitationJson(TypedDict):
     page: int
     text: str
     highlight: HighlightJson | None
-    stance: str | None
+    stance: Stance | None
 
 
 class LineJson(TypedDict):
     """`kind` is "paragraph", "item", "header" or "row". The last two have `cells`."""
 
-    kind: str
+    kind: LineKind
     text: str
     start: int
     end: int
@@ -58,9 +58,9 @@ class RowJson(TypedDict):
     key: int | None
     title: str
     topic: str
-    finding: str
+    finding: Finding
     value: str
-    stance: str | None
+    stance: Stance | None
     quotations: list[QuotationJson]
     confidence: float | None
     result: int | None
@@ -74,7 +74,7 @@ class EntryJson(TypedDict):
 class AnswerJson(TypedDict):
     """`status` is "answered", "clarify" or "not_found". `reply` says in plain text what the other fields say."""
 
-    status: str
+    status: Status
     reply: str
     confidence: float | None
     checked: bool
@@ -92,7 +92,7 @@ class AnswerJson(TypedDict):
 
 def answer_json(answer: Answer) -> AnswerJson:
     return {
-        "status": answer.status.value,
+        "status": answer.status,
         "reply": answer.reply,
         "confidence": _rounded(answer.confidence),
         "checked": answer.checked,
@@ -123,7 +123,7 @@ def citation_json(citation: Citation) -> CitationJson:
         "page": citation.page,
         "text": citation.text,
         "highlight": {"text": span.of(citation.text), "start": span.start, "end": span.end} if span else None,
-        "stance": citation.stance.value if citation.stance else None,
+        "stance": citation.stance,
     }
 
 
@@ -153,9 +153,9 @@ def _row_json(row: Row) -> RowJson:
         "key": row.key,
         "title": row.title,
         "topic": row.topic,
-        "finding": row.finding.value,
+        "finding": row.finding,
         "value": row.value,
-        "stance": row.stance.value if row.stance else None,
+        "stance": row.stance,
         "quotations": [_quotation_json(quotation) for quotation in row.quotations],
         "confidence": _rounded(row.confidence),
         "result": row.result,

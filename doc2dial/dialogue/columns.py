@@ -8,8 +8,9 @@ from doc2dial.core.schema import ValueType
 from doc2dial.core.text import is_chinese
 from doc2dial.core.values import find_values
 from doc2dial.dialogue.context import Context
-from doc2dial.dialogue.handlers.cells import ComparisonCell, read_cell
+from doc2dial.dialogue.handlers.cells import ComparisonCell, read_cell, stated_cells
 from doc2dial.dialogue.language import Speech
+from doc2dial.dialogue.relations import relations_of
 from doc2dial.dialogue.request import Intent, Request
 from doc2dial.dialogue.stance import stance_of
 
@@ -22,12 +23,18 @@ _VALUE_TYPES = {
 }
 
 
-def fill_cell(context: Context, key: int, question: str, wanted: AnswerType = AnswerType.TEXT) -> ComparisonCell:
+def fill_cell(
+    context: Context, key: int, question: str, wanted: AnswerType = AnswerType.TEXT, relation: str | None = None
+) -> ComparisonCell:
     """Answer the question from the document with this key. The conversation's state is ignored.
 
     A stated cell always has a `value`. Where the clause holds no value of the wanted type, the cell is unsure.
+    With the name of a `relation`, the document's stored facts of it answer if there are any.
     """
     request = Request(Intent.QUESTION, question, Speech(is_chinese(question)), topic=question, documents=(key,))
+    stored = next((one for one in relations_of(context.corpus, [key]) if one.name == relation), None)
+    if stored and (cell := stated_cells(context, request.say, stored, [key]).get(key)):
+        return replace(cell, value=cell.value or " ".join(" ".join(map(context.text, cell.excerpts)).split()))
     cell = read_cell(replace(context, state=State()), request, key, question)
     if cell.finding is not Finding.STATED:
         return cell

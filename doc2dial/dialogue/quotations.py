@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Literal
 
-from doc2dial.core.answer import Excerpt, Quotation, QuotedLine
+from doc2dial.core.answer import Excerpt, LineKind, Quotation, QuotedLine
 from doc2dial.core.document import Section, Span
 from doc2dial.core.numbering import number_of
 from doc2dial.core.text import letters, sentences, trimmed
@@ -81,7 +80,7 @@ def _lines(section: Section, spans: Sequence[Span]) -> Iterator[QuotedLine]:
                 end = line.end
 
 
-def _kind(section: Section, line: Span) -> tuple[Literal["paragraph", "item", "header", "row"], tuple[str, ...]]:
+def _kind(section: Section, line: Span) -> tuple[LineKind, tuple[str, ...]]:
     """What kind of line this is, with the text of each column if it is a table's row."""
     table = table_at(section, line.start)
     cells = [cell for cell in table if cell.start < line.end and cell.end > line.start]

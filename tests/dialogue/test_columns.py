@@ -39,3 +39,9 @@ def test_a_clause_without_such_a_value_is_unsure(context):
 
 def test_a_silent_document_states_nothing(context):
     assert fill_cell(context, 1, "balloon repairs").finding is Finding.NOT_STATED
+
+
+def test_a_relations_column_takes_the_stored_facts(samples):
+    key = next(key for key, one in samples.listings.items() if one.title.startswith("Tidewell"))
+    cell = fill_cell(Context(samples, frozenset([key])), key, "Grace period", relation="grace_period")
+    assert (cell.value, cell.normals) == ("45 days", ("45 days",))
