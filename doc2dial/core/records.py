@@ -30,6 +30,7 @@ class Edition(Listing):
     duplicate: bool
     current_key: int | None
     upload_folder: str | None = None
+    tags: tuple[str, ...] = ()
 
     @property
     def path(self) -> str | None:

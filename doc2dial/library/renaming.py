@@ -1,14 +1,13 @@
 """An admin's changes to what a document is called."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
 
 from doc2dial.core.document import Identity
 from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.core.filters import validated_date
 from doc2dial.core.records import Edition
 from doc2dial.core.text import letters
 from doc2dial.library.access import Access
@@ -17,7 +16,6 @@ from doc2dial.store.names import Renaming
 
 _LONGEST_NAME = 200
 _MOST_ALIASES = 50
-_DATE = re.compile(r"([12]\d{3})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 
 
 def rename(
@@ -34,7 +32,7 @@ def rename(
     given = {
         "name": name and _name(name),
         "publisher": publisher and _name(publisher),
-        "date": issued and _date(issued),
+        "date": issued and validated_date(issued),
     }
     changes = {field: value for field, value in given.items() if value is not None and value != getattr(shown, field)}
     wanted = None if aliases is None else _aliases(aliases)
@@ -85,13 +83,3 @@ def _name(text: str) -> str:
     if not letters(name) or any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise InputError("A name must have a letter or a digit, and no control characters.")
     return name
-
-
-def _date(text: str) -> str:
-    match = _DATE.fullmatch(text.strip())
-    try:
-        if match and date(*(int(part or 1) for part in match.groups())):
-            return match[0]
-    except ValueError:
-        pass
-    raise InputError(f"{text[:_LONGEST_NAME]} is not a date. Write it as 2024, 2024-05 or 2024-05-20.")

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Select, exists, func, or_, select
+from sqlalchemy import Connection, Row, Select, exists, func, or_, select
 
 from doc2dial.core.answer import Answer, Status
+from doc2dial.core.filters import Filter
 from doc2dial.store.codec import as_builtins
 from doc2dial.store.tables.base import among
 from doc2dial.store.tables.conversations import citations, conversations, turns
@@ -27,6 +28,7 @@ class StoredConversation:
     pinned: int | None
     start: int
     updated_at: datetime
+    document_filter: Filter = field(default_factory=Filter)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,18 +49,21 @@ def _turns(connection: Connection, query: Select[Any]) -> list[StoredTurn]:
     return [StoredTurn(**{**row, "answer": msgspec.convert(row["answer"], Answer)}) for row in rows]
 
 
+def _conversation(row: Row[Any]) -> StoredConversation:
+    return StoredConversation(**{**row._mapping, "document_filter": msgspec.convert(row.document_filter or {}, Filter)})
+
+
 def get(connection: Connection, conversation: str, owners: Collection[str]) -> StoredConversation | None:
     query = conversations.select().where(conversations.c.id == conversation, conversations.c.owner.in_(owners))
     row = connection.execute(query).first()
-    return StoredConversation(*row) if row else None
+    return _conversation(row) if row else None
 
 
 def owned_by(connection: Connection, owners: Collection[str], limit: int | None) -> list[StoredConversation]:
     """These owners' conversations that have a turn, latest first."""
     query = conversations.select().where(conversations.c.owner.in_(owners), conversations.c.title != "")
     return [
-        StoredConversation(*row)
-        for row in connection.execute(query.order_by(conversations.c.updated_at.desc()).limit(limit))
+        _conversation(row) for row in connection.execute(query.order_by(conversations.c.updated_at.desc()).limit(limit))
     ]
 
 

@@ -3,7 +3,17 @@
 No table has a sequence: numbers come from `library.last_number`, so rows copy between databases as they are.
 """
 
-from doc2dial.store.tables import accounts, activity, conversations, corrections, documents, names, review
+from doc2dial.store.tables import (
+    accounts,
+    activity,
+    conversations,
+    corrections,
+    documents,
+    names,
+    review,
+    review_tables,
+    tags,
+)
 from doc2dial.store.tables.base import metadata
 
 __all__ = [
@@ -17,7 +27,9 @@ __all__ = [
     "metadata",
     "names",
     "review",
+    "review_tables",
+    "tags",
 ]
 
-REVISION = "0006"
+REVISION = "0007"
 REVISION_TABLE = "doc2dial_revision"

@@ -13,6 +13,7 @@ conversations = Table(
     Column("pinned", BigInteger),
     Column("start", Integer, nullable=False),
     Column("updated_at", Moment, nullable=False),
+    Column("document_filter", JSON),
     Index(None, "owner", "updated_at"),
 )
 

@@ -111,6 +111,7 @@ facts = Table(
     Column("condition", Words),
     Column("searchable", Words, nullable=False),
     Column("corrected", Boolean, nullable=False),
+    Column("about", Words),
     Index(None, "relation", "key"),
 )
 
