@@ -15,6 +15,10 @@ from tests.support.corpus import document_of
         ("## General exclusions\n\n### Toys\n\nLoss of kites.", "excluded"),
         ("## Toys\n\nWhat is not covered\n\nLoss of sails.\n\nWhat is covered\n\nLoss of kites.", "covered"),
         ("## Toys\n\n| What is covered | What is not covered |\n|---|---|\n| Sails | Loss of kites |", "excluded"),
+        ("## Toys\n\n| Item | Gold | Basic |\n|---|---|---|\n| Kites | $500 | Not covered |", "covered"),
+        ("## Toys\n\n| Item | Gold | Basic |\n|---|---|---|\n| Kites | Not covered | Not covered |", "excluded"),
+        ("## Benefits\n\nWe will pay for kites, but we will not pay for sails.", "covered"),
+        ("## Use\n\nYou agree not to fly kites.", "excluded"),
         ("## 责任免除\n\n（一）kites 的损失。", "excluded"),
     ],
 )
@@ -24,6 +28,13 @@ def test_a_clause_takes_its_stance_from_its_words_or_from_what_it_stands_under(t
     assert stance_of(section, last_line, "are kites covered?") == stance
 
 
-def test_only_a_question_of_whether_has_a_stance():
-    questions = ["Are kites covered?", "风筝丢了赔不赔", "How much do you pay for a kite?", "What is the grace period?"]
-    assert list(map(asks_stance, questions)) == [True, True, False, False]
+@pytest.mark.parametrize("question", ["Are kites covered?", "my kite tore, will they mend it", "风筝丢了给不给钱"])
+def test_a_question_of_whether_has_a_stance(question):
+    assert asks_stance(question)
+
+
+@pytest.mark.parametrize(
+    "question", ["How much do you pay for a kite?", "What is the grace period?", "Do I have to sign?", "能赔多少"]
+)
+def test_other_questions_have_none(question):
+    assert not asks_stance(question)

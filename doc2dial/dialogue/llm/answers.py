@@ -77,7 +77,7 @@ def _cited(context: Context, choice: ModelChoice, question: str) -> list[Citatio
         if not _among(key, index, cited):
             cited.append(context.cite(key, index, span))
     key, index, span = choice.marks[0]
-    stance = None if heard("asks_amount", question) else choice.stance
+    stance = None if heard("asks_detail", question) else choice.stance
     if not stance and asks_stance(question):
         stance = stance_of(context.section(key, index), span, question)
     return [replace(cited[0], stance=stance), *cited[1:]]
