@@ -61,8 +61,11 @@ class Transform(NamedTuple):
 
     def boxes(self, corners: Floats) -> Floats:
         """Rows of two opposite corners, as rows of left, top, right and bottom."""
-        moved = corners.reshape(-1, 2) @ ((self.a, self.b), (self.c, self.d)) + (self.e, self.f)
-        return np.concatenate((np.minimum(moved[::2], moved[1::2]), np.maximum(moved[::2], moved[1::2])), axis=1)
+        a, b, c, d, e, f = self
+        # Each side is kept in one piece of memory, since NumPy is slow along an axis of two or four.
+        moved = np.array([[a, c, 0, 0], [b, d, 0, 0], [0, 0, a, c], [0, 0, b, d]], float) @ corners.reshape(-1, 4).T
+        moved += ((e,), (f,), (e,), (f,))
+        return np.concatenate((np.minimum(moved[:2], moved[2:]), np.maximum(moved[:2], moved[2:]))).T
 
 
 def turned(quarters: int, width: float, height: float) -> Transform:

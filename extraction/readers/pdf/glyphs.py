@@ -5,7 +5,6 @@ Only the first and last letter of an English word are looked up: the letters bet
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import repeat
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -88,7 +87,7 @@ def classes_of(codes: Integers) -> Integers:
 
 
 def boxes_at(handle: int, places: Integers, transform: Transform) -> Floats:
-    return transform.boxes(native.structs(native.char_box, 4, len(places), repeat(handle), places.tolist()))
+    return transform.boxes(native.structs(native.char_box, 4, handle, places.tolist()))
 
 
 def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, hidden: Collection[int] = ()) -> Glyphs | None:
@@ -97,15 +96,15 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, hidden: Colle
     classes = classes_of(codes)
     classes[_posing_as_space(handle, codes)] = OTHER
     places = np.flatnonzero(_telling(classes))
-    owners = native.each(native.char_object, repeat(handle), places.tolist())
+    owners = native.at_indexes(native.char_object, handle, places.tolist())
     places, owners = places[owners != 0], owners[owners != 0]
     if not len(places):
         return None
     opens = np.append(True, owners[1:] != owners[:-1])
     objects, firsts, owner = owners[opens].tolist(), places[opens].tolist(), np.cumsum(opens) - 1
 
-    matrices = native.structs(native.char_matrix, 6, len(firsts), repeat(handle), firsts)
-    nominal = np.array(list(map(native.char_size, repeat(handle), firsts)))
+    matrices = native.structs(native.char_matrix, 6, handle, firsts)
+    nominal = native.at_indexes(native.char_size, handle, firsts, np.float64)
     a, b, c, d = (matrices[:, :4] * nominal[:, None]).T
     advance = np.maximum(np.hypot(a, b), 1e-6)
     size = np.maximum(np.abs(a * d - b * c) / advance, 1e-3)
@@ -158,7 +157,7 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, hidden: Colle
 def _posing_as_space(handle: int, codes: Integers) -> Integers:
     """Glyphs of a font without a Unicode map whose numbers happen to be those of a tab or a line break."""
     places = np.flatnonzero((codes >= ord("\t")) & (codes <= ord("\r")))
-    return places.compress(native.each(native.char_is_unmapped, repeat(handle), places.tolist()) == 1)
+    return places.compress(native.at_indexes(native.char_is_unmapped, handle, places.tolist()) == 1)
 
 
 def _telling(classes: Integers) -> Flags:

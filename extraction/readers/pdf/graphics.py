@@ -1,5 +1,6 @@
 """What a page draws besides text: ruling lines, pictures and figures; and which text it prints twice."""
 
+import ctypes
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import repeat
@@ -80,16 +81,17 @@ class Graphics:
 def graphics_of(page: pdfium.PdfPage, transform: Transform, hidden: Collection[int] = ()) -> Graphics:
     """`hidden` are the handles of text objects that have been found not to show."""
     found = Graphics(hidden=hidden)
-    handles = map(native.page_object, repeat(native.address(page.raw)), range(raw.FPDFPage_CountObjects(page)))
-    _collect(list(handles), transform, found, (), 0)
+    handles = native.at_indexes(native.page_object, native.address(page.raw), range(raw.FPDFPage_CountObjects(page)))
+    _collect(handles, transform, found, (), 0)
     return found
 
 
 def _collect(
-    objects: list[int], transform: Transform, found: Graphics, forms: tuple[tuple[int, Transform], ...], rank: float
+    handles: Integers, transform: Transform, found: Graphics, forms: tuple[tuple[int, Transform], ...], rank: float
 ) -> None:
     """Add a container's objects, ranked just after `rank`, and those of the forms among them."""
-    handles, types = np.array(objects, np.int64), native.each(native.object_type, objects)
+    objects = handles.tolist()
+    types = native.each(native.object_type, objects)
     boxes = transform.boxes(native.outputs(native.object_bounds, 4, np.float32, objects).astype(np.float64))
     ranks = rank + np.arange(1, len(objects) + 1) * _RANK_STEP ** len(forms)
     found.containers.append(Container(handles, types, boxes, ranks, transform, forms))
@@ -107,14 +109,15 @@ def _collect(
     nested = (types == raw.FPDF_PAGEOBJ_FORM) & (len(forms) < _DEEPEST_FORM)
     for form, box, own in zip(handles[nested].tolist(), boxes[nested].tolist(), ranks[nested].tolist(), strict=True):
         drawn, written = found.shapes + len(found.pictures), found.texts
-        inner = list(map(native.form_object, repeat(form), range(native.form_count(form))))
+        inner = native.at_indexes(native.form_object, form, range(native.form_count(form)))
         _collect(inner, _matrix(form).then(transform), found, (*forms, (form, transform)), own)
         if not forms and found.shapes + len(found.pictures) > drawn:
             found.figures.append(Figure(box[0], box[1], box[2], box[3], found.texts - written))
 
 
 def _matrix(handle: int) -> Transform:
-    return Transform(*native.structs(native.object_matrix, 6, 1, [handle])[0].tolist())
+    native.object_matrix(handle, values := (ctypes.c_float * 6)())
+    return Transform(*values)
 
 
 def _overprinted(handles: Integers, boxes: Floats) -> list[int]:
@@ -123,8 +126,10 @@ def _overprinted(handles: Integers, boxes: Floats) -> list[int]:
         return []
     allowed = _OVERPRINT_SHIFT * (boxes[:, 3] - boxes[:, 1])
     twins: list[int] = []
+    corner = boxes[:, 0] + boxes[:, 1]  # twins' are near, and few others'
     for step in range(1, _OVERPRINT_REACH + 1):
-        near = np.flatnonzero(np.abs(boxes[step:, 0] - boxes[:-step, 0]) < allowed[step:])
+        near = (np.abs(corner[step:] - corner[:-step]) < 2 * allowed[:-step]).nonzero()[0]
+        near = near[np.abs(boxes[near + step, 0] - boxes[near, 0]) < allowed[near + step]] if len(near) else near
         if len(near):
             near = near[np.abs(boxes[near + step] - boxes[near]).max(axis=1) < allowed[near]]
             twins += handles[near].tolist() + handles[near + step].tolist()

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import repeat
 from statistics import median
 
 import numpy as np
@@ -107,9 +106,9 @@ def readable(labels: Sequence[Piece]) -> list[Piece]:
 
 
 def _unmapped(glyphs: Glyphs) -> Flags:
-    if 1 not in map(native.char_is_unmapped, repeat(glyphs.handle), glyphs.places[::_PROBE].tolist()):
+    if 1 not in native.at_indexes(native.char_is_unmapped, glyphs.handle, glyphs.places[::_PROBE].tolist()):
         return np.zeros(len(glyphs.places), bool)
-    return np.asarray(native.each(native.char_is_unmapped, repeat(glyphs.handle), glyphs.places.tolist()) == 1)
+    return np.asarray(native.at_indexes(native.char_is_unmapped, glyphs.handle, glyphs.places.tolist()) == 1)
 
 
 def _is_garbage(suspects: Sequence[Piece]) -> bool:

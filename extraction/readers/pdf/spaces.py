@@ -1,7 +1,6 @@
 """The spaces that PDFium adds wherever glyphs stand apart, and that are not between words."""
 
 import re
-from itertools import repeat
 
 import numpy as np
 
@@ -25,7 +24,7 @@ def invented_spaces(glyphs: Glyphs, chinese: Flags) -> Integers:
             _in_spread_words(glyphs, steps),
         )
     )
-    return spaces.compress(native.each(native.char_is_generated, repeat(glyphs.handle), spaces.tolist()) == 1)
+    return spaces.compress(native.at_indexes(native.char_is_generated, glyphs.handle, spaces.tolist()) == 1)
 
 
 def _in_spread_words(glyphs: Glyphs, steps: Integers) -> Integers:
@@ -43,7 +42,7 @@ def _in_spread_words(glyphs: Glyphs, steps: Integers) -> Integers:
 def _is_letter_gap(glyphs: Glyphs, place: int, size: float) -> bool:
     """Whether the gap after the character at `place` is no wider than those before and after it."""
     near = [n for n in range(max(place - 2, 0), min(place + 5, len(glyphs.codes))) if glyphs.classes[n] != SPACE]
-    corners = native.structs(native.char_box, 4, len(near), repeat(glyphs.handle), near)
+    corners = native.structs(native.char_box, 4, glyphs.handle, near)
     gaps = (corners[1:, 0] - corners[:-1, 2]) / size
     own = near.index(place)
     others = [gap for gap in np.delete(gaps, own).tolist() if gap > -1]  # but for the step back to a new line

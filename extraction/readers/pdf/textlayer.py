@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -128,7 +128,7 @@ def _pieces(glyphs: Glyphs, rules: Floats) -> tuple[Integers, list[Piece]]:
     words = [_tidy(text[begin:end]) for begin, end in zip(begins.tolist(), ends.tolist(), strict=True)]
     styles = {n: glyphs.styles[n // 2]._replace(underline=True) if n % 2 else glyphs.styles[n // 2] for n in set(looks)}
     fields = zip(words, map(styles.__getitem__, looks), *_boxes(glyphs, starts).T.tolist(), strict=True)
-    prints = list(map(Print._make, fields))
+    prints = list(map(tuple.__new__, repeat(Print), fields))  # `Print._make` takes twice as long
 
     bounds, postures = [*np.flatnonzero(opens).tolist(), len(prints)], glyphs.posture[starts[opens]].tolist()
     return starts[opens], [
