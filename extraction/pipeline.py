@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from doc2dial.core.blocks import Reading
 from doc2dial.core.document import Document
+from doc2dial.extraction.collector import collector_paused
 from doc2dial.extraction.facts import add_facts
 from doc2dial.extraction.identity.identify import add_identity
 from doc2dial.extraction.readers import read
@@ -12,6 +13,7 @@ from doc2dial.extraction.structure import build_document
 from doc2dial.extraction.structure.outline import Outline
 
 
+@collector_paused()
 def extract(
     name: str, content: bytes | Reading, recipe: Recipe, correct: Callable[[Outline], Outline] | None = None
 ) -> Document:

@@ -1,23 +1,24 @@
 """Running a function on many files in worker processes, so that a crash or a hang costs only its own file."""
 
-import os
-import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from threading import Thread
+from multiprocessing.synchronize import Semaphore
 from typing import TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
+from loky.backend import get_context
 
 from doc2dial.core.errors import Doc2DialError, LimitError, UnreadableFileError
 from doc2dial.core.models import cores
+from doc2dial.core.processes import new_worker
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _LONGEST_WAIT_SECONDS = 3600  # a lock refuses a timeout of infinity, which the limit may be
+_CRASHED = "The reader crashed or ran out of memory on it. Try saving the file again."
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
@@ -26,17 +27,21 @@ def run_isolated(
 ) -> Iterator[tuple[Job, Result | Doc2DialError]]:
     """Each job with its result or its error, as they finish. Jobs are drawn only as workers fall free.
 
-    Each worker is a pool of its own, so the job that killed it is known. Loky starts them without importing the
-    caller's script again, so that script needs no `__main__` guard.
+    Each worker is a pool of its own, so the job that killed it is known. Once no job is waiting, those that
+    still run may `spread` their work over the cores that fall idle.
     """
     waiting, idle = iter(jobs), list[ProcessPoolExecutor]()
     running: dict[Future[Result | Doc2DialError], tuple[Job, ProcessPoolExecutor, float]] = {}
     finished: list[tuple[Job, Result | Doc2DialError]] = []
+    kept, idle_cores = workers or cores(), get_context().Semaphore(0)
     try:
         while True:
-            for _, job in zip(range((workers or cores()) - len(running)), waiting, strict=False):
-                worker, future = _submit(idle, function, job)
+            for _, job in zip(range(kept - len(running)), waiting, strict=False):
+                worker, future = _submit(idle, idle_cores, function, job)
                 running[future] = job, worker, time.monotonic() + seconds
+            for _ in range(kept - len(running)):
+                idle_cores.release()
+            kept = len(running)
             yield from finished
             if not running:
                 return
@@ -65,6 +70,8 @@ def attempt(function: Callable[[Job], Result], job: Job) -> Result | Doc2DialErr
         return function(job)
     except Doc2DialError as error:
         return error
+    except BrokenProcessPool:  # that of a helper
+        return UnreadableFileError(_CRASHED)
     except OSError as error:
         return UnreadableFileError(f"{error.strerror or error}.")
     except Exception as error:
@@ -77,30 +84,17 @@ def _cause(error: BaseException | None, seconds: float) -> Doc2DialError:
             f"Reading it took longer than the limit of {seconds:g} seconds. Split it, or raise the limit."
         )
     if isinstance(error, BrokenProcessPool):
-        return UnreadableFileError("The reader crashed or ran out of memory on it. Try saving the file again.")
+        return UnreadableFileError(_CRASHED)
     raise error
 
 
 def _submit(
-    idle: list[ProcessPoolExecutor], function: Callable[[Job], Result], job: Job
+    idle: list[ProcessPoolExecutor], idle_cores: Semaphore, function: Callable[[Job], Result], job: Job
 ) -> tuple[ProcessPoolExecutor, Future[Result | Doc2DialError]]:
     """To an idle worker that has not been killed meanwhile, or else to a new one."""
     while idle:
         with suppress(BrokenProcessPool):
             worker = idle.pop()
             return worker, worker.submit(attempt, function, job)
-    worker = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD)
+    worker = new_worker(_ONE_THREAD, idle_cores)
     return worker, worker.submit(attempt, function, job)
-
-
-def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        Thread(target=watch, daemon=True).start()

@@ -10,6 +10,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from doc2dial.core.document import Document
+from doc2dial.core.processes import spread
 from doc2dial.retrieval.models.embedding import Embedder
 from doc2dial.retrieval.passages import STORED, Embedding, Passage, Passages, searchable, split
 from doc2dial.store import extractions
@@ -42,7 +43,7 @@ def embed(
     texts = [searchable(document, span) for span in spans]
     embeddings = dict(known or {})
     if new := [text for text in dict.fromkeys(texts) if text not in embeddings]:
-        embeddings |= zip(new, embedder.embed(new), strict=True)
+        embeddings |= zip(new, spread(embedder.embed, new), strict=True)
     return pack(spans), _FORMAT + msgspec.msgpack.encode([embeddings[text] for text in texts])
 
 

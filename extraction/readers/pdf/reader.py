@@ -1,8 +1,9 @@
 """A PDF or an image, page by page: its text layer where that can be trusted, or else OCR."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from PIL import Image
@@ -10,6 +11,8 @@ from PIL import Image
 from doc2dial.core.blocks import Block, Bookmark, Kind, Metadata, Page, Reading, Run, Style
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import Limits
+from doc2dial.core.processes import spread
+from doc2dial.extraction.collector import collector_paused
 from doc2dial.extraction.readers.flow import check_pages
 from doc2dial.extraction.readers.pdf.annotations import flatten
 from doc2dial.extraction.readers.pdf.assembly import blocks_of
@@ -25,42 +28,45 @@ from doc2dial.extraction.readers.pdf.textlayer import read_layer
 _GLANCE_SIDE = 800  # pixels: enough to see whether a page is blank
 
 
+class _Plan(NamedTuple):
+    """What holds for every page of a file."""
+
+    has_layers: bool
+    use_tags: bool
+    limits: Limits
+
+
 def read_pdf(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
-    with opened(data) as document:
-        with _collector_paused():
-            sheets, bookmarks = _layers(document, may_hide_layers(data), limits)
-        sheets = [
-            _scanned(document, sheet, limits) if sheet.page.scanned else _with_pictures(document, sheet, limits)
-            for sheet in sheets
-        ]
+    with opened(data) as document, collector_paused():
+        with LOCK:
+            count = len(document)
+        check_pages(count, limits)
+        bookmarks = outline_of(document)
+        plan = _Plan(may_hide_layers(data), not bookmarks and is_tagged(document), limits)
+        pages = spread(partial(_pages_of_file, data, plan), range(count), partial(_pages, document, plan))
+        sheets = [sheet for sheet, _ in pages]
+        bookmarks += [heading for _, headings in pages for heading in headings]
         metadata = Metadata(_property(document, "Title"), _property(document, "Author"), _property(document, "Company"))
-    with _collector_paused():
         return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets), tuple(bookmarks), metadata)
 
 
 def read_image(name: str, data: bytes, limits: Limits = Limits()) -> Reading:
     with opened_image(data) as image:
-        frames = count_frames(image)
-        check_pages(frames, limits)
-        sheets = []
-        for index in range(frames):
+        count = count_frames(image)
+    check_pages(count, limits)
+    sheets = spread(partial(_frames, data, limits), range(count))
+    return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets))
+
+
+def _frames(data: bytes, limits: Limits, indexes: Sequence[int]) -> list[Sheet]:
+    sheets = []
+    with opened_image(data) as image:
+        for index in indexes:
             image.seek(index)
             _check_pixels(image.size, limits)
             picture, page = frame(image, index)
             sheets.append(_by_ocr(picture, Sheet(index + 1, page, page.width, page.height)))
-    return Reading(name, blocks_of(sheets), tuple(sheet.page for sheet in sheets))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes many small objects and no cycles, so looking for cycles among them only costs time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+    return sheets
 
 
 def _property(document: pdfium.PdfDocument, key: str) -> str:
@@ -71,21 +77,25 @@ def _property(document: pdfium.PdfDocument, key: str) -> str:
         return ""
 
 
-def _layers(document: pdfium.PdfDocument, has_layers: bool, limits: Limits) -> tuple[list[Sheet], list[Bookmark]]:
-    with LOCK:
-        pages = len(document)
-    check_pages(pages, limits)
-    sheets, bookmarks = [], outline_of(document)
-    use_tags = not bookmarks and is_tagged(document)
-    for index in range(pages):
+def _pages_of_file(data: bytes, plan: _Plan, indexes: Sequence[int]) -> list[tuple[Sheet, list[Bookmark]]]:
+    with opened(data) as document, collector_paused():
+        return _pages(document, plan, indexes)
+
+
+def _pages(document: pdfium.PdfDocument, plan: _Plan, indexes: Sequence[int]) -> list[tuple[Sheet, list[Bookmark]]]:
+    """Each page's text, and its tagged headings."""
+    pages = []
+    for index in indexes:
         with ExitStack() as stack:
             page = stack.enter_context(loaded(document, index))
             if fields := flatten(page):
                 stack.close()
                 page = stack.enter_context(loaded(document, index))
-            sheets.append(read_layer(page, index + 1, fields, has_layers))
-            bookmarks += tagged_headings(page, index + 1) if use_tags else []
-    return sheets, bookmarks
+            sheet = read_layer(page, index + 1, fields, plan.has_layers)
+            headings = tagged_headings(page, index + 1) if plan.use_tags else []
+        complete = _scanned if sheet.page.scanned else _with_pictures
+        pages.append((complete(document, sheet, plan.limits), headings))
+    return pages
 
 
 def _scanned(document: pdfium.PdfDocument, sheet: Sheet, limits: Limits) -> Sheet:

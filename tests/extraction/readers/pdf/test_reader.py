@@ -7,7 +7,8 @@ from doc2dial.core.blocks import Bookmark, Metadata
 from doc2dial.core.errors import LimitError, UnreadableFileError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.pdf import read_image, read_pdf
-from tests.support.pdfs import Pdf, saved, texts
+from tests.support.pdfs import BOLD, COVER, Pdf, saved, texts
+from tests.support.sharing import always_shared
 
 
 def test_an_owner_password_is_no_obstacle():
@@ -81,3 +82,14 @@ def test_a_bookmark_with_a_broken_title_does_not_reject_the_file():
     pdf.canvas.addOutlineEntry("x" * 16, "top")
     reading = read_pdf("a.pdf", pdf.data().replace(b"(" + b"x" * 16 + b")", b"<FEFF0041D8000042>"))
     assert [bookmark.text for bookmark in reading.bookmarks] == ["AB"]
+
+
+def test_pages_that_a_helper_reads_give_the_same_reading(monkeypatch):
+    pdf = Pdf()
+    for number in range(1, 9):
+        y = pdf.text(70, 100, f"{number} Cover", BOLD, 14).paragraph(70, 130, COVER)
+        pdf.table([70, 240, 380], y, [["Benefit", "Limit"], ["Towing", f"{number},000"]])
+        pdf.text(290, 810, str(number)).page()
+    data = pdf.data()
+    alone, sent = read_pdf("long.pdf", data), always_shared(monkeypatch)
+    assert read_pdf("long.pdf", data) == alone and sent
