@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
@@ -22,6 +23,7 @@ REVISIONS = {
 }
 _MODEL_FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
 _NEEDED = ("*config*.json", "*.safetensors", "*token*")
+_CUDA = "CUDAExecutionProvider"
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 
 
@@ -105,6 +107,18 @@ def threads() -> int:
 
 
 @cache
+def has_gpu() -> bool:
+    """Whether the installed ONNX Runtime is the CUDA build. If so, CUDA's libraries are loaded from their wheels."""
+    import onnxruntime
+
+    if _CUDA not in onnxruntime.get_available_providers():
+        return False
+    with redirect_stdout(sys.stderr):  # it prints its complaints, and standard output is for results
+        onnxruntime.preload_dlls()
+    return True
+
+
+@cache
 def session(path: Path) -> "InferenceSession":
     """An ONNX model, on the GPU where the installed runtime has one."""
     import onnxruntime
@@ -113,6 +127,5 @@ def session(path: Path) -> "InferenceSession":
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    available = onnxruntime.get_available_providers()
-    providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
+    providers = [_CUDA, "CPUExecutionProvider"] if has_gpu() else ["CPUExecutionProvider"]
     return onnxruntime.InferenceSession(path, options, providers=providers)

@@ -51,16 +51,3 @@ def export_onnx(
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         part.ClearField("metadata_props")
     onnx.save(saved, path)
-
-
-def quantise(source: Path, path: Path) -> None:
-    """Write the model in `source` with its matrices as 8-bit integers."""
-    from onnxruntime.quantization import quantize_dynamic
-
-    disabled = logging.root.manager.disable
-    logging.disable(logging.WARNING)  # advice to the root logger that does not apply
-    try:
-        # Weights of 7 bits cannot overflow on CPUs that lack VNNI.
-        quantize_dynamic(source, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
-    finally:
-        logging.disable(disabled)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from doc2dial.core.models import fetch, generated
+from doc2dial.core.processes import in_own_process
 from doc2dial.core.text import HAN, encodable, fold_aligned
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -53,11 +54,7 @@ class Backbone:
         path.write_text(self._pruned()[0], encoding="utf-8")
 
     def _write_vectors(self, path: Path) -> None:
-        from safetensors import safe_open
-
-        with safe_open(self.folder / "model.safetensors", "pt") as file:
-            name = next(name for name in file.keys() if "word_embeddings" in name)  # noqa: SIM118
-            np.save(path, file.get_tensor(name)[self._pruned()[1]].half().numpy())
+        in_own_process(_save_word_vectors, self.folder, self._pruned()[1], path)
 
     def _pruned(self) -> tuple[str, list[int]]:
         """The tokenizer as JSON, and the rows of the original vocabulary that it keeps."""
@@ -71,6 +68,15 @@ class Backbone:
             for special in vocabulary[:_SENTENCEPIECE_SPECIALS]:
                 special[0] += " "  # no text matches it now, so "</s>" in a document is only text
         return json.dumps(tokenizer), rows
+
+
+def _save_word_vectors(folder: Path, rows: list[int], path: Path) -> None:
+    """Read with torch, since NumPy has no bfloat16."""
+    from safetensors import safe_open
+
+    with safe_open(folder / "model.safetensors", "pt") as file:
+        name = next(name for name in file.keys() if "word_embeddings" in name)  # noqa: SIM118
+        np.save(path, file.get_tensor(name)[rows].half().numpy())
 
 
 @cache

@@ -1,11 +1,12 @@
-"""A trained network as an 8-bit ONNX file, generated from its torch module."""
+"""A trained network as an ONNX file, generated from its torch module."""
 
 import tempfile
 from pathlib import Path
 
 import torch
 
-from doc2dial.core.onnx import export_onnx, quantise
+from doc2dial.core.onnx import export_onnx
+from doc2dial.core.quantisation import quantise
 from doc2dial.retrieval.models.inputs import ReaderMark, TokenRole
 from doc2dial.retrieval.models.networks import CrossEncoder, Encoder, Reader
 
@@ -17,12 +18,13 @@ _NETWORKS = {
 }
 
 
-def export(kind: str, backbone: Path, weights: Path, path: Path) -> None:
-    """Write the pretrained model in `backbone` with the adapters and heads in `weights`."""
+def export(kind: str, backbone: Path, weights: Path, path: Path, *, exact: bool = False) -> None:
+    """Write the pretrained model in `backbone` with the adapters and heads in `weights`, in 8 bits unless `exact`."""
     network_class, marks, outputs = _NETWORKS[kind]
     network = network_class.load(backbone, weights).merge()
     example = {"words": torch.ones(1, _EXAMPLE_TOKENS, network.width), "marks": torch.zeros(1, _EXAMPLE_TOKENS, marks)}
     with tempfile.TemporaryDirectory() as folder:
-        exact = Path(folder, "exact.onnx")
-        export_onnx(network, example, dict.fromkeys(example, (1,)), outputs, exact, trace=True)
-        quantise(exact, path)
+        floats = path if exact else Path(folder, "floats.onnx")
+        export_onnx(network, example, dict.fromkeys(example, (1,)), outputs, floats, trace=True)
+        if not exact:
+            quantise(floats, path)

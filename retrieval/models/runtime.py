@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from doc2dial.core.models import digest, generated, session
+from doc2dial.core.models import digest, generated, has_gpu, session
+from doc2dial.core.processes import in_own_process
 from doc2dial.retrieval.models.backbone import backbone
 
 if TYPE_CHECKING:
@@ -34,12 +35,17 @@ def prepare(kind: Kind, pretrained: str, weights: Path) -> "InferenceSession":
 
     def build(path: Path) -> None:
         print(f"Preparing the {kind} for this machine. This is done once, and takes a few seconds.", file=sys.stderr)
-        from doc2dial.retrieval.models.export import export
+        in_own_process(_export, kind, backbone(pretrained).folder, weights, path, has_gpu())
 
-        export(kind, backbone(pretrained).folder, weights, path)
-
-    name = f"{kind}-{_GRAPH_VERSION}-{backbone(pretrained).revision}-{weights_id(weights)}.onnx"
+    precision = "-exact" if has_gpu() else ""  # CUDA has no kernels for the 8-bit graph, which would run on the CPU
+    name = f"{kind}-{_GRAPH_VERSION}-{backbone(pretrained).revision}-{weights_id(weights)}{precision}.onnx"
     return session(generated(name, build))
+
+
+def _export(kind: Kind, pretrained: Path, weights: Path, path: Path, exact: bool) -> None:
+    from doc2dial.retrieval.models.export import export
+
+    export(kind, pretrained, weights, path, exact=exact)
 
 
 @cache

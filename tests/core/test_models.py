@@ -8,8 +8,10 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import onnxruntime
 import pytest
 
+from doc2dial.core import models
 from doc2dial.core.models import REVISIONS
 
 FILES = {"config.json": b"{}", "model.safetensors": b"weights", "tokenizer.json": b"{ }"}
@@ -81,3 +83,15 @@ def test_a_model_that_our_weights_fit_is_downloaded_at_its_pinned_revision(hub):
     name, revision = next(iter(REVISIONS.items()))
     assert hub.fetch(name).stdout.count(revision) == len(FILES)
     assert not any("main" in path.split("/") for path in hub.asked)
+
+
+def test_with_the_cuda_runtime_its_libraries_are_loaded_and_its_complaints_stay_off_standard_output(
+    monkeypatch, capsys
+):
+    providers = ["CUDAExecutionProvider", "CPUExecutionProvider"]
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: providers)
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: print("Failed to load libcudnn"))
+    monkeypatch.setattr(onnxruntime, "InferenceSession", lambda *_, providers: providers)
+    monkeypatch.setattr(models, "has_gpu", models.has_gpu.__wrapped__)
+    assert models.session.__wrapped__("model.onnx") == providers
+    assert capsys.readouterr() == ("", "Failed to load libcudnn\n")

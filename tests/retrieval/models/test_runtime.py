@@ -1,16 +1,20 @@
 import os
+import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from tokenizers import Tokenizer
 
+from doc2dial.core.models import cache_folder
 from doc2dial.retrieval import evidence
 from doc2dial.retrieval.models.backbone import CHINESE_ENCODER, CROSS_ENCODER, ENGLISH_ENCODER, backbone
 from doc2dial.retrieval.models.cross_encoder import SHIPPED, cross_encode
 from doc2dial.retrieval.models.embedding import Embedder
 from doc2dial.retrieval.models.inputs import TokenRole, question_tokens
 from doc2dial.retrieval.options import Options
+from doc2dial.retrieval.passages import STORED
 
 BICYCLE = "You must report a stolen bicycle to the police within 48 hours. We pay up to $800 for each bicycle."
 PET = "宠物生病的，您应当在就诊后7日内通知我们。每次门诊最多赔付500元。"
@@ -55,6 +59,22 @@ def test_once_prepared_the_models_need_no_torch_and_no_network():
     )
     modules = run(code, HF_HUB_OFFLINE="1").stdout.split()
     assert "onnxruntime" in modules and not {"torch", "transformers"} & set(modules)
+
+
+def test_the_graph_for_a_gpu_is_in_floats_and_is_generated_without_loading_torch_here(tmp_path):
+    Embedder().prepare()
+    shutil.copytree(cache_folder() / "downloads", tmp_path / "downloads")
+    code = (
+        "import sys; from doc2dial.retrieval.models import embedding, runtime; runtime.has_gpu = lambda: True;"
+        f"print(embedding.Embedder().embed([{BICYCLE!r}])[0].vector.hex()); assert 'torch' not in sys.modules"
+    )
+    done = run(code, DOC2DIAL_CACHE=str(tmp_path))
+    assert done.returncode == 0, done.stderr
+    exact, quick = (
+        np.frombuffer(each, STORED) for each in (bytes.fromhex(done.stdout), Embedder().embed([BICYCLE])[0][0])
+    )
+    [graph] = tmp_path.glob("*.onnx")
+    assert b"MatMulInteger" not in graph.read_bytes() and exact @ quick > 0.97
 
 
 def test_offline_with_nothing_cached_the_command_says_what_to_do(tmp_path):
