@@ -7,6 +7,7 @@ from huggingface_hub.constants import HF_HUB_CACHE
 from doc2dial.core.models import cache_folder
 from doc2dial.core.settings import Settings
 from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.readers.pdf import recognition
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.retrieval import evidence
 from doc2dial.retrieval.models.embedding import Embedder
@@ -28,5 +29,6 @@ def prepare_models(settings: Settings) -> dict[str, Path]:
     """Use each model once. Returns the folders that hold the results, by the variables that move them."""
     evidence.prepare(Options(settings.ranker_model, settings.reader_model))
     Embedder(settings.embedding_model).prepare()
+    recognition.prepare()
     extract("sample.txt", _SAMPLE.encode(), Recipe.of(settings))
     return {"HF_HUB_CACHE": Path(HF_HUB_CACHE), "DOC2DIAL_CACHE": cache_folder()}

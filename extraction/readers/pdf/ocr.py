@@ -4,27 +4,21 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import groupby
 from threading import Lock
-from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from PIL import Image
-from rapidocr import RapidOCR
 
 from doc2dial.core.blocks import Style
-from doc2dial.core.models import threads
 from doc2dial.extraction.readers.pdf.geometry import Transform, turned
 from doc2dial.extraction.readers.pdf.grids import grids_of
 from doc2dial.extraction.readers.pdf.ink import Inked, InkedWord, Pixels, measure, rules_of, without_rules
 from doc2dial.extraction.readers.pdf.native import Floats
+from doc2dial.extraction.readers.pdf.recognition import detect, recognise
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, SCAN_SIDE, Piece, Print, Sheet, has_wide, piece_of
 
-_DETECTION_SIDE = 1280  # lines are found on a smaller copy
-_INK = 40  # grey levels from the paper
-_BORDER = 32  # pixels
 _SURE = 0.85  # the recogniser's confidence
 _GUESS = 0.5  # the recogniser's confidence
 _SKEW = 0.1  # degrees
@@ -36,14 +30,6 @@ _WATERMARK = 3  # times the usual height of a line
 _BOLD = 1.24  # times the usual stroke
 _SHORT_WORD = 3  # characters: too few to weigh
 _LOCK = Lock()
-
-
-class _Read(NamedTuple):
-    """`centres` has the x in its crop of each character but spaces."""
-
-    text: str
-    confidence: float
-    centres: list[float]
 
 
 def read_scan(picture: Image.Image, sheet: Sheet) -> Sheet:
@@ -72,7 +58,7 @@ def mended(picture: Image.Image, sheet: Sheet) -> Sheet:
         lefts.append(left)
         crops.append(grey[min(top, len(grey) - 1) : bottom + 1, min(left, grey.shape[1] - 1) : right + 1])
     with _LOCK:
-        reads = _recognise(crops)
+        reads = recognise(crops)
     for piece, left, read in zip(sheet.garbled, lefts, reads, strict=True):
         if read.centres and read.confidence >= _GUESS:
             sheet.pieces.append(_reworded(piece, read.text, [(left + x) * scale for x in read.centres]))
@@ -99,7 +85,7 @@ def _grey(picture: Image.Image) -> Pixels:
 
 def _read(grey: Pixels, outlines: Floats, rules: Floats, scale: float) -> list[Piece]:
     boxes, clean = _boxes(outlines, grey), without_rules(grey, rules)
-    reads = _recognise([grey[top:bottom, left:right] for left, top, right, bottom in boxes])
+    reads = recognise([grey[top:bottom, left:right] for left, top, right, bottom in boxes])
     lines = [
         line
         for (left, top, right, bottom), read in zip(boxes, reads, strict=True)
@@ -109,62 +95,18 @@ def _read(grey: Pixels, outlines: Floats, rules: Floats, scale: float) -> list[P
     return list(_pieces(lines, scale))
 
 
-@cache
-def _engine() -> RapidOCR:
-    return RapidOCR(
-        params={
-            "Global.log_level": "critical",
-            "Global.return_word_box": True,
-            "Global.use_vertical_padding": False,
-            "EngineConfig.onnxruntime.intra_op_num_threads": threads(),
-            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-            "Det.limit_type": "max",
-            "Det.limit_side_len": _DETECTION_SIDE,
-            "Rec.rec_batch_num": 1,  # a batch is padded to its longest line
-        }
-    )
-
-
-def _detect(grey: Pixels) -> Floats:
-    """The four corners of each line, clockwise from the top left. Empty paper slows the detector and misleads it."""
-    fit = _DETECTION_SIDE / max(grey.shape)
-    small = cv2.resize(grey, [max(round(side * fit), 32) for side in grey.shape[::-1]], interpolation=cv2.INTER_AREA)
-    left, top, width, height = cv2.boundingRect((np.abs(small - np.median(small)) > _INK).astype(np.uint8))
-    origin = max(left - _BORDER, 0), max(top - _BORDER, 0)
-    inked = small[origin[1] : top + height + _BORDER, origin[0] : left + width + _BORDER]
-    found = getattr(_engine()(inked, use_det=True, use_cls=False, use_rec=False), "boxes", None)
-    stretch = np.array(grey.shape[::-1]) / small.shape[::-1]
-    return np.zeros((0, 4, 2)) if found is None else np.asarray((found + origin) * stretch, np.float64)
-
-
-def _recognise(crops: Sequence[Pixels]) -> list[_Read]:
-    if not crops:
-        return []
-    found: Any = _engine().recognize_txt(
-        [cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR) for crop in crops]
-    )  # mistyped upstream
-    return [
-        _Read(
-            " ".join(text.split()),
-            score,
-            [(column + 0.5) / words.line_txt_len * crop.shape[1] for word in words.word_cols for column in word],
-        )
-        for crop, text, score, words in zip(crops, found.txts, found.scores, found.word_results, strict=True)
-    ]
-
-
 def _upright(grey: Pixels) -> tuple[Pixels, Floats, Transform]:
     """The picture with its lines level and the right way up, their outlines, and the way back."""
-    outlines, back = _detect(grey), Transform()
+    outlines, back = detect(grey), Transform()
     extents = np.ptp(outlines, axis=1).sum(axis=0)
     if extents[1] > extents[0]:
         grey, outlines, back = _turn(grey, outlines, back, 1)
     grey, outlines, back = _level(grey, outlines, back)
     longest = sorted(_boxes(outlines, grey), key=lambda box: box[0] - box[2])[:3]
     samples = [grey[top:bottom, left : min(right, left + 10 * (bottom - top))] for left, top, right, bottom in longest]
-    confidence = sum(read.confidence for read in _recognise(samples))
+    confidence = sum(read.confidence for read in recognise(samples))
     if confidence < _SURE * len(samples):
-        flipped = _recognise([np.ascontiguousarray(sample[::-1, ::-1]) for sample in samples])
+        flipped = recognise([np.ascontiguousarray(sample[::-1, ::-1]) for sample in samples])
         if sum(read.confidence for read in flipped) > confidence:
             return _turn(grey, outlines, back, 2)
     return grey, outlines, back

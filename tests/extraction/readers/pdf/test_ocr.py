@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
@@ -5,7 +6,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from doc2dial.core.blocks import Kind
-from doc2dial.extraction.readers.pdf import read_image, read_pdf
+from doc2dial.extraction.readers.pdf import read_image, read_pdf, recognition
 from doc2dial.extraction.readers.pdf.legibility import looks_like_text
 from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, HEIGHT, Pdf, of_kind, photograph, saved, texts
 
@@ -91,3 +92,10 @@ def test_photographs_and_logos_do_not_look_like_text():
     logo = photograph(Pdf().text(20, 40, "Kestrel", size=30).data()).crop((0, 0, 300, 120))
     noise = Image.effect_noise((300, 200), 80)
     assert not any(map(looks_like_text, (logo, noise, Image.radial_gradient("L"))))
+
+
+def test_the_quick_recogniser_reads_as_the_exact_one_does():
+    line = "We will tell you about all fees of S$1,000.50 or more."
+    crop = np.asarray(photograph(Pdf().text(20, 30, line).data(), 200).convert("L"))[54:96, 45:730]
+    models = {recognition._quick_recogniser(), recognition._RECOGNISER}
+    assert [recognition._read(crop, model).text for model in models] == [line, line]
