@@ -19,12 +19,16 @@ def _type_of(schema: Mapping[str, Any]) -> Markup:
     """A JSON schema in a few words, with links to the named types."""
     if "$ref" in schema:
         return Markup('<a href="#{0}">{0}</a>').format(schema["$ref"].rpartition("/")[2])
-    if "anyOf" in schema:
-        return Markup(" | ").join(map(_type_of, schema["anyOf"]))
+    if choices := schema.get("anyOf") or schema.get("oneOf"):
+        return Markup(" | ").join(map(_type_of, choices))
     if "enum" in schema or "const" in schema:
         return escape(" | ".join(map(json.dumps, schema.get("enum") or [schema["const"]])))
     if "items" in schema:
         return Markup("list of {}").format(_type_of(schema["items"]))
+    if "prefixItems" in schema:
+        return Markup("[{}]").format(Markup(", ").join(map(_type_of, schema["prefixItems"])))
+    if isinstance(schema.get("additionalProperties"), dict):
+        return Markup("map to {}").format(_type_of(schema["additionalProperties"]))
     binary = "contentMediaType" in schema or schema.get("format") == "binary"
     return escape("file" if binary else schema.get("type", "any"))
 

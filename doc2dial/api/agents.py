@@ -12,7 +12,7 @@ from doc2dial.api.schemas import Offset, SectionText, Tree
 from doc2dial.core.answer_json import CitationJson, citation_json
 from doc2dial.core.document_json import EditionJson, StatedFactJson, edition_json, stated_json
 from doc2dial.core.errors import Doc2DialError
-from doc2dial.library import Library
+from doc2dial.library import Filter, Library
 
 _PAGE = 100
 _INSTRUCTIONS = (
@@ -34,16 +34,19 @@ def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
             raise ToolError(str(error)) from error
 
     @tool
-    def documents(search: str = "", offset: Offset = 0) -> list[EditionJson]:
+    def documents(search: str = "", offset: Offset = 0, filter: Filter | None = None) -> list[EditionJson]:
         """List up to 100 documents whose name or title has each word of `search`."""
         with opened() as library:
-            return [edition_json(each) for each in library.documents(search, offset, _PAGE)]
+            return [edition_json(each) for each in library.documents(search, offset, _PAGE, within=filter)]
 
     @tool
-    def search(query: str, limit: int = 5, documents: list[int | str] | None = None) -> list[CitationJson]:
+    def search(
+        query: str, limit: int = 5, documents: list[int | str] | None = None, filter: Filter | None = None
+    ) -> list[CitationJson]:
         """Find the sections that best match a query, in the whole library or in some documents."""
         with opened() as library:
-            return [citation_json(each) for each in library.search(query, limit, documents or None)]
+            within = library.narrowed(documents or None, filter or Filter())
+            return [citation_json(each) for each in library.search(query, limit, within)]
 
     @tool
     def contents(document: int | str) -> Tree:

@@ -13,8 +13,21 @@ from fastapi.responses import FileResponse, Response
 from doc2dial import __version__
 from doc2dial.api.downloads import download, files
 from doc2dial.api.errors import Error, documented
+from doc2dial.api.filters import Filtered
 from doc2dial.api.guard import Seen
-from doc2dial.api.schemas import Health, Offset, Question, Renaming, Reply, SectionText, Tree, Uploaded
+from doc2dial.api.schemas import (
+    FacetCounts,
+    Health,
+    Limit,
+    Offset,
+    Question,
+    Renaming,
+    Reply,
+    SectionText,
+    TagEdit,
+    Tree,
+    Uploaded,
+)
 from doc2dial.core.answer_json import CitationJson, answer_json, citation_json
 from doc2dial.core.document_json import EditionJson, StatedFactJson, edition_json, stated_json
 from doc2dial.core.errors import UnreadableFileError
@@ -27,7 +40,6 @@ router = APIRouter(prefix="/api", responses=documented(Error))
 
 Keys = Annotated[list[int] | None, Query(alias="key", description="Only these documents.")]
 Relations = Annotated[list[str] | None, Query(alias="relation", description="Only these relations.")]
-Limit = Annotated[int, Query(ge=1, le=1000)]
 Results = Annotated[int, Query(ge=1, le=200)]
 
 _JPEG_QUALITY = 88
@@ -42,20 +54,29 @@ def health() -> Health:
 @router.post("/ask")
 def ask(library: Seen, asked: Question) -> Reply:
     """Answer with the supporting sections. Nothing is stored."""
-    answer = library.ask(asked.messages or asked.question or "", asked.documents)
+    answer = library.ask(asked.messages or asked.question or "", library.narrowed(asked.documents, asked.filter))
     return {"id": asked.id, **answer_json(answer)}
 
 
 @router.get("/search")
-def search(library: Seen, q: str, limit: Results = 10, keys: Keys = None) -> list[CitationJson]:
+def search(library: Seen, filter: Filtered, q: str, limit: Results = 10, keys: Keys = None) -> list[CitationJson]:
     """Find the best sections by words and meaning."""
-    return [citation_json(each) for each in library.search(q, limit, keys)]
+    return [citation_json(each) for each in library.search(q, limit, library.narrowed(keys, filter))]
 
 
 @router.get("/documents")
-def documents(library: Seen, search: str = "", offset: Offset = 0, limit: Limit = 100) -> list[EditionJson]:
+def documents(
+    library: Seen, filter: Filtered, search: str = "", offset: Offset = 0, limit: Limit = 100
+) -> list[EditionJson]:
     """List the documents whose title or file name has each word of `search`."""
-    return [edition_json(each) for each in library.documents(search, offset, limit)]
+    found = library.documents(search, offset, limit, within=library.narrowed(None, filter))
+    return [edition_json(each) for each in found]
+
+
+@router.get("/facets")
+def facets(library: Seen) -> FacetCounts:
+    """List the tags, kinds and publishers that documents can be filtered by."""
+    return FacetCounts(**library.facets()._asdict())
 
 
 def upload(
@@ -63,9 +84,12 @@ def upload(
     file: Annotated[UploadFile, File(description="Its name may be a relative path, such as acme/agreement.pdf.")],
     collection: Annotated[str | None, Form(description="By default, that of its earlier version or folder.")] = None,
     replaces: Annotated[int | None, Form(description="The key of the document that this is a new version of.")] = None,
+    tags: Annotated[list[str] | None, Form(alias="tag", description="A tag to put on it.")] = None,
+    tag_folders: Annotated[bool, Form(description="Tag it with the names of the folders in its path.")] = False,
 ) -> Uploaded:
     """Add a file, or a new version of the document with that name. For admins."""
-    outcome = library.upload(file.filename or "", file.file.read(), collection, replaces=replaces)
+    name, data = file.filename or "", file.file.read()
+    outcome = library.upload(name, data, collection, replaces=replaces, tags=tags or (), tag_folders=tag_folders)
     if outcome.error:
         raise UnreadableFileError(outcome.error)
     return Uploaded.model_validate(outcome, from_attributes=True)
@@ -87,6 +111,13 @@ def rename(library: Seen, key: int, change: Renaming) -> EditionJson:
 def reset_name(library: Seen, key: int) -> EditionJson:
     """Go back to the names that were found in the file. For admins."""
     return edition_json(library.reset_name(key))
+
+
+@router.patch("/documents/{key}/tags")
+def tag(library: Seen, key: int, change: TagEdit) -> EditionJson:
+    """Put tags on a document or take them off, in this and later versions. For admins."""
+    library.tag(key, add=change.add, remove=change.remove)
+    return edition_json(library.edition(key))
 
 
 @router.get("/documents/{key}/tree")
@@ -129,6 +160,7 @@ def file(library: Seen, key: int) -> Response:
 @router.get("/facts")
 def facts(
     library: Seen,
+    filter: Filtered,
     relations: Relations = None,
     keys: Keys = None,
     search: str = "",
@@ -136,20 +168,22 @@ def facts(
     limit: Limit = 100,
 ) -> list[StatedFactJson]:
     """List facts. Each word of `search` must be in the subject, the value or the clause."""
-    return [stated_json(each) for each in library.facts(relations or (), keys, search, offset, limit)]
+    found = library.facts(relations or (), library.narrowed(keys, filter), search, offset, limit)
+    return [stated_json(each) for each in found]
 
 
 @router.get("/facts/table", response_class=Response, responses=files("csv", "xlsx"))
 def fact_table(
     request: Request,
     library: Seen,
+    filter: Filtered,
     format: Literal["csv", "xlsx"] = "csv",
     relations: Relations = None,
     keys: Keys = None,
     search: str = "",
 ) -> Response:
     """Download a table of documents by relations, with the clause and page of each value."""
-    table = library.fact_table(relations or (), keys, search)
+    table = library.fact_table(relations or (), library.narrowed(keys, filter), search)
     return download(table_bytes(table, format), "facts", datetime.now(zone_of(request)), format)
 
 

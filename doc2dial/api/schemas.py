@@ -7,9 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from doc2dial.core.answer import Message
 from doc2dial.core.answer_json import AnswerJson
 from doc2dial.core.document import Document, section_at
-from doc2dial.library import Change, Edition
+from doc2dial.library import Change, Edition, Filter
 
 Offset = Annotated[int, Field(ge=0, lt=2**31)]
+Limit = Annotated[int, Field(ge=1, le=1000)]
 
 
 class Question(BaseModel):
@@ -21,6 +22,7 @@ class Question(BaseModel):
     question: str | None = None
     messages: list[Message] | None = None
     documents: list[int | str] | None = Field(None, description="Search only these, by key or file name.")
+    filter: Filter = Field(Filter(), description="Search only the documents that match.")
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -94,6 +96,21 @@ class Renaming(BaseModel):
     aliases: list[str] | None = Field(None, description="The whole list.")
     publisher: str | None = None
     date: str | None = Field(None, description="As 2024, 2024-05 or 2024-05-20.")
+
+
+class TagEdit(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    add: list[str] = []
+    remove: list[str] = []
+
+
+class FacetCounts(BaseModel):
+    """Each value with the number of documents that have it."""
+
+    tags: dict[str, int]
+    kinds: dict[str, int]
+    publishers: dict[str, int]
 
 
 class Uploaded(BaseModel):

@@ -1,18 +1,21 @@
 """One server for the page, the HTTP API and chat completions."""
 
 import socket
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from threading import Event, Thread
 
 import uvicorn
 from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPBearer
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from doc2dial import __version__
-from doc2dial.api import completions, corrections, login, routes
+from doc2dial.api import completions, corrections, login, review_tables, routes
 from doc2dial.api.errors import Error, documented, on_failure, on_http_error, on_invalid
 from doc2dial.api.guard import REQUEST_MEGABYTES, Guard, is_local, viewer_of
 from doc2dial.core import errors
@@ -35,7 +38,14 @@ def create_api(library: Library) -> FastAPI:
             "Make one first: doc2dial user add NAME --admin"
         )
     # FastAPI's own documentation pages load scripts from other hosts.
-    server = FastAPI(title="doc2dial", version=__version__, description=_DESCRIPTION, docs_url=None, redoc_url=None)
+    server = FastAPI(
+        title="doc2dial",
+        version=__version__,
+        description=_DESCRIPTION,
+        docs_url=None,
+        redoc_url=None,
+        lifespan=_filling,
+    )
     server.state.library = library
     # Inside the guard. FastAPI's own `max_body_size` stands outside, and would replace the guard's refusals.
     server.add_middleware(RequestBodyLimitMiddleware, max_body_size=REQUEST_MEGABYTES * MEGABYTE)
@@ -47,6 +57,7 @@ def create_api(library: Library) -> FastAPI:
     server.include_router(login.router)
     server.include_router(routes.router, dependencies=bearer)
     server.include_router(corrections.router, dependencies=bearer)
+    server.include_router(review_tables.router, dependencies=bearer)
     server.include_router(completions.router, dependencies=bearer)
     upload_bytes = (library.settings.limits.file_megabytes + 1) * MEGABYTE
     server.post("/api/documents", dependencies=bearer, responses=documented(Error), max_body_size=upload_bytes)(
@@ -54,6 +65,19 @@ def create_api(library: Library) -> FastAPI:
     )
     server.add_route("/api/docs", lambda _: HTMLResponse(reference_page(server.openapi())), include_in_schema=False)
     return server
+
+
+@asynccontextmanager
+async def _filling(server: FastAPI) -> AsyncIterator[None]:
+    """Fill review tables in the background while the server runs."""
+    stop = Event()
+    thread = Thread(target=server.state.library.keep_tables_filled, args=(stop,), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        await run_in_threadpool(thread.join)
 
 
 def create_server(library: Library) -> FastAPI:

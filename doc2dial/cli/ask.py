@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from doc2dial.cli.common import JsonOption, LibraryOption, complain, print_json
+from doc2dial.cli.filters import with_filter
 from doc2dial.cli.progress import say
 from doc2dial.core.errors import Doc2DialError, InputError, LimitError, NotFoundError
 from doc2dial.core.terminal import printable
@@ -16,7 +17,7 @@ from doc2dial.core.text import encodable
 
 if TYPE_CHECKING:
     from doc2dial.core.answer import Answer
-    from doc2dial.library import Conversation, Library
+    from doc2dial.library import Conversation, Filter, Library
 
 app = typer.Typer()
 
@@ -29,12 +30,15 @@ _CHAT_HELP = "A number picks a choice. /more: the whole section. /pin NAME: keep
 
 
 @app.command()
+@with_filter
 def ask(
     question: Annotated[str | None, typer.Argument(show_default=False)] = None,
     library: LibraryOption = None,
     batch: Annotated[Path | None, typer.Option(help="A JSON Lines file of conversations, or - for stdin.")] = None,
     documents: DocumentsOption = None,
     as_json: JsonOption = False,
+    *,
+    filter: "Filter",
 ) -> None:
     """Answer one question, or each conversation of a file."""
     from doc2dial.core.answer_json import answer_json
@@ -44,8 +48,8 @@ def ask(
         raise typer.BadParameter("Give a question in quotes, or --batch FILE.")
     with Library(library, create=False) as opened:
         if batch:
-            raise typer.Exit(_answer_batch(opened, batch, documents))
-        answer = opened.ask(question or "", documents)
+            raise typer.Exit(_answer_batch(opened, batch, documents, filter))
+        answer = opened.ask(question or "", opened.narrowed(documents, filter))
     if as_json:
         print_json({"id": None} | dict(answer_json(answer)))
     else:
@@ -53,9 +57,12 @@ def ask(
 
 
 @app.command()
+@with_filter
 def chat(
     library: LibraryOption = None,
     resume: Annotated[bool, typer.Option("--continue", "-c", help="Take up the latest conversation.")] = False,
+    *,
+    filter: "Filter",
 ) -> None:
     """Hold a conversation in the terminal."""
     from doc2dial.library import Library
@@ -63,20 +70,29 @@ def chat(
     with suppress(ImportError):  # line editing for `input`, where Python has it
         import readline  # noqa: F401
     with Library(library, create=False) as opened:
-        conversation = opened.converse(next((each.id for each in opened.conversations(1) if resume), None))
+        conversation = _conversation(
+            opened, filter, next((each.id for each in opened.conversations(1) if resume), None)
+        )
         complain(_CHAT_HELP)
-        offered = _offer(opened.starters(), numbered=True)
+        offered = _offer(opened.starters(conversation.within), numbered=True)
         while (line := _next_line()) not in ("/quit", "/exit"):
             line = offered.get(line, line)
             try:
                 if line == "/new":
-                    conversation, offered = opened.converse(), {}
+                    conversation, offered = _conversation(opened, filter), {}
                 elif line.startswith("/"):
                     _obey(opened, conversation, line)
                 elif line:
                     offered = _show(conversation.ask(line), numbered=True)
             except Doc2DialError as error:
                 complain(str(error))
+
+
+def _conversation(library: "Library", filter: "Filter", resumed: str | None = None) -> "Conversation":
+    conversation = library.converse(resumed)
+    if filter.narrows and filter != conversation.filter:
+        conversation.narrow(filter)
+    return conversation
 
 
 def _next_line() -> str:
@@ -121,7 +137,7 @@ def _offer(turns: Sequence[str], numbered: bool, after: int = 0) -> dict[str, st
     return offered
 
 
-def _answer_batch(library: "Library", path: Path, within: list[str] | None) -> bool:
+def _answer_batch(library: "Library", path: Path, within: list[str] | None, filter: "Filter") -> bool:
     """Answer each line of the file, and return whether any failed. A bad line is reported and skipped."""
     from doc2dial.cli.batch import request_of
     from doc2dial.core.answer_json import answer_json
@@ -136,7 +152,8 @@ def _answer_batch(library: "Library", path: Path, within: list[str] | None) -> b
         if line.strip():
             try:
                 name, messages, documents = request_of(line)
-                print_json({"id": name} | dict(answer_json(library.ask(messages, documents or within))))
+                answer = library.ask(messages, library.narrowed(documents or within, filter))
+                print_json({"id": name} | dict(answer_json(answer)))
             except (InputError, LimitError, NotFoundError) as error:
                 complain(f"{path}, line {number}: {error}")
                 failed = True

@@ -1,13 +1,17 @@
 """The facts command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from doc2dial.cli.ask import DocumentsOption
 from doc2dial.cli.common import JsonOption, LibraryOption, complain, print_json
+from doc2dial.cli.filters import with_filter
 from doc2dial.cli.progress import say
+
+if TYPE_CHECKING:
+    from doc2dial.library import Filter
 
 app = typer.Typer()
 
@@ -15,6 +19,7 @@ _SHOWN_CHARACTERS = 90
 
 
 @app.command()
+@with_filter
 def facts(
     library: LibraryOption = None,
     relations: Annotated[
@@ -26,6 +31,8 @@ def facts(
         Path | None, typer.Option("--out", "-o", help="Write a documents-by-relations table: a .csv or .xlsx file.")
     ] = None,
     as_json: JsonOption = False,
+    *,
+    filter: "Filter",
 ) -> None:
     """List the library's facts, or export them as a table."""
     from doc2dial.core.document_json import stated_json
@@ -33,7 +40,7 @@ def facts(
     from doc2dial.library.fact_table import write_table
 
     with Library(library, create=False) as opened:
-        within: list[str] | list[int] | None = documents
+        within = opened.narrowed(documents, filter)
         if out:
             if search:
                 within = list({each.key for each in opened.facts(relations or (), within, search)})

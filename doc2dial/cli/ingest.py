@@ -24,6 +24,8 @@ def ingest(
     library: LibraryOption = None,
     collection: Annotated[str | None, typer.Option(help="Put these documents in this collection.")] = None,
     schema: SchemaOption = None,
+    tag: Annotated[list[str] | None, typer.Option(help="Put this tag on these documents. May be repeated.")] = None,
+    tag_folders: Annotated[bool, typer.Option("--tag-folders", help="Tag each with its subfolders' names.")] = False,
     prune: Annotated[bool, typer.Option("--prune", help="Take out documents whose files are deleted.")] = False,
     revive: Annotated[bool, typer.Option("--revive", help="Bring back documents that were removed.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")] = False,
@@ -39,14 +41,25 @@ def ingest(
         opened = _open(stack, library, workers, dry_run)
         if watch:
             complain("Watching for changes. Press Ctrl-C to stop.")
-            reports = opened.watch(paths, collection, schema=schema, prune=prune, ray=ray)
+            reports = opened.watch(
+                paths, collection, schema=schema, tags=tag or (), tag_folders=tag_folders, prune=prune, ray=ray
+            )
             for number, report in enumerate(reports):
                 if number == 0 or report.eventful:
                     _print(report, as_json, dry_run, prune)
             return
         with progress_bar() as show:
             report = opened.ingest(
-                paths, collection, schema=schema, prune=prune, revive=revive, dry_run=dry_run, ray=ray, progress=show
+                paths,
+                collection,
+                schema=schema,
+                tags=tag or (),
+                tag_folders=tag_folders,
+                prune=prune,
+                revive=revive,
+                dry_run=dry_run,
+                ray=ray,
+                progress=show,
             )
     _print(report, as_json, dry_run, prune)
     raise typer.Exit(bool(report.failures))

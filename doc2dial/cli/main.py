@@ -17,6 +17,8 @@ from doc2dial.cli import (
     rename,
     review,
     serve,
+    table,
+    tags,
     train,
     upkeep,
     user,
@@ -31,8 +33,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (ingest, ask, serve, parse, facts, rename, upkeep, diff, corrections, review, models):
+for module in (ingest, ask, serve, parse, facts, rename, tags, upkeep, diff, corrections, review, models):
     app.add_typer(module.app)
+app.add_typer(table.app, name="table")
 app.add_typer(user.app, name="user")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")

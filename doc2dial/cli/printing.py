@@ -18,4 +18,5 @@ def print_editions(editions: Sequence["Edition"]) -> None:
     for each in editions:
         name = each.path if each.path and names[each.name] > 1 else each.name
         numbers = f"{each.key:7} {each.version:7} {each.pages:6} {each.facts:6}  {each.added_at.astimezone():%Y-%m-%d}"
-        say(f"{numbers}  {each.collection:{max(width, len('collection'))}}  {name}  ({each.title})")
+        tags = f"  [{', '.join(each.tags)}]" if each.tags else ""
+        say(f"{numbers}  {each.collection:{max(width, len('collection'))}}  {name}  ({each.title}){tags}")

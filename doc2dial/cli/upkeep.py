@@ -2,11 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from doc2dial.cli.common import JsonOption, LibraryOption, WorkersOption, complain, print_json
+from doc2dial.cli.filters import with_filter
 from doc2dial.cli.ingest import RayOption
 from doc2dial.cli.printing import print_editions
 from doc2dial.cli.progress import print_report, progress_bar, say
@@ -14,20 +15,25 @@ from doc2dial.core.errors import InputError
 from doc2dial.core.paths import shown
 from doc2dial.core.report import Stage
 
+if TYPE_CHECKING:
+    from doc2dial.library import Filter
+
 app = typer.Typer()
 
 _BY = "by key, name or path"
 
 
 @app.command("list")
+@with_filter
 def list_documents(
     search: Annotated[str, typer.Argument(help="Words that must be in the name or title.", show_default=False)] = "",
     library: LibraryOption = None,
     versions: Annotated[bool, typer.Option("--versions", help="Show earlier versions too.")] = False,
     failures: Annotated[bool, typer.Option("--failures", help="Show the files that did not go in instead.")] = False,
-    collection: Annotated[str | None, typer.Option(help="Only this collection.")] = None,
     removed: Annotated[bool, typer.Option("--removed", help="Show the removed documents instead.")] = False,
     as_json: JsonOption = False,
+    *,
+    filter: "Filter",
 ) -> None:
     """List the documents."""
     from doc2dial.core.document_json import edition_json, failure_json
@@ -35,7 +41,7 @@ def list_documents(
 
     with Library(library, create=False) as opened:
         failed = opened.failures()
-        editions = [] if failures else opened.documents(search, collection=collection, removed=removed)
+        editions = [] if failures else opened.documents(search, removed=removed, within=opened.narrowed(None, filter))
         if versions:
             editions = [each for one in editions for each in (opened.versions(one.key) if one.version > 1 else [one])]
     if as_json:

@@ -63,6 +63,7 @@ class EditionJson(TypedDict):
     facts: int
     schema: str | None
     collection: str
+    tags: list[str]
     version: int
     current: bool
     added_at: str
@@ -108,6 +109,7 @@ def edition_json(edition: Edition) -> EditionJson:
         "facts": edition.facts,
         "schema": edition.schema,
         "collection": edition.collection,
+        "tags": list(edition.tags),
         "version": edition.version,
         "current": edition.current,
         "added_at": edition.added_at.isoformat(timespec="seconds"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from doc2dial.core.errors import AccessError, InputError, NotFoundError
+from doc2dial.core.filters import Filter
 from doc2dial.core.paths import located
 from doc2dial.core.records import Edition
 from doc2dial.core.viewer import UNASSIGNED, Viewer
@@ -16,9 +17,9 @@ from doc2dial.store.storage import Storage
 
 KEY_PREFIX = "key:"
 _KEY_DIGITS = 100
-_LARGEST_KEY = 2**63 - 1  # a database refuses to compare larger numbers
+LARGEST_KEY = 2**63 - 1  # a database refuses to compare larger numbers
 
-Within = Collection[int | str] | None  # documents, each by any of its keys or by file name; None for all
+Within = Collection[int | str] | Filter | None  # documents by any of their keys or by file name; None for all
 
 
 def key_in(reference: int | str | Path) -> int | None:
@@ -52,7 +53,7 @@ class Access:
     def editions(self, keys: Collection[int]) -> dict[int, Edition]:
         """These keys' editions, where visible. A reader sees a removed one only if their conversations cite it."""
         with self.storage.database.read() as connection:
-            found = lookup.editions(connection, [key for key in keys if 0 < key <= _LARGEST_KEY])
+            found = lookup.editions(connection, [key for key in keys if 0 < key <= LARGEST_KEY])
             seen = [each for each in found.values() if self._sees(connection, each)]
         return {each.key: each for each in self.shown(seen)}
 
@@ -83,8 +84,16 @@ class Access:
             firsts = [documents.answering_key(connection, record) for record in records]
         return {key for key in (*firsts, *(each.current_key for each in found if not each.duplicate)) if key}
 
-    def resolved(self, within: Collection[int | str]) -> set[int]:
-        """The keys that answer now for these documents, all of which must be there to be seen."""
+    def current(self) -> list[Edition]:
+        """The editions that answer, of all the documents that the viewer may see."""
+        with self.storage.database.read() as connection:
+            found = lookup.answering(connection).values()
+        return self.shown(each for each in found if self.viewer.sees(each.collection))
+
+    def resolved(self, within: Collection[int | str] | Filter) -> set[int]:
+        """The keys that answer now for these documents. Those that are named must be there to be seen."""
+        if isinstance(within, Filter):
+            return {each.key for each in self.current() if within.matches(each)}
         within = [within] if isinstance(within, str) else within
         keys = {key for key in map(key_in, within) if key is not None}
         for key in keys - self.editions(keys).keys():

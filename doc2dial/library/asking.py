@@ -5,7 +5,8 @@ from functools import partial
 
 from doc2dial import dialogue
 from doc2dial.core.answer import Answer, Citation, Message, State
-from doc2dial.core.errors import InputError, LimitError
+from doc2dial.core.errors import InputError, LimitError, NotFoundError
+from doc2dial.core.filters import Filter
 from doc2dial.core.limits import Limits
 from doc2dial.core.settings import Settings
 from doc2dial.core.text import encodable
@@ -15,6 +16,7 @@ from doc2dial.dialogue.state import following, keys_in
 from doc2dial.library.access import Access, Within
 from doc2dial.library.checked import find as find_checked
 from doc2dial.retrieval import evidence
+from doc2dial.retrieval.corpus import Corpus
 from doc2dial.retrieval.options import Options
 from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.search import search as search_passages
@@ -43,12 +45,18 @@ def answers(
     earlier = [Message("user", each.content[:longest]) if each.role == "user" else each for each in earlier]
     messages = [*earlier, Message("user", validated_question(messages[-1].content, settings.limits))]
     corpus = access.corpus()
-    allowed = allowed_keys(corpus, _keys(access, corpus.listings, within))
-    context = Context(
-        corpus, allowed, options=_options(access), synonyms=settings.synonyms, checked=partial(find_checked, access)
-    )
+    keys = _keys(access, corpus.listings, within)
+    if isinstance(within, Filter) and corpus.listings and not keys:
+        raise NotFoundError("No document matches the filter. Widen it, or take it off.")
+    context = context_of(access, corpus, keys)
     state = state and _brought_up_to_date(access, corpus.listings, state)
     yield from dialogue.stream(context, messages, state, _endpoint(settings))
+
+
+def context_of(access: Access, corpus: Corpus, keys: Collection[int] | None) -> Context:
+    """What the dialogue needs to answer from the documents with these keys, or from all."""
+    synonyms, checked = access.storage.settings.synonyms, partial(find_checked, access)
+    return Context(corpus, allowed_keys(corpus, keys), options=_options(access), synonyms=synonyms, checked=checked)
 
 
 def warm_up(access: Access) -> None:
@@ -98,7 +106,7 @@ def _brought_up_to_date(access: Access, listed: Collection[int], state: State) -
 
 
 def _keys(access: Access, listed: Collection[int], within: Within) -> set[int] | None:
-    """The listed keys of the documents named by any of their keys or by file name."""
+    """The listed keys of these documents."""
     if within is None:
         return None
     keys = access.resolved(within)

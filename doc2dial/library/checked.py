@@ -69,12 +69,12 @@ def _visible(access: Access) -> list[tuple[StoredCheck, Edition]]:
 def _followed(access: Access, check: StoredCheck, edition: Edition) -> CheckedAnswer:
     chosen = Excerpt(check.key, check.section, Span(check.span_start, check.span_end))
     section = access.storage.document(check.key).sections[check.section]
-    current = _unchanged(access, chosen, edition.current_key) if edition.current_key else None
+    current = unchanged_under(access, chosen, edition.current_key) if edition.current_key else None
     words = chosen.span.of(section.text)
     return CheckedAnswer(check.id, check.question, edition, section, words, current, check.author, check.made_at)
 
 
-def _unchanged(access: Access, chosen: Excerpt, key: int) -> Excerpt | None:
+def unchanged_under(access: Access, chosen: Excerpt, key: int) -> Excerpt | None:
     """The same words under another key. Their whole section must be unchanged, since any sentence may qualify them."""
     if key == chosen.key:
         return chosen

@@ -11,9 +11,10 @@ from uuid import uuid4
 from doc2dial.core.answer import Answer, Message, State
 from doc2dial.core.answer_json import answer_json
 from doc2dial.core.errors import InputError, LibraryError, NotFoundError
+from doc2dial.core.filters import Filter
 from doc2dial.core.terminal import printable
 from doc2dial.core.text import encodable, fold
-from doc2dial.library.access import Access
+from doc2dial.library.access import Access, Within
 from doc2dial.library.redaction import limited_to, place_of
 from doc2dial.store import conversations, lookup
 from doc2dial.store.conversations import StoredConversation, StoredTurn
@@ -54,6 +55,16 @@ class Conversation:
         return next(iter(self._access.answering([pinned])), None) if pinned else None
 
     @property
+    def filter(self) -> Filter:
+        return self._read().document_filter
+
+    @property
+    def within(self) -> Within:
+        """The documents that may answer: the pinned one, or else those that match the filter."""
+        pinned, filter = self.pinned, self.filter
+        return [pinned] if pinned else filter if filter.narrows else None
+
+    @property
     def focus(self) -> int | None:
         """The key of the document under discussion: the pinned one, or that of the last turn since `clear_focus`."""
         turns = self._turns(self._read().start, 1)
@@ -74,11 +85,11 @@ class Conversation:
         """Yield the turn with each draft of its reply, where phrasing is on. The last one is final."""
         from doc2dial.library.asking import answers
 
-        earlier, pinned = self._turns(self._read().start, _TURNS_FOR_PHRASING), self.pinned
+        earlier = self._turns(self._read().start, _TURNS_FOR_PHRASING)
         messages = [*_messages(earlier), Message("user", question)]
         state = earlier[-1].answer.state if earlier else State()
         turn, drafts = None, self._access.storage.settings.phrasing_url
-        for answer in answers(self._access, messages, [pinned] if pinned else None, state):
+        for answer in answers(self._access, messages, self.within, state):
             turn = replace(turn, answer=answer) if turn else self._new_turn(question, answer)
             if drafts:
                 yield turn
@@ -101,9 +112,14 @@ class Conversation:
 
     def clear_focus(self) -> None:
         """Unpin, and stop using earlier turns as context. They stay in the conversation."""
+        self.narrow(self.filter)
+
+    def narrow(self, filter: Filter) -> None:
+        """Clear the focus, and from now on answer from the documents that match. An empty filter matches all."""
         with self._access.storage.database.write() as connection:
             start = conversations.length(connection, self.id) + len(self._unsaved)
-            conversations.keep(connection, replace(self._row(connection), pinned=None, start=start))
+            row = replace(self._row(connection), pinned=None, start=start, document_filter=filter)
+            conversations.keep(connection, row)
         self.stored = True
 
     def rename(self, title: str) -> None:

@@ -1,19 +1,30 @@
 """Listing the documents that a viewer may see, and opening their versions, files and pages."""
 
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from doc2dial.core.blocks import Box
 from doc2dial.core.document import Document, Span, section_at
 from doc2dial.core.errors import InputError, LibraryError, NotFoundError
+from doc2dial.core.filters import Filter
 from doc2dial.core.records import Edition, Failure
 from doc2dial.core.text import fold
-from doc2dial.library.access import Access
+from doc2dial.library.access import Access, Within
 from doc2dial.store import documents, lookup
 from doc2dial.store.lookup import Collections, Order
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+
+class Facets(NamedTuple):
+    """What documents can be filtered by: each value in alphabetical order, with how many documents have it."""
+
+    tags: dict[str, int]
+    kinds: dict[str, int]
+    publishers: dict[str, int]
 
 
 def listed(
@@ -25,19 +36,30 @@ def listed(
     removed: bool = False,
     order: Order = "name",
     descending: bool = False,
+    within: Within = None,
 ) -> list[Edition]:
     if order not in get_args(Order):
         raise InputError(f"Documents cannot be ordered by {order}. Choose from: {', '.join(get_args(Order))}.")
     collections = _collections(access, collection, removed)
     if order == "title":
-        whole = listed(access, search, collection=collection, removed=removed)
+        whole = listed(access, search, collection=collection, removed=removed, within=within)
         return sorted(whole, key=lambda each: fold(each.title), reverse=descending)[offset:][:limit]
+    if within is not None:
+        whole = listed(access, search, 0, None, collection, removed, order, descending)
+        keys = (
+            {each.key for each in whole if within.matches(each)}
+            if isinstance(within, Filter)
+            else access.resolved(within)
+        )
+        return [each for each in whole if each.key in keys][offset:][:limit]
     with access.storage.database.read() as connection:
         found = lookup.listed(connection, collections, search, offset, limit, removed, order, descending)
     return access.shown(found)
 
 
-def count(access: Access, search: str, collection: str | None, removed: bool) -> int:
+def count(access: Access, search: str, collection: str | None, removed: bool, within: Within) -> int:
+    if within is not None:
+        return len(listed(access, search, collection=collection, removed=removed, within=within))
     collections = _collections(access, collection, removed)
     with access.storage.database.read() as connection:
         return lookup.count(connection, collections, search, removed)
@@ -50,6 +72,32 @@ def _collections(access: Access, collection: str | None, removed: bool) -> Colle
     if collection is None:
         return access.collections
     return [collection] if access.viewer.sees(collection) else []
+
+
+def narrowed(access: Access, within: Within, filter: Filter) -> Within:
+    if not filter.narrows:
+        return within
+    if within is None:
+        return filter
+    if keys := access.resolved(within) & access.resolved(filter):
+        return keys
+    raise NotFoundError("No document matches the filter among those that were named.")
+
+
+def facets(access: Access) -> Facets:
+    editions = access.current()
+    return Facets(
+        _counted(tag for each in editions for tag in each.tags),
+        _counted(each.identity.kind for each in editions),
+        _counted(each.identity.publisher for each in editions),
+    )
+
+
+def _counted(values: Iterable[str]) -> dict[str, int]:
+    """Values that differ only in case count as one, under the first spelling."""
+    spellings: dict[str, str] = {}
+    counts = Counter(spellings.setdefault(fold(value), value) for value in values if value)
+    return {value: counts[value] for value in sorted(counts, key=fold)}
 
 
 def collection_sizes(access: Access) -> dict[str, int]:

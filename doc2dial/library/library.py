@@ -15,22 +15,26 @@ from doc2dial.core.blocks import Box
 from doc2dial.core.corrections import ListedCorrection
 from doc2dial.core.difference import Difference
 from doc2dial.core.document import Document, Fact, Span
+from doc2dial.core.filters import Filter
 from doc2dial.core.records import Edition, Failure, StatedFact
 from doc2dial.core.report import OnProgress, Outcome, Report, Stage, quietly
 from doc2dial.core.schema import Schema
 from doc2dial.core.settings import Settings, load_settings
 from doc2dial.core.viewer import OWNER, Viewer
 from doc2dial.ingest.options import IngestOptions
-from doc2dial.library import activity, conversations, corrections, documents, facts, renaming
+from doc2dial.library import activity, conversations, corrections, documents, facts, renaming, tagging
 from doc2dial.library.access import Access, Within
 from doc2dial.library.conversations import Conversation
 from doc2dial.library.corpus import CorpusCache
+from doc2dial.library.documents import Facets
 from doc2dial.library.fact_table import FactTable
 from doc2dial.library.labels import export_corrected
 from doc2dial.library.redaction import redact_stored
 from doc2dial.library.references import Reference, select
 from doc2dial.library.review import Review
+from doc2dial.library.review_tables import ReviewTables
 from doc2dial.library.schemas import schemas_of
+from doc2dial.library.tagging import Tagging
 from doc2dial.store.activity import Action, Activity
 from doc2dial.store.conversations import StoredConversation, StoredTurn
 from doc2dial.store.lookup import Order
@@ -93,6 +97,18 @@ class Library:
     def review(self) -> Review:
         """The queue of unanswered questions, and the answers that admins checked."""
         return Review(self._access)
+
+    @property
+    def tables(self) -> ReviewTables:
+        """The review tables: documents by questions, with answers that people approve or correct."""
+        return ReviewTables(self._access)
+
+    def keep_tables_filled(self, stop: Event) -> None:
+        """Fill everybody's review tables as they and the documents change, until `stop` is set. A server runs this."""
+        from doc2dial.library.review_tables.filling import keep_filled
+
+        self._access.as_admin()
+        keep_filled(lambda: self._access, stop)
 
     def activity(self, search: str = "", offset: int = 0, limit: int | None = 200) -> list[Activity]:
         """Who changed what, latest first. Each word of `search` must be in an entry's names."""
@@ -162,13 +178,24 @@ class Library:
         removed: bool = False,
         order: Order = "name",
         descending: bool = False,
+        within: Within = None,
     ) -> list[Edition]:
         """The documents that answer, or the `removed` ones. Each word of `search` must be in the name or title."""
-        return documents.listed(self._access, search, offset, limit, collection, removed, order, descending)
+        return documents.listed(self._access, search, offset, limit, collection, removed, order, descending, within)
 
-    def count(self, search: str = "", *, collection: str | None = None, removed: bool = False) -> int:
+    def count(
+        self, search: str = "", *, collection: str | None = None, removed: bool = False, within: Within = None
+    ) -> int:
         """How many documents `documents` would list."""
-        return documents.count(self._access, search, collection, removed)
+        return documents.count(self._access, search, collection, removed, within)
+
+    def facets(self) -> Facets:
+        """The documents' tags, kinds and publishers, to make a `Filter` of."""
+        return documents.facets(self._access)
+
+    def narrowed(self, within: Within, filter: Filter) -> Within:
+        """Those of these documents that match the filter, to be given as `within`."""
+        return documents.narrowed(self._access, within, filter)
 
     def collections(self) -> dict[str, int]:
         """How many documents each collection has."""
@@ -231,6 +258,16 @@ class Library:
     def reset_name(self, document: int | str | Path) -> Edition:
         """Go back to the identity that was found in the file."""
         return activity.renamed(self._access, renaming.reset(self._access, document))
+
+    def tag(
+        self, *documents: Reference, add: Iterable[str] = (), remove: Iterable[str] = (), from_folders: bool = False
+    ) -> int:
+        """Put tags on documents or take them off, in this and later versions. Returns how many documents changed.
+
+        `from_folders` tags each with the names of its folders below the one given, or those that it was uploaded in.
+        """
+        change, chosen = Tagging.of(add, remove, from_folders), select(self._access, documents)
+        return tagging.tag(self._access, chosen.records, change, chosen.folders)
 
     # Facts
 
@@ -305,6 +342,8 @@ class Library:
         collection: str | None = None,
         *,
         schema: str | None = None,
+        tags: Iterable[str] = (),
+        tag_folders: bool = False,
         prune: bool = False,
         revive: bool = False,
         dry_run: bool = False,
@@ -315,12 +354,14 @@ class Library:
 
         `prune` takes out documents whose files are deleted; `revive` brings back those that a person removed.
         `schema` is remembered for each document, until "auto" is given. `ray` is a cluster's address.
+        `tags` go on every document under the paths; `tag_folders` adds the names of the subfolders that each is in.
         """
         from doc2dial.ingest.flow import ingest
 
         options = IngestOptions(collection, schema, prune, revive)
-        report = ingest(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, dry_run)
-        return report if dry_run else activity.logged(self._access, report)
+        paths, change = _listed(paths), Tagging.of(tags, from_folders=tag_folders)
+        report = ingest(self._access.as_admin(), paths, options, self._workers(ray), progress, dry_run)
+        return report if dry_run else self._ingested(report, paths, change)
 
     def watch(
         self,
@@ -328,6 +369,8 @@ class Library:
         collection: str | None = None,
         *,
         schema: str | None = None,
+        tags: Iterable[str] = (),
+        tag_folders: bool = False,
         prune: bool = False,
         ray: str | None = None,
         progress: OnProgress = quietly,
@@ -337,8 +380,9 @@ class Library:
         from doc2dial.ingest.watch import keep_in_step
 
         options = IngestOptions(collection, schema, prune)
-        reports = keep_in_step(self._access.as_admin(), _listed(paths), options, self._workers(ray), progress, stop)
-        return (activity.logged(self._access, report) for report in reports)
+        watched, change = _listed(paths), Tagging.of(tags, from_folders=tag_folders)
+        reports = keep_in_step(self._access.as_admin(), watched, options, self._workers(ray), progress, stop)
+        return (self._ingested(report, watched, change) for report in reports)
 
     def upload(
         self,
@@ -348,6 +392,8 @@ class Library:
         *,
         schema: str | None = None,
         replaces: int | None = None,
+        tags: Iterable[str] = (),
+        tag_folders: bool = False,
     ) -> Outcome:
         """Add one file, or a new version of the document with that name. If it fails, the outcome says why.
 
@@ -357,8 +403,11 @@ class Library:
         from doc2dial.ingest.upload import upload
 
         storage, document = self._access.as_admin(), None if replaces is None else self.edition(replaces).document
+        change = Tagging.of(tags, from_folders=tag_folders)
         outcome = upload(storage, name, data, IngestOptions(collection, schema), self._workers(), document)
-        return activity.logged(self._access, Report([outcome])).outcomes[0]
+        activity.logged(self._access, Report([outcome]))
+        tagging.tag_uploaded(self._access, None if outcome.error else outcome.key, change)
+        return outcome
 
     def reindex(
         self, *documents: Reference, stage: Stage | None = None, ray: str | None = None, progress: OnProgress = quietly
@@ -419,6 +468,11 @@ class Library:
         A `database` URL is saved in its settings file.
         """
         return backup.restore(Path(source), load_settings(folder, database=database), database is not None)
+
+    def _ingested(self, report: Report, paths: Sequence[Path | str], change: Tagging) -> Report:
+        activity.logged(self._access, report)
+        tagging.tag_ingested(self._access, paths, change)
+        return report
 
     def _workers(self, ray: str | None = None) -> "Workers":
         from doc2dial.ingest.workers import Workers

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, insert, or_, select, update
 from doc2dial.core.viewer import OWNER, Viewer
 from doc2dial.store.tables.accounts import failed_logins, grants, login_policy, tokens, users
 from doc2dial.store.tables.conversations import conversations
+from doc2dial.store.tables.review_tables import review_tables
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +55,9 @@ def change(connection: Connection, name: str, **values: object) -> None:
 
 
 def remove(connection: Connection, name: str) -> None:
-    """Their conversations pass to the library's admins, never to a later user of the same name."""
+    """Their conversations and tables pass to the library's admins, never to a later user of the same name."""
     connection.execute(update(conversations).where(conversations.c.owner == name).values(owner=OWNER.name))
+    connection.execute(update(review_tables).where(review_tables.c.owner == name).values(owner=OWNER.name))
     connection.execute(delete(users).where(users.c.name == name))
 
 

@@ -15,6 +15,8 @@ class Action(StrEnum):
     UPDATED = "updated"
     MOVED = "moved"
     RENAMED = "renamed"
+    TAGGED = "tagged"
+    UNTAGGED = "untagged"
     REMOVED = "removed"
     PURGED = "purged"
     RESTORED = "restored"
@@ -38,7 +40,8 @@ class Action(StrEnum):
 class Activity:
     """One change. `actor` is empty for the library's owner, who uses the command line or a server with no login.
 
-    `subject` is a file's or a user's name, `detail` a collection or a token's label, and `key` the document, if any.
+    `subject` is a file's or a user's name, and `detail` a collection, some tags or a token's label.
+    `key` is the document, if any.
     """
 
     actor: str

@@ -9,7 +9,7 @@ from doc2dial.core.document import Fact
 from doc2dial.core.errors import LimitError
 from doc2dial.core.records import Edition, StatedFact
 from doc2dial.core.text import fold
-from doc2dial.store import names
+from doc2dial.store import names, tags
 from doc2dial.store.extractions import FACT_COLUMNS, fact_of
 from doc2dial.store.records import Standing
 from doc2dial.store.tables.base import among
@@ -59,7 +59,15 @@ def _matching(column: ColumnElement[str], search: str) -> list[ColumnElement[boo
 def _editions(connection: Connection, query: Select[Any]) -> list[Edition]:
     """`title` is the printed one, which the library replaces with the title that a viewer is shown."""
     rows = [dict(row) for row in connection.execute(query).mappings()]
-    return [Edition(identity=names.identity_of(row.pop("identity"), row.pop("renaming")), **row) for row in rows]
+    tagged = tags.of_documents(connection, {row["document"] for row in rows}) if rows else {}
+    return [
+        Edition(
+            identity=names.identity_of(row.pop("identity"), row.pop("renaming")),
+            tags=tagged.get(row["document"], ()),
+            **row,
+        )
+        for row in rows
+    ]
 
 
 def answering(connection: Connection) -> dict[int, Edition]:

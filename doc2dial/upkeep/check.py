@@ -15,7 +15,7 @@ from doc2dial.ingest.reindex import staleness
 from doc2dial.ingest.scan import gone
 from doc2dial.ingest.tasks import Task
 from doc2dial.ingest.workers import Workers
-from doc2dial.store import documents, extractions, lookup, state
+from doc2dial.store import documents, extractions, lookup, review_tables, state
 from doc2dial.store.codec import unpack
 from doc2dial.store.database import Connection
 from doc2dial.store.embeddings import unpacked
@@ -52,6 +52,10 @@ def check(storage: Storage, progress: OnProgress) -> CheckReport:
                 report.problems.append(f"{record.name}: {fault}")
                 report._damaged.append(record.id)
             progress(Progress("Checking", done, len(current)))
+        if cells := review_tables.damaged_cells(connection):
+            report.problems.append(
+                f"Cells of review tables are damaged: {len(cells):,}. A repair has them filled afresh."
+            )
         needed = extractions.files(connection)
     unsound = [file for file in needed if not storage.originals.sound(file)]
     with storage.database.read() as connection:
@@ -75,6 +79,8 @@ def repair(storage: Storage, workers: Workers, progress: OnProgress) -> CheckRep
         return before
     _recover_originals(storage)
     _clear_strays(storage)
+    with storage.database.write() as connection:
+        review_tables.drop_cells(connection, review_tables.damaged_cells(connection))
     tasks = [Task(document, Change.REDONE, redo=Stage.READING, damaged=True) for document in before._damaged]
     run_tasks(storage, tasks, workers, progress, publish=False)
     with suppress(LibraryError, ValueError):  # what is still damaged is reported below

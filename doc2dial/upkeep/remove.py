@@ -8,7 +8,7 @@ from dataclasses import replace
 from doc2dial.core.errors import LibraryError
 from doc2dial.core.paths import shown
 from doc2dial.core.report import Change, Outcome, Report
-from doc2dial.store import documents, extractions, lookup, state
+from doc2dial.store import documents, extractions, lookup, state, tags
 from doc2dial.store.database import Connection
 from doc2dial.store.records import Record, Standing
 from doc2dial.store.storage import Storage
@@ -72,6 +72,7 @@ def _erase(connection: Connection, named: set[int], leaving: list[Record], redac
     keys = {edition.key for edition in editions if edition.file in files}
     redact(connection, keys)
     extractions.erase(connection, keys, files)
+    tags.erase_unused(connection, [record.id for record in leaving])
 
 
 def _wipe(storage: Storage) -> None:

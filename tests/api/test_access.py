@@ -76,18 +76,22 @@ def test_no_route_shows_a_stranger_or_a_reader_what_they_may_not_see(library, cl
     library.accounts.add("rae", PASSWORD, collections=["default"])
     bearer = {"Authorization": f"Bearer {library.accounts.new_token('rae')}"}
     places = {"key": key, "section": 1, "page": 1, "conversation": theirs.id, "model": "other", "correction": 1}
+    table = library.tables.create("Zanzibar", [key], ["Which law governs it?"])
+    places |= {"table": table.id, "column": table.contents().columns[0].id}
+    bodies = {"/name": {"name": "Mine"}, "/tables": {"title": "Mine", "filter": {}}, "/columns": {"question": "Why?"}}
+    bodies |= {"/tags": {}, "{table}": {}, "/sign-off": {}}
     paths = client.app.openapi()["paths"]
     assert len(paths) > 10
     for template in paths.keys() - {"/api/health"}:
         for method in paths[template]:
             path, asked = template.format(**places), "Which law governs the merger agreement?"
             sent = {"params": {"q": asked}, "json": {"messages": [{"role": "user", "content": asked}]}}
-            sent["json"] = {"name": "Mine"} if template.endswith("/name") else sent["json"]
+            sent["json"] = next((body for end, body in bodies.items() if template.endswith(end)), sent["json"])
             sent["json"] = {"kind": "heading", "section": 1, "level": 2} if "corrections" in path else sent["json"]
             assert client.request(method, path, **sent).status_code == 401
             response = client.request(method, path, headers=bearer, **sent)
             for_admins = "For admins." in paths[template][method]["description"]
-            expected = 403 if for_admins else 404 if "{" in template else 200
+            expected = 403 if for_admins else 404 if "{" in template else int(min(paths[template][method]["responses"]))
             assert response.status_code == expected, path
             assert not re.search("zanzibar|delaware", response.text, re.IGNORECASE), path
     for path in ("/api/facts", "/api/facts/table", "/api/search"):

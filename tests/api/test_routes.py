@@ -115,9 +115,15 @@ def test_the_reference_types_every_reply_and_needs_nothing_from_outside(client):
     for path, methods in openapi["paths"].items():
         for method, route in methods.items():
             assert f"{method.upper()} {path}" in page.xpath("//h3/text()") and route["description"]
-            assert {"200", "401", "422", "503"} <= route["responses"].keys()
-            assert all(body["schema"] for reply in route["responses"].values() for body in reply["content"].values())
+            assert {"401", "422", "503"} <= route["responses"].keys() and min(route["responses"]) < "300"
+            assert all(
+                body["schema"]
+                for status, reply in route["responses"].items()
+                if status != "204"
+                for body in reply["content"].values()
+            )
     assert "confidence" in openapi["components"]["schemas"]["Reply"]["required"]
+    assert '"answered" | "clarify" | "not_found"' in page.get_element_by_id("Status").text_content()
     targets = {f"#{name}" for name in page.xpath("//@id")} | {"/openapi.json", "data:,"}
     assert set(page.xpath("//@href | //@src")) <= targets
 

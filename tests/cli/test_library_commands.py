@@ -141,3 +141,33 @@ def test_files_that_are_passed_over_are_named_with_the_reason(run, files):
     assert result.exit_code == 0
     assert all(part in result.stderr for part in ("cannot be read", "clip-00.mp4", "and 2 more"))
     assert "clip-21.mp4" in run("ingest", files, "--dry-run").stderr
+
+
+def test_tags_filter_lists_facts_and_questions(run, files):
+    write(files / "group/cedar.md", policy("Cedar", 20))
+    run("ingest", files, "--tag-folders", "--tag", "health")
+    run("tag", "alder.md", "--add", "retail", "--remove", "health")
+    assert lines(run("tags", "--json"))[0]["tags"] == {"group": 1, "health": 2, "retail": 1}
+    assert "[group, health]" in run("list").stdout
+    for command in (["list"], ["facts"]):
+        assert {each["document"] for each in lines(run(*command, "--tag", "group", "--json"))} == {"cedar.md"}
+    assert "20 days" in run("ask", "What is the grace period?", "--tag", "group").stdout
+    assert "20 days" in run("chat", "--tag", "group", typed="What is the grace period?\n").stdout
+
+
+def test_a_review_table_from_creation_to_export(run, tmp_path):
+    number = run("table", "create", "Grace", "-c", "period:What is the grace period?", "-d", "alder.md").stdout.strip()
+    run("table", "add", number, "-c", "relation:grace_period", "--kind", "policy")
+    assert "4 of 4" in run("table", "fill", "Grace").stderr
+    asked, stored = (each["id"] for each in lines(run("table", "list", "--json"))[0]["columns"])
+    run("table", "approve", number, "alder.md", asked)
+    run("table", "correct", number, "birch.md", asked, "")
+    run("table", "remove", number, "-c", stored)
+    assert run("table", "show", number).stdout.splitlines()[1:] == [
+        "  alder.md: 30 days  [2.1 Grace period, p. 1]  (approved)",
+        "  birch.md: Not stated  (corrected)",
+    ]
+    run("table", "export", number, tmp_path / "out.csv")
+    assert "late premium" in (tmp_path / "out.csv").read_text(encoding="utf-8")
+    run("table", "delete", number)
+    assert run("table", "list").stdout == ""

@@ -1,0 +1,65 @@
+"""The review tables that one viewer may open."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from doc2dial.core.errors import InputError, NotFoundError
+from doc2dial.core.filters import Filter
+from doc2dial.core.review_tables import TableContents, TableSummary
+from doc2dial.core.text import fold
+from doc2dial.library.access import Access, key_in
+from doc2dial.library.review_tables.columns import WantedColumn, new_column, store_columns
+from doc2dial.library.review_tables.contents import may_open, read_contents, visible_summary
+from doc2dial.library.review_tables.table import ReviewTable, validated_title
+from doc2dial.store import review_tables, state
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewTables:
+    """The viewer's own tables, and those that are shared."""
+
+    _access: Access
+
+    def create(
+        self,
+        title: str,
+        documents: Collection[int | str] | Filter = (),
+        columns: Iterable[str | WantedColumn] = (),
+        *,
+        shared: bool = False,
+    ) -> ReviewTable:
+        """A table of these documents. With a filter, documents that come to match it later join by themselves.
+
+        A column that is given as text is a question with answers in text.
+        """
+        access, filter = self._access, documents if isinstance(documents, Filter) else None
+        title, chosen = validated_title(title), access.editions(access.resolved(() if filter else documents))
+        new = [new_column(access, WantedColumn(each) if isinstance(each, str) else each) for each in columns]
+        with access.storage.database.write() as connection:
+            number = state.take_numbers(connection)[0]
+            review_tables.keep(connection, TableSummary(number, title, access.viewer.name, shared, filter, number))
+            review_tables.choose(connection, number, {each.document for each in chosen.values()}, True)
+            store_columns(connection, number, new)
+        return ReviewTable(access, number)
+
+    def open(self, reference: int | str) -> ReviewTable:
+        """The table with this id or title."""
+        if (number := key_in(reference)) is not None:
+            with self._access.storage.database.read() as connection:
+                return ReviewTable(self._access, visible_summary(connection, self._access.viewer, number).id)
+        found = [each.id for each in self.summaries() if fold(each.title) == fold(str(reference))]
+        if len(found) > 1:
+            raise InputError(f"Several tables are titled {reference}. Give an id: {', '.join(map(str, found))}.")
+        if not found:
+            raise NotFoundError(f"There is no review table {reference}. `doc2dial table list` shows them.")
+        return ReviewTable(self._access, found[0])
+
+    def summaries(self) -> list[TableSummary]:
+        """The one that was changed last comes first."""
+        with self._access.storage.database.read() as connection:
+            return [each for each in review_tables.summaries(connection) if may_open(self._access.viewer, each)]
+
+    def contents(self, offset: int = 0, limit: int | None = None) -> list[TableContents]:
+        """As `summaries`, with each table's rows and columns."""
+        editions = self._access.current()
+        return [read_contents(self._access, each, editions) for each in self.summaries()[offset:][:limit]]
