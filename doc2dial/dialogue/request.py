@@ -160,7 +160,8 @@ def _classified(
     say, negated = _speech(context, question if content_words(question) else text), bool(heard("negation", question))
     request = Request(Intent.QUESTION, question, say, topic=question, documents=tuple(documents), negated=negated)
     if several and len(documents) > 1:
-        topic = without("comparing", without("list", question))
+        words = heard("list", question)
+        topic = without("comparing", without("list", question) if words and not words["sort"] else question)
         return replace(request, intent=Intent.COMPARE, topic=topic, documents=request.documents[:MOST_COMPARED])
     if not named_now and (listing := _listing(context, request)):
         return listing
