@@ -28,7 +28,7 @@ from rapidfuzz.distance import LCSseq
 
 from doc2dial.core.blocks import FURNITURE, Kind, Reading
 from doc2dial.core.numbering import number_of
-from doc2dial.evaluation.facts import bare
+from doc2dial.core.text import letters
 from doc2dial.extraction.readers.pdf import read_pdf
 from doc2dial.extraction.structure import build_document
 
@@ -71,7 +71,8 @@ def words(folder: Path, _: int) -> Figures:
         with closing(pdfium.PdfDocument(path)) as document:
             for number, (page, read) in enumerate(zip(document, reading.pages, strict=True), 1):
                 if not read.scanned:
-                    raw, ours = Counter(bare(page.get_textpage().get_text_bounded())), Counter(bare(texts[number]))
+                    raw = Counter(letters(page.get_textpage().get_text_bounded()))
+                    ours = Counter(letters(texts[number]))
                     total += raw.total()
                     lost[path.name] += (raw - ours).total()
                     doubled[path.name] += (ours - raw).total()
@@ -95,18 +96,18 @@ def headings(folder: Path, _: int) -> Figures:
 
 def _with_and_without_number(text: str) -> tuple[str, str]:
     number = number_of(text)
-    return bare(text), bare(text[number.end if number else 0 :])
+    return letters(text), letters(text[number.end if number else 0 :])
 
 
 def spans(folder: Path, _: int) -> Figures:
     sections = {
-        path.name: [bare(section.heading + section.text) for section in build_document(reading).sections]
+        path.name: [letters(section.heading + section.text) for section in build_document(reading).sections]
         for path, reading, _seconds in readings(folder)
     }
     golds = [json.loads(line)["gold"] for line in (folder / "questions.jsonl").read_text("utf-8").splitlines()]
     wanted = {(tuple(gold["documents"]), span) for gold in golds if gold for span in gold.get("spans") or ()}
     missed = [
-        span for names, span in wanted if not any(bare(span) in text for name in names for text in sections[name])
+        span for names, span in wanted if not any(letters(span) in text for name in names for text in sections[name])
     ]
     return {
         "spans": len(wanted),
@@ -133,7 +134,7 @@ def ocr(folder: Path, pages: int) -> Figures:
         scanned = page_texts(read_pdf(path.name, data))
         seconds += time.process_time() - started
         for number, index in enumerate(indexes, 1):
-            truth, read = bare(texts[index + 1]), bare(scanned[number])
+            truth, read = letters(texts[index + 1]), letters(scanned[number])
             kept = (Counter(truth) & Counter(read)).total()
             tally.update(pages=1, characters=len(truth), kept=kept, ordered=LCSseq.similarity(truth, read))
             worst.append((percent(LCSseq.similarity(truth, read), max(len(truth), 1)), f"{path.name} p{index + 1}"))

@@ -28,7 +28,7 @@ def quantise_convolutions(source: Path, path: Path) -> None:
     """Quantise a convolutional network. Its 1 by 1 convolutions become matrix products, which have fast kernels."""
     model = onnx.load(source)
     weights = {tensor.name: tensor for tensor in model.graph.initializer}
-    nodes = []
+    nodes: list[onnx.NodeProto] = []
     for node in model.graph.node:
         kernel = weights.get(node.input[1]) if node.op_type == "Conv" and len(node.input) == 2 else None
         nodes += _as_product(node, kernel) if kernel is not None and _is_wide_pointwise(node, kernel) else [node]

@@ -29,6 +29,7 @@ _RANK_STEP = 1e-4  # between the objects of a form, as a share of the step betwe
 _OVERPRINT_SHIFT = 0.12  # of the text's height
 _OVERPRINT_REACH = 5  # how many objects back PDFium looks for the same text, which it then leaves out
 WHITE = 250
+OPAQUE = 230  # of 255
 COLOUR = slice(4, 7)  # the columns of `Graphics.fills`, after the box
 ALPHA, RANK, SEGMENTS = range(7, 10)
 

@@ -189,7 +189,7 @@ def outputs(function: Callable[..., int], fields: int, kind: type[np.generic], h
 
 def _written(call: Callable[[list[int]], int], items: list[int], fields: int, kind: type[np.generic]) -> NDArray[Any]:
     """A row for each item of what `call` writes to `_RESULTS`. Where PDFium fails, the row is zeros."""
-    rows, results = np.empty((len(items), fields), kind), np.frombuffer(_RESULTS, kind).reshape(-1, fields)
+    rows, results = np.empty((len(items), fields), kind), np.frombuffer(memoryview(_RESULTS), kind).reshape(-1, fields)
     for start in range(0, len(items), len(results)):
         batch = items[start : start + len(results)]
         results[: len(batch)] = 0

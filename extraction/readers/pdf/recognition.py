@@ -1,7 +1,7 @@
 """RapidOCR's two networks: one finds the lines in a picture, and one reads a line."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -74,7 +74,7 @@ def _quick_recogniser() -> Path:
     """For a CPU, a copy in 8 bits. A GPU has no kernels for those."""
     if has_gpu():
         return _RECOGNISER
-    return generated(f"recogniser-1-{version('rapidocr')}.onnx", partial(in_own_process, _quantise))
+    return generated(f"recogniser-1-{version('rapidocr')}.onnx", lambda path: in_own_process(_quantise, path))
 
 
 def _quantise(path: Path) -> None:

@@ -1,10 +1,14 @@
 """The lines that are drawn along text: underlines, and those that strike it through."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
-from doc2dial.extraction.readers.pdf.glyphs import UPRIGHT, Glyphs, whole_words
-from doc2dial.extraction.readers.pdf.graphics import THIN
+from doc2dial.extraction.readers.pdf.glyphs import UPRIGHT, Glyphs, whole_words, without
+from doc2dial.extraction.readers.pdf.graphics import ALPHA, OPAQUE, RANK, THIN, Graphics
 from doc2dial.extraction.readers.pdf.native import Flags, Floats
+from doc2dial.extraction.readers.pdf.suspects import inside
 
 # In ems below the baseline.
 _UNDERLINE = (0, 0.3)
@@ -16,28 +20,43 @@ _MOST_LINES = 3000  # with more, the page is a map or a plan
 
 
 def underlined(glyphs: Glyphs, rules: Floats) -> Flags:
-    return _along(glyphs, rules, *_UNDERLINE)
+    found = np.zeros(len(glyphs.places), bool)
+    for _, over in _along(glyphs, rules, *_UNDERLINE):
+        found |= over
+    return found
 
 
-def struck(glyphs: Glyphs, rules: Floats) -> Flags:
-    found = _along(glyphs, rules, *_STRIKE)
-    if not found.any():
-        return found
+def unstruck(glyphs: Glyphs, rules: Floats) -> Glyphs | None:
+    """Return the glyphs that are not struck through, or None if all are."""
+    if not (strikes := [over for line, over in _along(glyphs, rules, *_STRIKE) if _shows(line, glyphs.graphics)]):
+        return glyphs
+    struck, codes = np.any(strikes, axis=0), glyphs.codes.copy()
+    # Where a font has no euro sign, TeX draws two bars across a C.
+    bars = sum(over * (over.sum() == 1) for over in strikes)
+    is_euro = (bars == 2) & (codes[glyphs.places] == ord("C"))
+    codes[glyphs.places[is_euro]] = ord("€")
     in_formula = np.array(["math" in style.font.lower() for style in glyphs.styles])[glyphs.style]
-    return whole_words(glyphs, found & ~in_formula)
+    return without(replace(glyphs, codes=codes), whole_words(glyphs, struck & ~in_formula & ~is_euro))
 
 
-def _along(glyphs: Glyphs, rules: Floats, highest: float, lowest: float) -> Flags:
-    """Find the glyphs that a line runs along. It starts and ends with its letters, which a table's border does not."""
-    along = np.zeros(len(glyphs.places), bool)
+def _shows(line: Floats, graphics: Graphics) -> bool:
+    """False for a line that is painted over, as an arrow in a diagram is by its label."""
+    ranks = np.concatenate([each.ranks[(each.boxes == line).all(axis=1)] for each in graphics.containers])
+    covers = graphics.fills[(graphics.fills[:, ALPHA] >= OPAQUE) & (graphics.fills[:, RANK] > ranks.max(initial=0))]
+    return not (len(ranks) and inside((line[None, :2] + line[None, 2:]) / 2, covers).any())
+
+
+def _along(glyphs: Glyphs, rules: Floats, highest: float, lowest: float) -> Iterator[tuple[Floats, Flags]]:
+    """Yield each line with the glyphs that it runs along. Unlike a table's border, it starts and ends with them."""
     lines = rules[rules[:, 3] - rules[:, 1] <= THIN]
     if not 0 < len(lines) <= _MOST_LINES:
-        return along
+        return
     left, _, right, _ = glyphs.boxes.T
     tops, bottoms = glyphs.baseline + highest * glyphs.size, glyphs.baseline + lowest * glyphs.size
     ys = (lines[:, 1] + lines[:, 3]) / 2
     is_near = np.searchsorted(np.sort(tops), ys) > np.searchsorted(np.sort(bottoms), ys, "right")
-    for (start, _, end, _), y in zip(lines[is_near].tolist(), ys[is_near].tolist(), strict=True):
+    for line, y in zip(lines[is_near], ys[is_near].tolist(), strict=True):
+        start, _, end, _ = line.tolist()
         over = (tops < y) & (y < bottoms) & (left + right > 2 * start) & (left + right < 2 * end)
         over &= glyphs.posture == UPRIGHT
         if not over.any():
@@ -46,5 +65,4 @@ def _along(glyphs: Glyphs, rules: Floats, highest: float, lowest: float) -> Flag
         # An arrow that passes behind a short label in a diagram is longer than a strike would be.
         allowed = min(_OVERSHOOT * em, _LEAST_OVERSHOOT * (em + width)) if lowest < 0 else _OVERSHOOT * em
         if end - start - width < allowed:
-            along |= over
-    return along
+            yield line, over

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from doc2dial.extraction.readers.pdf import native
 from doc2dial.extraction.readers.pdf.geometry import Transform
 from doc2dial.extraction.readers.pdf.glyphs import UPRIGHT, Glyphs
-from doc2dial.extraction.readers.pdf.graphics import ALPHA, COLOUR, RANK
+from doc2dial.extraction.readers.pdf.graphics import ALPHA, COLOUR, OPAQUE, RANK
 from doc2dial.extraction.readers.pdf.native import Flags, Floats
 
 _MIDDLE = 0.3  # ems from the baseline up to the middle of a letter
-_OPAQUE = 230  # of 255
 _ALIKE = 20  # of 255, in each of red, green and blue
 _MOST_PAIRS = 4_000_000  # of a glyph and a shape, compared at once
 _PAPER = np.array([[-np.inf, -np.inf, np.inf, np.inf, 0, 255, 255, 255]])  # its box, rank and colour
@@ -45,7 +44,7 @@ def suspects_of(glyphs: Glyphs) -> Suspects:
     placed = np.column_stack((boxes, ranks))
     texts = placed[types == raw.FPDF_PAGEOBJ_TEXT]
     pictures = placed[(types == raw.FPDF_PAGEOBJ_IMAGE) | (types == raw.FPDF_PAGEOBJ_SHADING)]
-    opaque = fills[fills[:, ALPHA] >= _OPAQUE][:, [0, 1, 2, 3, RANK]]
+    opaque = fills[fills[:, ALPHA] >= OPAQUE][:, [0, 1, 2, 3, RANK]]
     return Suspects(
         _covered(centres, rank, opaque, texts),
         _covered(centres, rank, pictures, texts),

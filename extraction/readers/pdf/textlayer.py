@@ -18,7 +18,6 @@ from doc2dial.extraction.readers.pdf.glyphs import (
     UPRIGHT,
     WIDE,
     Glyphs,
-    without,
 )
 from doc2dial.extraction.readers.pdf.graphics import THIN, graphics_of
 from doc2dial.extraction.readers.pdf.grids import grids_of
@@ -28,7 +27,7 @@ from doc2dial.extraction.readers.pdf.native import Flags, Floats, Integers
 from doc2dial.extraction.readers.pdf.shading import shaded_edges
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, Piece, Print, Sheet, piece_of
 from doc2dial.extraction.readers.pdf.spaces import invented_spaces
-from doc2dial.extraction.readers.pdf.strokes import struck, underlined
+from doc2dial.extraction.readers.pdf.strokes import underlined, unstruck
 from doc2dial.extraction.readers.pdf.visibility import shown_glyphs
 from doc2dial.extraction.readers.symbols import UNTICKED, symbols_of
 
@@ -57,7 +56,7 @@ def read_layer(
     sheet = Sheet(number, Page(width, height), width, height)
     _text_page, glyphs = shown_glyphs(page, has_layers)  # the text page must outlive the glyphs
     graphics = glyphs.graphics if glyphs else graphics_of(page, displayed(page))
-    if glyphs and (glyphs := without(glyphs, struck(glyphs, np.concatenate(graphics.rules)))):
+    if glyphs and (glyphs := unstruck(glyphs, np.concatenate(graphics.rules))):
         _fill(sheet, glyphs)
         if fields:
             _add_fields(sheet, fields, displayed(page).then(turned(glyphs.quarters, width, height)))

@@ -13,11 +13,14 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from doc2dial.extraction.readers.pdf import native
+from doc2dial.extraction.readers.pdf.geometry import displayed
 from doc2dial.extraction.readers.pdf.glyphs import UPRIGHT, Glyphs, glyphs_of, whole_words, without
+from doc2dial.extraction.readers.pdf.graphics import graphics_of
 from doc2dial.extraction.readers.pdf.layers import layers_of
 from doc2dial.extraction.readers.pdf.legibility import OUTLINED_SHAPES, SCAN_SHARE
 from doc2dial.extraction.readers.pdf.native import Flags, Floats
 from doc2dial.extraction.readers.pdf.suspects import Suspects, centres_of, inside, suspects_of
+from doc2dial.extraction.readers.pdf.undrawn import give_extent
 
 _SCALE = 1.5  # pixels a point
 _MOST_PIXELS = 8_000_000
@@ -29,6 +32,7 @@ _SMALLEST = 0.8  # points: nobody can read smaller text
 _FIRST_UNSHIPPED = 0x2E80  # PDFium has no font of its own for Chinese
 _MOST_LAYERS = 16
 _PASSES = 3
+_SEGMENTS_A_GLYPH = 8  # in its outline, at the least
 _NUDGE = 0.13  # of a text's height: enough that PDFium does not take another text at its place for a twin
 
 
@@ -40,10 +44,13 @@ def shown_glyphs(page: pdfium.PdfPage, has_layers: bool) -> tuple[pdfium.PdfText
     """
     removed: set[int] = set()
     moved: set[int] = set()
-    for _ in range(_PASSES):
-        with _nudged(moved):
-            text_page = page.get_textpage()
-        if (glyphs := glyphs_of(page, text_page, removed)) is None:
+    text_page, glyphs = _loaded(page, removed, moved)
+    if give_extent(glyphs.graphics if glyphs else graphics_of(page, displayed(page))):
+        text_page, glyphs = _loaded(page, removed, moved)
+    for number in range(_PASSES):
+        if number:
+            text_page, glyphs = _loaded(page, removed, moved)
+        if glyphs is None:
             return text_page, None
         hidden = _hidden(page, glyphs, has_layers)
         affected = set(glyphs.owners[hidden].tolist())
@@ -53,6 +60,12 @@ def shown_glyphs(page: pdfium.PdfPage, has_layers: bool) -> tuple[pdfium.PdfText
         removed |= affected - moved
         _activate(removed, False)
     return text_page, without(glyphs, whole_words(glyphs, hidden)) if glyphs else None
+
+
+def _loaded(page: pdfium.PdfPage, removed: set[int], moved: set[int]) -> tuple[pdfium.PdfTextPage, Glyphs | None]:
+    with _nudged(moved):
+        text_page = page.get_textpage()
+    return text_page, glyphs_of(page, text_page, removed)
 
 
 @contextmanager
@@ -166,6 +179,7 @@ def _in_text_layer(page: pdfium.PdfPage, glyphs: Glyphs, hidden: Flags, suspects
     if not is_outlined:
         layer &= ~suspects.under_shape
         layer[layer] = inside(centres_of(glyphs)[layer], pictures).any(axis=1)
+        layer |= _over_outlines(glyphs, hidden & glyphs.unpainted & ~layer & ~suspects.under_shape)
     if layer.any():
         cores = _cores(glyphs, layer)
         around = cores + glyphs.size[layer, None] * np.array([-2, -0.5, 2, 0.5])
@@ -175,3 +189,19 @@ def _in_text_layer(page: pdfium.PdfPage, glyphs: Glyphs, hidden: Flags, suspects
         is_blacked_out = view.shares(grey > _DARK, cores) == 0
         layer[layer] = (is_inked | is_scan) & ~is_blacked_out
     return layer
+
+
+def _over_outlines(glyphs: Glyphs, chosen: Flags) -> Flags:
+    """Which of the chosen glyphs belong to a text object in whose box its letters are drawn as paths."""
+    found = np.zeros(len(chosen), bool)
+    if not (glyphs.graphics.shapes and chosen.any()):
+        return found
+    handles, types, boxes = (np.concatenate(each) for each in list(zip(*glyphs.graphics.containers, strict=True))[:3])
+    handles, boxes = handles[types == raw.FPDF_PAGEOBJ_PATH], boxes[types == raw.FPDF_PAGEOBJ_PATH]
+    for owner in set(glyphs.owners[chosen].tolist()):
+        own = chosen & (glyphs.owners == owner)
+        slack = glyphs.size[own].max() / 2
+        start, end = glyphs.boxes[own, :2].min(axis=0) - slack, glyphs.boxes[own, 2:].max(axis=0) + slack
+        within = handles[((boxes[:, :2] >= start) & (boxes[:, 2:] <= end)).all(axis=1)]
+        found[own] = native.each(native.path_count, within.tolist()).sum() >= _SEGMENTS_A_GLYPH * own.sum()
+    return found

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
@@ -137,3 +140,19 @@ def test_readable_labels_in_a_drawing_are_kept_and_garbled_ones_left_out():
     pdf.text(70, 380, "Harbour dues", "Renumbered", 7).text(70, 420, "Towing fees", "Renumbered", 7)
     reading = read_pdf("chart.pdf", pdf.data().replace(b"/ToUnicode", b"/NoUnicode"))
     assert " ".join(texts(reading)) == f"{COVER} #claims_by_month #paid_by_month"
+
+
+def test_lone_characters_are_read_on_a_machine_with_no_chinese_font():
+    pdf = Pdf().text(70, 100, "宽限期为").text(110, 100, "六").text(120, 100, "十日。").page()
+    for place, character in enumerate("等待期。"):
+        pdf.text(70 + 10 * place, 300, character)
+    code = """
+import ctypes, sys, pypdfium2.raw as raw
+from doc2dial.extraction.readers.pdf import read_pdf
+raw.FPDF_DestroyLibrary()
+no_font_folders = (ctypes.POINTER(ctypes.c_char) * 1)()
+raw.FPDF_InitLibraryWithConfig(raw.FPDF_LIBRARY_CONFIG(version=2, m_pUserFontPaths=no_font_folders))
+sys.stdout.buffer.write("".join(block.text for block in read_pdf("a.pdf", sys.stdin.buffer.read()).blocks).encode())
+"""
+    done = subprocess.run([sys.executable, "-c", code], input=pdf.data(), capture_output=True, check=True)
+    assert done.stdout.decode() == "宽限期为六十日。等待期。"

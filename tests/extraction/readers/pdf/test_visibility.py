@@ -184,3 +184,28 @@ def test_a_label_on_a_diagrams_line_is_not_struck():
     pdf = Pdf()
     pdf.rule(66, 97, 86.5, 97)
     assert texts(pdf.text(70, 100, "No").read()) == ["No"]
+
+
+def test_a_line_that_a_label_is_painted_over_strikes_nothing():
+    pdf = Pdf().text(70, 100, LEAD)
+    COVERS["line"](pdf)
+    patch(pdf, 1)
+    assert texts(pdf.text(LEFT, 100, OLD).read()) == [LEAD + OLD]
+
+
+@pytest.mark.parametrize(
+    ("letter", "heights", "read"), [("C", (96, 97.5), "€"), ("C", (97,), ""), ("B", (96, 97.5), "")]
+)
+def test_a_c_with_two_bars_is_a_euro_sign(letter, heights, read):
+    pdf = Pdf().text(70, 100, f"{LEAD}{letter}750.")
+    pdf.canvas.setLineWidth(0.4)
+    for y in heights:
+        pdf.rule(LEFT - 1, y, LEFT + 5, y)
+    assert texts(pdf.read()) == [f"{LEAD}{read}750."]
+
+
+def test_the_invisible_text_over_a_label_drawn_as_outlines_is_read():
+    pdf = Pdf().text(70, 100, "The boat is insured while it is moored.").text(70, 300, "ooo", mode=3)
+    for x in (73, 78.5, 84):
+        pdf.canvas.circle(x, HEIGHT - 297, 2.2)
+    assert texts(pdf.read()) == ["The boat is insured while it is moored.", "ooo"]
