@@ -8,11 +8,13 @@ from datetime import date
 from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
 from doc2dial.core.values import Quantity, find_values, quantity
+from doc2dial.dialogue.dates import days_meant
 from doc2dial.dialogue.language import cue, heard, without, without_spans
 
 _BARE_NUMBER = re.compile(r"(?<![\w.,])\d+(?:\.\d+)?(?![\d,]\d|[a-z])年?", re.ASCII)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _AMOUNT = re.compile(r"^(?:[\d.]+(?: [a-z]+)?-)?[\d.]+")
+_DAYS_A_WORKING_DAY = 7 / 5
 _EXTREMES = ("greatest", "least")
 # A value may be a range, such as ages, and so may a bound, such as a year. "No more than" is tried before "more than".
 _TESTS: dict[str, Callable[[Quantity, Quantity], bool]] = {
@@ -35,24 +37,35 @@ class Bound:
     high: str = ""
 
     def kept(self, values: Sequence[str]) -> set[str]:
-        """Those of these normal forms that meet the bound."""
-        known = {value: amount for value in values if (amount := quantity(value))}
+        """Those of these normal forms that meet the bound. Each unit, such as a currency, has its own extreme."""
+        known = {value: amount for value in values if (amount := _amount(value))}
         if self.test in _EXTREMES:
-            best = (max if self.test == "greatest" else min)(known.values(), key=lambda one: one.upper, default=None)
-            return {value for value, amount in known.items() if amount == best}
-        return {value for value, amount in known.items() if self._meets(value, amount)}
+            ordered = sorted(known.values(), key=lambda one: one.upper, reverse=self.test == "least")
+            best = {one.unit: one for one in ordered}
+            return {value for value, amount in known.items() if amount == best[amount.unit]}
+        tests = [_TESTS[test] for test in ([self.test] if self.test in _TESTS else ("at_most", "at_least"))]
+        limits = {value: self._limits(value) for value in known}
+        return {value for value, limit in limits.items() if limit and all(test(known[value], limit) for test in tests)}
 
-    def _meets(self, normal: str, value: Quantity) -> bool:
+    def applies_to(self, value: str) -> bool:
+        """Whether the value can be held against the bound at all. An amount in another currency cannot."""
+        return bool(_amount(value) if self.test in _EXTREMES else self._limits(value))
+
+    def _limits(self, normal: str) -> Quantity | None:
+        """The bound in the unit of this value."""
         like = next((one for one in (self.high, self.low) if quantity(one)), normal)
-        low, high = _as_quantity(self.low, like), _as_quantity(self.high, like)
-        if not low or not high or not value.unit == low.unit == high.unit:
-            return False
-        bound = Quantity(low.unit, low.amount, high.upper)
-        return all(_TESTS[test](value, bound) for test in ([self.test] if self.test in _TESTS else list(_TESTS)[:2]))
+        value, low, high = _amount(normal), _as_quantity(self.low, like), _as_quantity(self.high, like)
+        if not (value and low and high and value.unit == low.unit == high.unit):
+            return None
+        return Quantity(low.unit, low.amount, high.upper)
 
 
 def read_bound(question: str) -> tuple[Bound | None, str]:
     """The question's bound, and the question without it."""
+    if days := days_meant(question, date.today()):
+        return Bound("within", days.first.isoformat(), days.last.isoformat()), without(
+            "range_words", without_spans(question, [days.span])
+        )
     folded, values = fold_aligned(question), _values(question)
     if len(values) > 1 and cue("range_joint").fullmatch(folded, values[0][0].end, values[1][0].start):
         (first, low), (last, high) = values[:2]
@@ -83,12 +96,20 @@ def _values(question: str) -> list[tuple[Span, str]]:
     return sorted(found + bare)
 
 
+def _amount(normal: str) -> Quantity | None:
+    """A normal form as a quantity. Working days are counted as days, at five to the week."""
+    amount = quantity(normal)
+    if amount and amount.unit == "working day":
+        return Quantity("day", round(amount.amount * _DAYS_A_WORKING_DAY), round(amount.upper * _DAYS_A_WORKING_DAY))
+    return amount
+
+
 def _as_quantity(bound: str, like: str) -> Quantity | None:
     """A bound as a quantity. A bare number is taken in the unit of `like`, or as a year if that is a date."""
-    if (own := quantity(bound)) or not (model := quantity(like)):
+    if (own := _amount(bound)) or not (model := quantity(like)):
         return own
     if model.unit != "date":
-        return quantity(_AMOUNT.sub(bound, like))
+        return _amount(_AMOUNT.sub(bound, like))
     if not _YEAR.fullmatch(bound):
         return None
     return Quantity("date", date(int(bound), 1, 1).toordinal(), date(int(bound), 12, 31).toordinal())

@@ -185,7 +185,8 @@ def _listing(context: Context, request: Request) -> Request | None:
         return None
     bound, topic = read_bound(without("comparing", without("list", question)))
     asked = relation_asked(context.corpus, without("negation", topic), of_value=bound is not None)
-    if not (asked and (words or asked.by_label)) and not heard("whole_documents", question):
+    is_of_a_value = (asked and (words or asked.by_label)) or (bound and heard("expiry", topic))
+    if not is_of_a_value and not heard("whole_documents", question):
         return None
     if not (pool := listed_pool(context, words, asked)):
         return None

@@ -45,3 +45,19 @@ def test_a_relations_column_takes_the_stored_facts(samples):
     key = next(key for key, one in samples.listings.items() if one.title.startswith("Tidewell"))
     cell = fill_cell(Context(samples, frozenset([key])), key, "Grace period", relation="grace_period")
     assert (cell.value, cell.normals) == ("45 days", ("45 days",))
+
+
+@pytest.mark.parametrize(
+    ("clause", "question", "answer"),
+    [
+        ("The Supplier shall not compete with the Buyer.", "Is there a clause not to compete?", "yes"),
+        ("There is no waiting period.", "Is there a waiting period?", "no"),
+        ("You must not fly kites.", "Are kites prohibited?", "yes"),
+        ("You must not fly kites.", "Can I fly kites?", "no"),
+        ("This policy does not renew automatically.", "Does it renew automatically?", "no"),
+        ("You must sign the form.", "Do I have to sign the form?", "yes"),
+    ],
+)
+def test_yes_or_no_follows_the_way_the_question_is_put(tmp_path, clause, question, answer):
+    context = Context(corpus_of([policy_of("Ashgrove Policy", ("Terms", clause))], tmp_path), frozenset([1]))
+    assert fill_cell(context, 1, question, AnswerType.YES_NO).value == answer

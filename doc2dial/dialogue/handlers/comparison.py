@@ -5,8 +5,11 @@ from dataclasses import replace
 from doc2dial.core.answer import Answer, Finding, Status
 from doc2dial.core.text import fold_aligned
 from doc2dial.core.values import QUANTITIES
+from doc2dial.dialogue.cells.answering import answer_cell
+from doc2dial.dialogue.cells.cell import ComparisonCell
+from doc2dial.dialogue.cells.stored import stated_cells
+from doc2dial.dialogue.cells.table import tabulated
 from doc2dial.dialogue.context import Context
-from doc2dial.dialogue.handlers.cells import ComparisonCell, fact_cell, read_cell, stated_cells, stated_facts, tabulated
 from doc2dial.dialogue.language import content_words, cue
 from doc2dial.dialogue.relations import relation_asked, relations_of
 from doc2dial.dialogue.request import Request
@@ -17,9 +20,9 @@ def compare(context: Context, request: Request) -> Answer:
     if content_words(request.topic):
         topics = _topics(context, request)
         cells = [
-            replace(cell, topic=label if len(topics) > 1 else "")
+            replace(answer_cell(context, request, key, topic), topic=label if len(topics) > 1 else "")
             for topic, label in topics.items()
-            for cell in _column(context, request, topic)
+            for key in request.documents
         ]
     else:
         cells = _every_value(context, request)
@@ -38,20 +41,6 @@ def _topics(context: Context, request: Request) -> dict[str, str]:
         part: one.relation.labelled(request.say.chinese) if one.exactly else part for part, one in asked.items() if one
     }
     return labels if len(set(labels.values())) == len(asked) > 1 else {topic: ""}
-
-
-def _column(context: Context, request: Request, topic: str) -> list[ComparisonCell]:
-    """Stored facts answer only a question that asks for their relation and no more. Otherwise each document is read."""
-    asked = relation_asked(context.corpus, topic, request.documents)
-    if not (asked and asked.exactly and asked.relation.type in QUANTITIES) or request.rejected:
-        return [read_cell(context, request, key, topic) for key in request.documents]
-    stated = stated_facts(context, asked.relation, request.documents)
-    return [
-        fact_cell(context, request.say, asked.relation, key, stated[key])
-        if key in stated
-        else read_cell(context, request, key, topic)
-        for key in request.documents
-    ]
 
 
 def _every_value(context: Context, request: Request) -> list[ComparisonCell]:

@@ -6,8 +6,9 @@ from functools import wraps
 
 from doc2dial.core.answer import Answer, Note, Status
 from doc2dial.core.schema import ValueType
+from doc2dial.dialogue.cells.stored import stated_cells
+from doc2dial.dialogue.cells.table import tabulated
 from doc2dial.dialogue.context import Context
-from doc2dial.dialogue.handlers.cells import stated_cells, tabulated
 from doc2dial.dialogue.handlers.question import ask_which
 from doc2dial.dialogue.relations import relations_of
 from doc2dial.dialogue.reply import one_line

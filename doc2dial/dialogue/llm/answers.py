@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from doc2dial.core.answer import Answer, Citation, Excerpt, Finding, Quotation, Row, Status
 from doc2dial.core.document import Fact
+from doc2dial.dialogue.cells.cell import ComparisonCell
+from doc2dial.dialogue.cells.table import tabulated
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import is_overruled, quoted_facts, value_of
 from doc2dial.dialogue.findings import RESULTS
-from doc2dial.dialogue.handlers.cells import ComparisonCell, tabulated
 from doc2dial.dialogue.handlers.question import ask_which, not_found, quoting
 from doc2dial.dialogue.language import heard, is_product
 from doc2dial.dialogue.llm.choice import ModelChoice

@@ -1,8 +1,10 @@
 """Names of documents that the library does not have."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
+
+from babel import Locale
 
 from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
@@ -23,6 +25,15 @@ def missing_name(corpus: Corpus, text: str, labels: Sequence[str]) -> Span | Non
     `labels` are things that a document has one of, such as "grace period".
     """
     return next((span for span in _framed(text, labels) if _is_unknown(corpus, span.of(text))), None)
+
+
+def missing_follow_up(corpus: Corpus, text: str, current: Collection[int]) -> Span | None:
+    """An unknown name that is the whole of a follow-up, as in "and Aviva?". A country's name is a topic."""
+    match = heard("bare_follow_up", text) if current else None
+    span = Span(*match.span("name")) if match else Span(0, 0)
+    name = span.of(text)
+    is_name = name.istitle() and name not in Locale("en").territories.values()
+    return span if is_name and _is_unknown(corpus, name) else None
 
 
 def missing_beside(corpus: Corpus, text: str, known: Sequence[Mention]) -> Span | None:

@@ -8,7 +8,7 @@ from doc2dial.dialogue.language import heard, without_spans
 from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.editions import chosen_editions, dated_editions, editions_of
 from doc2dial.dialogue.names.mentions import PROBABLE, Mention, find_mention
-from doc2dial.dialogue.names.missing import missing_beside, missing_name
+from doc2dial.dialogue.names.missing import missing_beside, missing_follow_up, missing_name
 from doc2dial.dialogue.names.several import are_compared, find_mentions, joined_names
 from doc2dial.retrieval.corpus import Corpus
 
@@ -42,7 +42,7 @@ def read_names(corpus: Corpus, text: str, current: Collection[int], labels: Sequ
     if mention and not mention.distinctive and _opens_a_list(text, mention):
         mention = None
     sure = [mention] if mention and mention.firm and mention.distinctive else []
-    if not sure and (span := missing_name(corpus, text, labels)):
+    if not sure and (span := missing_name(corpus, text, labels) or missing_follow_up(corpus, text, current)):
         return Naming(without_spans(text, [span]), missing=span.of(text))
     if mention and mention.firm:
         keys = [key for key in mention.keys if key in current] or list(mention.keys)

@@ -9,7 +9,7 @@ from doc2dial.core.document import Section, Span
 from doc2dial.core.text import fold, fold_aligned, sentences, trimmed
 from doc2dial.dialogue.language import content_words, cue, heard
 from doc2dial.retrieval.passages import introduction, is_item, table_at
-from doc2dial.retrieval.terms import terms
+from doc2dial.retrieval.terms import content_terms, terms
 
 _WORDINGS = ("excludes", "grants", "restricts", "negation")
 _LONGEST_LABEL = 60  # characters of a line such as "What is not covered" that stands in a section's text
@@ -31,7 +31,7 @@ def clause_in(section: Section, passage: Span, question: str, highlight: Span | 
     return max(_clauses(section.text, passage), key=nearness, default=passage)
 
 
-def features_of(section: Section, clause: Span) -> dict[str, float]:
+def features_of(section: Section, clause: Span, question: str) -> dict[str, float]:
     """The features of one sentence, list item or table cell."""
     own, header = _own_words(section, clause)
     in_table = table_at(section, clause.start)
@@ -46,8 +46,9 @@ def features_of(section: Section, clause: Span) -> dict[str, float]:
     features = {f"{part}.{name}": 1.0 for part, text in texts.items() for name in _WORDINGS if heard(name, text)}
     nearest = (*list(texts.values())[:-2], *reversed(section.path))
     features[f"nearest.{next(filter(None, map(_wording, nearest)), 'none')}"] = 1.0
+    topic = set(content_terms(question))  # what is asked about must not decide the answer
     for part in ("clause", "lead_in", "heading"):
-        found = _words(texts[part])
+        found = _words(texts[part]) - topic
         features |= {f"{part}:{word}": _WORD_VALUE / len(found) ** _DAMPING for word in found}
     return features
 

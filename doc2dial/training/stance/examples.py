@@ -35,7 +35,7 @@ def read_examples(labels: Path, document_at: Callable[[str], Document]) -> Itera
         for _, anchor, stance, question in group:
             if (answer := anchors.find(anchor)) and (place := _place(document, answer)):
                 section, passage, span = place
-                features = features_of(section, clause_in(section, passage, question, span))
+                features = features_of(section, clause_in(section, passage, question, span), question)
                 yield StanceExample(path, features, Stance(stance))
 
 

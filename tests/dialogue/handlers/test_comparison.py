@@ -62,7 +62,7 @@ def test_each_cell_has_its_stance(talk):
         ("Larkspur", "excluded"),
         ("Tidewell", "covered"),
     ]
-    assert [one.stance for one in answer.results] == ["excluded", "covered"]
+    assert [answer.results[row.result].stance for row in answer.rows] == ["excluded", "covered"]
 
 
 def test_unsure_differs_from_not_stated_and_neither_is_marked(talk):
@@ -94,3 +94,31 @@ def test_a_title_that_is_the_topic_is_not_compared(samples, tmp_path):
 def test_an_everyday_word_starts_no_comparison(talk, turn):
     talk("What is the grace period of the Larkspur policy?")
     assert talk(turn).rows == ()
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Is childbirth covered by Larkspur? What about Tidewell?",
+        "Does Larkspur cover childbirth, and does Tidewell?",
+        "Larkspur v Tidewell - is childbirth covered?",
+        "Is childbirth covered under the Larkspur policy as well as the Tidewell one?",
+    ],
+)
+def test_names_need_not_stand_together_and_the_words_between_them_are_kept(talk, question):
+    assert cells(talk(question)) == {"Larkspur": "excluded", "Tidewell": "covered"}
+
+
+def test_an_everyday_word_names_a_rival_beside_a_sure_name(tmp_path):
+    documents = [policy_of(f"{name} Policy", ("Kites", "We cover kites.")) for name in ("Ashgrove", "State", "Elmway")]
+    assert set(cells(Talk(corpus_of(documents, tmp_path))("Do Ashgrove and State cover kites?"))) == {
+        "Ashgrove",
+        "State",
+    }
+
+
+def test_a_bare_follow_up_that_names_no_document_here_says_so(talk):
+    talk("What is the grace period of the Larkspur policy?")
+    assert talk("and Aviva?").reply == "There is no document here called “Aviva”."
+    assert talk("and Tidewell?").lead == "45 days"
+    assert "no document here" not in talk("what about Thailand?").reply

@@ -1,3 +1,5 @@
+from datetime import date, timedelta
+
 import pytest
 
 from doc2dial.core.answer import Status
@@ -105,3 +107,77 @@ def test_within_one_document_which_plans_is_no_list(talk):
 def test_each_policy_year_is_no_list_of_policies(talk, turn):
     talk("What is the Tidewell deductible?")
     assert talk(turn).rows == ()
+
+
+def contract_of(name, *sections):
+    body = "".join(f"## {heading}\n\n{text}\n\n" for heading, text in sections)
+    return document_of(f"# {name} Supply Agreement\n\n{body}", f"{name}.md", "contract")
+
+
+def printed(days):
+    day = date.today() + timedelta(days)
+    return f"{day:%B} {day.day}, {day.year}"
+
+
+@pytest.fixture(scope="module")
+def contracts(tmp_path_factory):
+    def ending(name, days, *sections):
+        return contract_of(name, ("Term", f"This Agreement shall expire on {printed(days)}."), *sections)
+
+    cap = ("Limitation of Liability", "The total liability of the Supplier shall not exceed $50,000.")
+    counted = (
+        ("Effective Date", f'This Agreement is effective as of {printed(-310)} (the "Effective Date").'),
+        ("Term", "This Agreement shall continue for a period of one (1) year from the Effective Date."),
+    )
+    documents = [
+        ending("Soon", 30, cap),
+        ending("Late", 800, cap),
+        ending("Gone", -400),
+        contract_of("Counted", *counted),
+        contract_of("Open", ("Goods", "The Supplier shall deliver the goods.")),
+    ]
+    return corpus_of(documents, tmp_path_factory.mktemp("contracts"))
+
+
+@pytest.mark.parametrize(
+    ("question", "names"),
+    [
+        ("Which contracts expire in the next 90 days?", ["Soon", "Counted"]),
+        ("which contracts run out within 40 days", ["Soon"]),
+        ("哪些合同在未来三个月内到期？", ["Soon", "Counted"]),
+        ("Which contracts have already expired?", ["Gone"]),
+        ("Which contracts do not expire in the next 90 days?", ["Gone", "Late"]),
+        ("which contract expires latest?", ["Late"]),
+    ],
+)
+def test_contracts_are_listed_by_their_printed_or_counted_end(contracts, question, names):
+    answer = Talk(contracts)(question)
+    assert list(cells(answer)) == names
+    assert "Open Supply Agreement" in answer.notes[0].text
+
+
+def test_a_counted_end_shows_what_it_was_counted_from(contracts):
+    row = Talk(contracts)("Which contracts expire in the next 90 days?").rows[1]
+    assert row.value.endswith(f"(1 year from {date.today() - timedelta(310)})")
+    assert {one.path[-1] for one in row.quotations} == {"Term", "Effective Date"}
+
+
+def test_contracts_without_a_liability_cap(contracts):
+    assert set(cells(Talk(contracts)("Which contracts have no liability cap?"))) == {"Gone", "Counted", "Open"}
+
+
+def test_working_days_compare_with_days(tmp_path):
+    def policy(name, period):
+        return policy_of(name, ("Grace period", f"You have a grace period of {period} after the due date."))
+
+    corpus = corpus_of([policy("Short Policy", "10 working days"), policy("Long Policy", "25 working days")], tmp_path)
+    assert list(cells(Talk(corpus)("which policies have a grace period over 30 days?"))) == ["Long"]
+
+
+def test_an_amount_in_another_currency_is_named_and_not_listed(tmp_path):
+    def policy(name, amount):
+        return policy_of(name, ("Deductible", f"You pay a deductible of {amount} for each claim."))
+
+    corpus = corpus_of([policy("Dollar Policy", "$100"), policy("Euro Policy", "€900")], tmp_path)
+    answer = Talk(corpus)("which policies do not have a deductible over $500?")
+    assert (list(cells(answer)), answer.notes[0].text) == (["Dollar"], "Stated in other units: Euro Policy.")

@@ -1,0 +1,75 @@
+"""A cell that is filled by reading its document, as the chat does."""
+
+import math
+from dataclasses import replace
+
+from doc2dial.core.answer import Excerpt, Finding
+from doc2dial.core.document import Span
+from doc2dial.core.text import letters, sentences, width
+from doc2dial.dialogue.cells.cell import ComparisonCell
+from doc2dial.dialogue.context import Context
+from doc2dial.dialogue.facts import is_overruled, quoted_facts, value_of
+from doc2dial.dialogue.findings import lead_of, results_of
+from doc2dial.dialogue.request import Request
+from doc2dial.dialogue.searching import evidence_in
+from doc2dial.dialogue.stance import asks_cover
+from doc2dial.retrieval.evidence import Evidence
+from doc2dial.retrieval.search import Match
+from doc2dial.retrieval.terms import content_terms, terms
+
+# The confidence from which a cell counts as stated. It is below the chat's, since the document is certain here.
+STATED = 0.5
+_PASSAGES = 6
+_LEAST_PROBABILITY = 0.015  # of a passage that is worth quoting
+_LINE_COST = 40  # in bytes, beside its own: it keeps scraps of text from filling a row
+_MARKED = 2.0  # added to the log-odds of a sentence that has the highlight
+
+
+def read_cell(context: Context, request: Request, key: int, topic: str) -> ComparisonCell:
+    """Ask one document. The cell is unsure if there is only a close clause, and not stated if there is none."""
+    evidence = evidence_in(context, request, key, topic)
+    if not evidence.quotations:
+        return ComparisonCell(key, Finding.NOT_STATED, confidence=evidence.confidence)
+    evidence = replace(evidence, sure=evidence.sure or evidence.confidence >= STATED)
+    excerpts = _best_sentences(context, evidence, topic)
+    cell = ComparisonCell(key, Finding.UNSURE, excerpts=excerpts, confidence=evidence.confidence)
+    if not evidence.sure:
+        return replace(cell, results=(context.cite(key, evidence.matches[0].section),))
+    lead = lead_of(context, request.say, evidence, topic)
+    results = results_of(context, replace(evidence, quotations=excerpts), topic, lead)
+    value, normals = (lead.text, (lead.normal,) if lead.normal else ()) if lead else ("", ())
+    if not lead and (fact := next(filter(is_overruled, quoted_facts(context, excerpts[:1])), None)):
+        value, normals = value_of(fact, context.section(key, fact.section), request.say), (fact.value or "",)
+    stance = results[0].stance if asks_cover(topic) else None
+    return replace(cell, finding=Finding.STATED, value=value, normals=normals, stance=stance, results=results)
+
+
+def _best_sentences(context: Context, evidence: Evidence, topic: str) -> tuple[Excerpt, ...]:
+    """The likeliest sentence of the best passage, then others of the likely passages by their probability per letter.
+
+    A row has half the room of a reply, so it quotes sentences where a reply quotes passages.
+    """
+    best, *others = evidence.matches
+    others = sorted(others, key=lambda one: -one.probability)[: _PASSAGES - 1]
+    odds = _sentence_odds(context, best, topic, evidence.highlight)
+    first = max(odds, key=odds.__getitem__, default=Excerpt(best.key, best.section, best.span))
+    for match in others:
+        if match.probability >= _LEAST_PROBABILITY:
+            odds |= _sentence_odds(context, match, topic, None)
+    # A list's lead-in says nothing alone, and is quoted with its items.
+    whole = (one for one in odds if not context.text(one).endswith((":", "：")))
+    ranked = sorted(whole, key=lambda one: -odds[one] / (width(context.text(one)) + _LINE_COST))
+    return tuple(dict.fromkeys([first, *ranked]))
+
+
+def _sentence_odds(context: Context, match: Match, topic: str, highlight: Span | None) -> dict[Excerpt, float]:
+    """A passage's probability, shared among its sentences by their length, the question's words and the highlight."""
+    text, wanted = context.section(match.key, match.section).text, set(content_terms(topic))
+    weights = {}
+    for start, end in sentences(match.span.of(text)):
+        span = Span(match.span.start + start, match.span.start + end)
+        marked = highlight is not None and span.start < highlight.end and highlight.start < span.end
+        if letters(span.of(text)):
+            logit = math.sqrt(len(wanted.intersection(terms(span.of(text))))) + _MARKED * marked
+            weights[Excerpt(match.key, match.section, span)] = math.sqrt(end - start) * math.exp(logit)
+    return {one: match.probability * weight / sum(weights.values()) for one, weight in weights.items()}
