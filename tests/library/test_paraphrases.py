@@ -22,6 +22,12 @@ from doc2dial.retrieval.models.embedding import Embedder
             ["If I pay 9 days late?"],
         ),
         ("可以变更受益人吗？", "投保人可以变更受益人。", "受益人能变更吗？", ["可以变更被保险人吗？"]),
+        (
+            "Why is the red light flashing?",
+            "The battery is below ten percent.",
+            "Why does the red light keep blinking?",
+            ["Why is the blue light flashing?", "Why is the red light on the dock flashing?"],
+        ),
     ],
 )
 def test_a_paraphrase_matches_and_a_near_miss_does_not(checked, clause, paraphrase, others):
