@@ -11,14 +11,15 @@ from doc2dial import __version__
 from doc2dial.core.viewer import Viewer
 from doc2dial.extraction.readers import SUFFIXES
 from doc2dial.library import Library
-from doc2dial.ui import chat, corrections, document, evidence
+from doc2dial.ui import chat, corrections, document, evidence, sign_offs
 from doc2dial.ui.events import Events, Handler, Reply, Visit, progress
+from doc2dial.ui.filters import filter_form
 from doc2dial.ui.rendering import FOLDER
 from doc2dial.ui.strings import COOKIE, strings
 from doc2dial.ui.views import VIEWS
 
 STATIC = f"/ui/{__version__}"
-_STYLES = ("base", "shell", "chat", "answer", "evidence", "library", "document")
+_STYLES = ("base", "shell", "chat", "answer", "evidence", "library", "document", "review_tables")
 # The page uses none of these. Given a URL, the file route has the server fetch it, for anyone who is logged in.
 _CLOSED_ROUTES = ("file", "proxy=")
 
@@ -38,7 +39,16 @@ _VIEW_EVENTS = tuple(handler for view in VIEWS for handler in (view.show, *view.
 COMPONENTS: dict[str, tuple[Handler, ...]] = {
     "bar": (bar,),
     "chat": (*chat.EVENTS, *evidence.EVENTS, progress),
-    "library": (library_frame, *_VIEW_EVENTS, *document.EVENTS, *corrections.EVENTS, evidence.branch, progress),
+    "library": (
+        library_frame,
+        *_VIEW_EVENTS,
+        *document.EVENTS,
+        *corrections.EVENTS,
+        *sign_offs.EVENTS,
+        filter_form,
+        evidence.branch,
+        progress,
+    ),
 }
 
 

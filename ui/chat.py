@@ -7,12 +7,13 @@ from itertools import groupby
 from babel.dates import format_skeleton
 
 from doc2dial.core.answer import Finding, Status
-from doc2dial.core.errors import NotFoundError
+from doc2dial.core.errors import InputError, NotFoundError
 from doc2dial.core.text import is_chinese
-from doc2dial.library import Conversation, StoredTurn
+from doc2dial.library import Conversation, Filter, StoredTurn
 from doc2dial.ui.answers import layout
 from doc2dial.ui.events import Position, Reply, SearchText, Visit
 from doc2dial.ui.evidence import ShownPlace, evidence_html, with_value_marked
+from doc2dial.ui.filters import FilterField, filter_controls, filter_of
 
 _CONVERSATIONS_LISTED = 300
 _DOCUMENTS_OFFERED = 40
@@ -29,14 +30,13 @@ def reopen(visit: Visit, conversation: str | None = None) -> Reply:
     """A stored conversation with the evidence of its last turn, or the start of a new one."""
     chat = visit.library.converse(conversation)
     turns = chat.turns()
-    thread = "".join(_turn_html(visit, turn) for turn in turns) or _welcome(visit)
+    thread = "".join(_turn_html(visit, turn) for turn in turns) or _welcome(visit, chat.filter)
     return {"parts": {"thread": thread, **_frame_parts(visit, chat)}, "evidence": _evidence_of(visit, turns)}
 
 
 def starters(visit: Visit, conversation: str | None = None) -> Reply:
     """Each one is answered before it is offered, which takes time, so the welcome text does not wait for them."""
-    pinned = visit.library.converse(conversation).pinned
-    questions = visit.library.starters([pinned] if pinned else None)
+    questions = visit.library.starters(visit.library.converse(conversation).within)
     questions.sort(key=lambda question: is_chinese(question) != (visit.language == "zh"))
     return {"parts": {"starters": visit.render("chat.starters", questions=questions)}}
 
@@ -64,6 +64,20 @@ def pin(visit: Visit, conversation: str | None = None, key: Position | None = No
 def clear_focus(visit: Visit, conversation: str) -> Reply:
     chat = visit.library.converse(conversation)
     chat.clear_focus()
+    return _refocused(visit, chat)
+
+
+def narrow_form(visit: Visit, conversation: str | None = None) -> Reply:
+    controls = filter_controls(visit, visit.library.converse(conversation).filter)
+    return {"dialog": visit.render("filters.dialog", controls=controls)}
+
+
+def narrow(visit: Visit, conversation: str | None = None, **chosen: FilterField) -> Reply:
+    """Without a filter's fields, answer from all documents again."""
+    chat, filter = visit.library.converse(conversation), filter_of(chosen)
+    if filter.narrows and not visit.library.count(within=filter):
+        raise InputError(visit.say("no_match"))
+    chat.narrow(filter)
     return _refocused(visit, chat)
 
 
@@ -101,7 +115,7 @@ def vote(visit: Visit, turn: str, value: int) -> Reply:
 
 
 EVENTS = (
-    *(chat_frame, reopen, starters, ask, vote, pin, clear_focus, choose_document),
+    *(chat_frame, reopen, starters, ask, vote, pin, clear_focus, narrow_form, narrow, choose_document),
     *(conversations, rename_conversation_form, rename_conversation, delete_conversation),
 )
 
@@ -118,12 +132,15 @@ def _turn_html(visit: Visit, turn: StoredTurn) -> str:
     return visit.render("answer.turn", turn=turn, layout=layout(turn.answer))
 
 
-def _welcome(visit: Visit) -> str:
-    return visit.render("chat.welcome", count=visit.library.count(), admin=visit.library.viewer.admin)
+def _welcome(visit: Visit, filter: Filter) -> str:
+    library = visit.library
+    return visit.render(
+        "chat.welcome", count=library.count(within=library.narrowed(None, filter)), admin=library.viewer.admin
+    )
 
 
 def _refocused(visit: Visit, chat: Conversation) -> Reply:
-    welcome = {} if chat.title else {"thread": _welcome(visit)}
+    welcome = {} if chat.title else {"thread": _welcome(visit, chat.filter)}
     return {"conversation": chat.id, "parts": _frame_parts(visit, chat) | welcome}
 
 
@@ -134,7 +151,7 @@ def _frame_parts(visit: Visit, chat: Conversation) -> dict[str, str]:
         edition = None
     return {
         "title": visit.render("chat.title", conversation=chat.id, text=chat.title),
-        "chip": visit.render("chat.chip", edition=edition, pinned=chat.pinned is not None),
+        "chip": visit.render("chat.chip", edition=edition, pinned=chat.pinned is not None, filter=chat.filter),
     }
 
 

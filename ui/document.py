@@ -7,7 +7,7 @@ from doc2dial.core.document import Section, Span
 from doc2dial.core.matching.places import shifted
 from doc2dial.library.fact_table import statement
 from doc2dial.ui.events import Position, Reply, Visit
-from doc2dial.ui.evidence import evidence_html, place_at
+from doc2dial.ui.evidence import evidence_html, place_at, with_value_marked
 from doc2dial.ui.marks import Mark, MarkedPiece, pieces
 from doc2dial.ui.values import distinct
 
@@ -32,10 +32,12 @@ def open_document(
     end: Position = 0,
     heading: bool = False,
     around: Position | None = None,
+    stated: str = "",
 ) -> Reply:
     """Show a section. A correction can leave fewer sections, so a number past the end opens the last one."""
     section = min(section, visit.library.edition(key).sections - 1)
-    return {"evidence": evidence_html(visit, place_at(key, section, start, end, heading, around), in_library=True)}
+    place = with_value_marked(visit, place_at(key, section, start, end, heading, around), stated)
+    return {"evidence": evidence_html(visit, place, in_library=True)}
 
 
 def details(visit: Visit, key: Position, offset: Position = 0) -> Reply:

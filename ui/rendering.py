@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from doc2dial.core.text import is_chinese
 from doc2dial.core.viewer import UNASSIGNED
+from doc2dial.library.review_tables.export import answer_text
 from doc2dial.ui.strings import say
-from doc2dial.ui.values import distinct, readable, written
+from doc2dial.ui.values import distinct, filter_fields, readable, written
 
 FOLDER = Path(__file__).parent
 _ICON = Markup('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{}"/></svg>')
@@ -37,7 +38,9 @@ def _environment(language: str) -> Environment:
         language=lambda text: "zh" if is_chinese(text[:200]) else "en",
         written=partial(written, language=language),
         readable=partial(readable, language=language),
+        answer_text=partial(answer_text, language=language),
         distinct=distinct,
+        filter_fields=filter_fields,
     )
     return environment
 

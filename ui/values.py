@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import asdict
 from datetime import date
 from decimal import Decimal
 
 from babel.dates import format_date
 from babel.numbers import format_currency, format_decimal
 
+from doc2dial.library import Filter
 from doc2dial.library.fact_table import Statement
+from doc2dial.library.tagging import SEPARATOR
 from doc2dial.ui.strings import say
 
 _AMOUNT = r"\d+(?:\.\d+)?"
@@ -44,6 +47,11 @@ def distinct(statements: Iterable[Statement]) -> list[Statement]:
     for each in statements:
         firsts.setdefault((each.fact.relation, each.text.casefold()), each)
     return list(firsts.values())
+
+
+def filter_fields(chosen: Filter) -> dict[str, str]:
+    """The fields of a filter that are set, as a route holds them."""
+    return {name: value for name, value in (asdict(chosen) | {"tags": SEPARATOR.join(chosen.tags)}).items() if value}
 
 
 def _money(amount: Decimal, currency: str, language: str) -> str:

@@ -71,8 +71,7 @@ def add(
         found = opened.tables.open(table)
         if (rows := opened.narrowed(documents, filter)) is not None:
             found.add_documents(rows)
-        for column in _wanted(columns):
-            found.add_column(column.question, column.type, relation=column.relation)
+        found.add_columns(_wanted(columns))
         complain(_state(found.contents()))
 
 

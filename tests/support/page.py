@@ -53,15 +53,30 @@ def select_words(holder, words):
 
 
 def assert_accessible(page):
-    """Check what is on the screen against WCAG 2.1 AA, and that nothing makes it scroll sideways."""
+    """Check what is on the screen against WCAG 2.1 AA in both themes, and that nothing makes it scroll sideways."""
     assert AXE.exists(), "Run `npm ci` to install the accessibility check."
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text(encoding="utf-8"))
-    options = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
-    found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
-    assert [(each["id"], node["html"][:200], node["failureSummary"]) for each in found for node in each["nodes"]] == []
+    script = """async () => {
+        const check = async (runOnly) => (await axe.run({ runOnly, resultTypes: ["violations"] })).violations;
+        const found = await check(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]);
+        const { style } = document.body;
+        const paint = (scheme) => {
+            style.colorScheme = scheme;
+            const fading = () => document.getAnimations().filter((each) => each instanceof CSSTransition);
+            while (fading().length) for (const each of fading()) each.finish();
+        };
+        paint(getComputedStyle(document.body).colorScheme === "dark" ? "light" : "dark");
+        found.push(...(await check(["color-contrast"])));
+        paint("");
+        return found;
+    }"""
+    found = page.evaluate(script)
+    faults = [(each["id"], node["html"][:200], node["failureSummary"]) for each in found for node in each["nodes"]]
+    assert not faults, faults
     frames = page.locator("#app, .lists:visible, .thread:visible, .pager:visible")
-    assert frames.evaluate_all("all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.className)") == []
+    too_wide = frames.evaluate_all("all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.className)")
+    assert not too_wide, too_wide
 
 
 def text_file(name, text):

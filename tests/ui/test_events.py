@@ -23,7 +23,9 @@ LISTS = {
     "search": {"search": "merger"},
     "starters": {},
     "progress": {"ticket": "1"},
+    **{event: {} for event in ("filter_form", "narrow_form", "table_form", "tables")},
 }
+CELL = {"table": "TABLE", "column": "COLUMN", "key": "KEY"}
 NAMING = {
     "reopen": {"conversation": "CONVERSATION"},
     "ask": {"conversation": "CONVERSATION", "question": "Which law?"},
@@ -44,6 +46,17 @@ NAMING = {
     "heading_form": {"key": "KEY", "section": 1},
     "new_heading_form": {"key": "KEY", "section": 1},
     "fact_form": {"key": "KEY", "section": 1},
+    "narrow": {"conversation": "CONVERSATION"},
+    **{event: {"keys": ["KEY"]} for event in ("tag_form", "rows_form")},
+    "add_rows": {"keys": ["KEY"], "title": "Mine"},
+    **dict.fromkeys(("cell_bar", "undo_cell", "correct_cell", "approve_cell"), CELL),
+    "cell_form": CELL | {"section": 1},
+    **{event: {"table": "TABLE"} for event in ("column_form", "refill_table")},
+    "save_table": {"table": "TABLE", "title": "Mine", "rows": "chosen"},
+    "add_columns": {"table": "TABLE", "questions": "Why?"},
+    "remove_row": {"table": "TABLE", "key": "KEY"},
+    "remove_column": {"table": "TABLE", "column": "COLUMN"},
+    "delete_table": {"table": "TABLE"},
 }
 ADMINS = {
     "gaps": {},
@@ -51,6 +64,7 @@ ADMINS = {
     **{event: {"keys": ["KEY"]} for event in ("reindex", "remove_documents", "restore_documents")},
     "move_documents": {"keys": ["KEY"], "collection": "default"},
     "rename_document": {"key": "KEY", "name": "Mine", "aliases": "", "publisher": "", "date": ""},
+    "tag_documents": {"keys": ["KEY"], "add": "mine"},
     "reset_name": {"key": "KEY"},
     "dismiss_question": {"turn": "TURN"},
     "save_checked_answer": {"question": "Which law?", "key": "KEY", "section": 1, "start": 0, "end": 4},
@@ -94,6 +108,9 @@ def test_no_event_shows_or_changes_what_a_reader_may_not(library, client):
     reader, admin = callers.values()
     chat = library.seen_by(library.accounts.user("ada")).converse()
     secret = {"KEY": hidden, "CONVERSATION": chat.id, "TURN": chat.take_turn("Which law governs Zanzibar?").id}
+    library.tag(hidden, add=["Zanzibar"])
+    table = library.tables.create("Zanzibar", [hidden], ["Which law governs it?"])
+    secret |= {"TABLE": table.id, "COLUMN": table.fill().columns[0].id}
     before = library.documents(), chat.turns(), library.failures()
     assert {*LISTS, *NAMING, *ADMINS} == set(reader.events)
 
@@ -111,7 +128,7 @@ def test_no_event_shows_or_changes_what_a_reader_may_not(library, client):
     assert not SECRETS.search(json.dumps([reader("reopen"), reader("ask", question="Which law governs the merger?")]))
     assert (library.documents(), chat.turns(), library.failures()) == before
 
-    for event in ("choose_document", "conversations", "documents", "facts"):
+    for event in ("choose_document", "conversations", "documents", "facts", "filter_form", "tables"):
         assert SECRETS.search(json.dumps(admin(event, **LISTS[event]))), event
     for event, fields in sorted(NAMING.items(), key=lambda pair: pair[0] == "delete_conversation"):
         assert "error" not in admin(event, **filled(fields, **secret)), event

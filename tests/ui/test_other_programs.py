@@ -15,6 +15,7 @@ from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
+from doc2dial.library import Filter, WantedColumn
 from tests.support.page import LAPTOP, PASSWORD, PATIENCE_MILLISECONDS
 
 NGINX = """
@@ -105,17 +106,21 @@ def test_the_main_flow_in_firefox(address, library, firefox):
     assert find("[name=password]").is_displayed()
 
 
-def test_libreoffice_opens_the_fact_tables_with_their_text_as_text(library, client, tmp_path):
+def test_libreoffice_opens_fact_tables_and_review_tables_with_their_text_as_text(library, client, tmp_path):
     soffice = program("soffice")
     library.upload("=1+1.md", b"# Sums\n\nNothing.\n")
+    table = library.tables.create("Grace", Filter(), [WantedColumn(relation="grace_period")])
+    table.correct("=1+1.md", table.fill().columns[0].id, "=2+2")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     # Without its import dialog, LibreOffice must be told that a CSV file has commas, double quotes and UTF-8.
     for format, options in (("csv", ["--infilter=CSV:44,34,76"]), ("xlsx", [])):
-        path = tmp_path / f"{format}.{format}"
-        path.write_bytes(client.get("/api/facts/table", params={"format": format}).content)
-        command = [soffice, profile, "--headless", *options, "--convert-to", "fods", path]
+        paths = [tmp_path / f"{name}-{format}.{format}" for name in ("facts", "review")]
+        for path, route in zip(paths, ("/api/facts/table", f"/api/tables/{table.id}/export"), strict=True):
+            path.write_bytes(client.get(route, params={"format": format}).content)
+        command = [soffice, profile, "--headless", *options, "--convert-to", "fods", *paths]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-        sheet = lxml.etree.parse(path.with_suffix(".fods"))
-        text = "".join(sheet.getroot().itertext())
-        assert all(words in text for words in ("=1+1.md", "45 days", "安心一生"))
-        assert sheet.xpath("//@*[local-name()='formula']") == []
+        for path in paths:
+            sheet = lxml.etree.parse(path.with_suffix(".fods"))
+            text = "".join(sheet.getroot().itertext())
+            assert all(words in text for words in ("=1+1.md", "45 days", "安心一生"))
+            assert sheet.xpath("//@*[local-name()='formula']") == []

@@ -44,6 +44,8 @@ class Chat extends Component {
       back: () => history.back(),
       pin: (fields) => this.refocus("pin", fields),
       clear: () => this.refocus("clear_focus"),
+      narrow_form: () => this.pop("narrow_form", { conversation: this.conversation }),
+      apply_filter: (fields) => this.refocus("narrow", fields),
       choose: () => this.pop("choose_document"),
       search_documents: search("choose_document"),
       conversations: () => this.pop("conversations", { conversation: this.conversation }),
@@ -199,6 +201,7 @@ class Chat extends Component {
     const opening = this.#opening;
     const reply = await this.call(event, { conversation: this.conversation, ...fields });
     if (!reply || opening !== this.#opening) return;
+    this.closeDialog();
     this.remember(reply.conversation);
     if (this.find(".turn")) delete reply.parts.thread;
     this.fill(reply.parts);

@@ -9,7 +9,10 @@ export class DocumentView {
   /** @param {import("./library.js").Library} library */
   constructor(library) {
     this.library = library;
-    this.evidence = new Evidence(library, (place) => library.go({ view: "document", ...place }));
+    this.evidence = new Evidence(library, (place) => {
+      const { table, column } = route();
+      library.go({ view: "document", ...place, table, column });
+    });
     library.act({
       details: () => {
         library.find(".document").classList.toggle("reading-details");
@@ -17,30 +20,34 @@ export class DocumentView {
       },
       more_facts: ({ offset }) => this.details(route().key, Number(offset)),
       changes: (fields) => library.pop("changes", fields),
-      form: ({ form, selects, ...fields }) => {
+      form: ({ form, selects, marks, ...fields }) => {
         const { key, section } = this.evidence.pane.dataset;
-        const selection = selects !== undefined && this.evidence.selection();
-        const words = selection ? { words: selection.words, at: selection.start } : {};
-        library.pop(form, { key, section, ...fields, ...words });
+        const { words, start, end } = this.evidence.selection() ?? {};
+        const chosen = selects !== undefined ? { words, at: start } : marks !== undefined ? { start, end } : {};
+        library.pop(form, { key, section, ...fields, ...chosen });
       },
       correct: ({ event, ...fields }, target) => this.correct(event, fields, target),
       undo: (fields, button) => this.correct("undo_correction", { ...this.evidence.pane.dataset, ...fields }, button),
     });
   }
 
-  /** @param {Fields} place */
-  async show(place) {
+  /** @param {Fields} fields a place, and the `table` and `column` of a cell that is being reviewed */
+  async show({ table, column, ...place }) {
     const { library } = this;
-    const [reply] = await Promise.all([
+    const [reply, cell] = await Promise.all([
       library.latest("view", "open_document", place),
+      table && library.latest("cell", "cell_bar", { table, column, key: place.key }),
       place.key !== this.#detailed && this.details(place.key),
     ]);
     if (!reply) return library.find(".document").hidden && library.go({ view: "documents" });
     library.find(".lists").hidden = true;
     library.find(".document").hidden = false;
     library.find(".document").classList.remove("reading-details");
+    library.fill(cell?.parts ?? { cell: "" });
     this.evidence.show(reply.evidence);
-    library.find(".evidence > header > a").setAttribute("href", library.lastList);
+    const inTable = !table || library.lastList.includes(`table=${table}`);
+    const back = inTable ? library.lastList : `#tables?table=${table}`;
+    library.find(".evidence > header > a").setAttribute("href", back);
     for (const fact of library.element.querySelectorAll('.details [data-do="open"]')) {
       fact.ariaCurrent = String(["section", "start", "end"].every((name) => fact.dataset[name] === place[name]));
     }

@@ -1,13 +1,19 @@
 // The library's lists. The server names them in the tabs, and their templates choose from the actions here.
 import { Answering } from "./answering.js";
-import { address, Component, copy, debounced, notify, route, say } from "./common.js";
+import { address, Component, copy, debounced, notify, route, say, targetOf } from "./common.js";
 import { DocumentView } from "./document.js";
 import { Uploads } from "./uploads.js";
+
+const REFRESH_MILLISECONDS = 1500;
 
 export class Library extends Component {
   /** @type {Promise<boolean>} */
   #framed = null;
   lastList = "#documents"; // where a document's back arrow leads
+  /** @type {number} */
+  #refresh = null;
+  /** @type {string} */
+  #opened = null; // the id of the link by which the list was left
 
   start() {
     this.document = new DocumentView(this);
@@ -15,6 +21,10 @@ export class Library extends Component {
     const filter = (/** @type {Fields} */ fields) => this.tab() && this.go({ ...route(), offset: null, ...fields });
     this.act({
       filter,
+      apply_filter: (fields) => {
+        this.closeDialog();
+        filter({ ...fields, tags: [fields.tags].flat().filter(Boolean).join() });
+      },
       earlier: filter,
       later: filter,
       search: debounced(({ value }) => filter({ search: value }), 250),
@@ -31,6 +41,9 @@ export class Library extends Component {
       change: ({ event, ...fields }, target) => this.change(target, event, fields),
       reindex: (fields, button) => this.change(button, "reindex", fields, (text) => notify(text)),
       copy,
+    });
+    this.element.addEventListener("click", (event) => {
+      this.#opened = targetOf(event).closest(".lists a")?.id ?? this.#opened;
     });
     addEventListener("hashchange", () => this.follow());
     this.follow();
@@ -80,16 +93,32 @@ export class Library extends Component {
     const wanted = Object.entries(fields).filter(([name]) => tab.dataset.fields.split(" ").includes(name));
     const reply = await this.latest("view", view, Object.fromEntries(wanted));
     if (!reply) return;
+    const [same, returning] = [hash === this.lastList, this.find(".lists").hidden];
+    const { scrollLeft: left, scrollTop: top } = this.find(".lists .scroller") ?? {};
     this.lastList = hash;
     this.document.hide();
     for (const each of this.element.querySelectorAll(".tabs a")) each.ariaCurrent = each === tab ? "page" : null;
-    tab.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (!same) tab.scrollIntoView({ block: "nearest", inline: "nearest" });
     for (const part of this.element.querySelectorAll("[data-for]")) part.hidden = part.dataset.for !== view;
     const search = this.find(".lists .search").querySelector("input");
     search.parentElement.hidden = !tab.dataset.search;
     search.placeholder = search.ariaLabel = tab.dataset.search ?? "";
     if (search !== document.activeElement) search.value = fields.search ?? "";
     this.fill(reply.parts);
+    this.find(".lists .scroller")?.scrollTo({ left, top: same ? top : 0 });
+    if (same && returning && this.#opened) this.find(`#${this.#opened}`)?.focus();
+    this.refreshLater();
+  }
+
+  /** A list with a data-refresh element is still being filled. It is fetched again, but not from under a dialog. */
+  refreshLater() {
+    clearTimeout(this.#refresh);
+    if (!this.find("[data-refresh]")) return;
+    this.#refresh = setTimeout(() => {
+      if (location.hash !== this.lastList) return;
+      if (document.hidden || document.querySelector("dialog[open]")) this.refreshLater();
+      else this.follow();
+    }, REFRESH_MILLISECONDS);
   }
 
   boxes() {
@@ -116,7 +145,7 @@ export class Library extends Component {
   }
 
   /**
-   * Calls an event that changes something, shows its notice or dialog, and brings the view up to date.
+   * Calls an event that changes something, shows its notice or dialog, and goes to its route or updates the view.
    * @type {(target: HTMLElement, event: string, fields: Fields, onProgress?: (text: string) => void) => Promise<void>}
    */
   async change(target, event, fields, onProgress) {
@@ -126,6 +155,7 @@ export class Library extends Component {
     if (reply?.notice) notify(reply.notice);
     if (reply?.dialog) this.dialog(reply);
     if (reply?.login) return location.reload();
+    if (reply?.route) return location.assign(address(reply.route));
     this.document.forget();
     await this.follow();
   }

@@ -7,7 +7,7 @@ const MEGABYTE = 1024 * 1024;
 
 /**
  * A file to send. `name` is its path within a dropped folder, and `replaces` the key of a document to update.
- * @typedef {{file: File, name: string, replaces?: string, collection?: string, row?: HTMLElement}} Upload
+ * @typedef {{file: File, name: string, replaces?: string, collection?: string, foldered?: boolean, row?: HTMLElement}} Upload
  */
 
 export class Uploads {
@@ -84,11 +84,12 @@ export class Uploads {
   add(uploads) {
     if (!this.#running) this.clear();
     const collection = this.drop.querySelector(".collection").querySelector("input").value.trim();
+    const foldered = this.drop.querySelector(".foldered").querySelector("input").checked;
     for (const upload of uploads) {
       const row = this.panel.querySelector("ul").appendChild(fromTemplate(this.panel));
       row.querySelector("a").textContent = upload.name;
       row.querySelector(".badge").textContent = say("upload_waiting");
-      this.#waiting.push({ ...upload, row, collection });
+      this.#waiting.push({ ...upload, row, collection, foldered });
     }
     this.#count.total += uploads.length;
     this.panel.hidden = !this.#count.total;
@@ -133,13 +134,14 @@ export class Uploads {
    * Resolves to the file's outcome. Only XMLHttpRequest tells how much has been sent.
    * @type {(upload: Upload) => Promise<Reply>}
    */
-  async send({ file, name, replaces, collection, row }) {
+  async send({ file, name, replaces, collection, foldered, row }) {
     const megabytes = Number(this.input.dataset.megabytes);
     if (file.size > megabytes * MEGABYTE) return { error: say("too_large", { megabytes }) };
     const form = new FormData();
     form.append("file", file, name);
     if (replaces) form.append("replaces", replaces);
     else if (collection) form.append("collection", collection);
+    if (foldered) form.append("tag_folders", "true");
     const badge = row.querySelector(".badge");
     const request = new XMLHttpRequest();
     request.upload.onprogress = ({ loaded, total }) => {

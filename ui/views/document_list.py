@@ -1,18 +1,17 @@
 """The list of documents, and what an admin does to one or many of them."""
 
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from doc2dial.core.errors import LibraryError, UnreadableFileError
+from doc2dial.core.text import fold
 from doc2dial.core.viewer import UNASSIGNED
 from doc2dial.library import Change, Progress, Report, Stage
 from doc2dial.ui.errors import explain
 from doc2dial.ui.events import Position, Reply, SearchText, Visit
-from doc2dial.ui.views.view import ROWS, View, paging_of
+from doc2dial.ui.filters import FilterField, filter_of
+from doc2dial.ui.views.view import ROWS, Keys, View, paging_of
 
 Column = Literal["title", "collection", "pages", "facts", "version", "added_at"]
-Keys = Annotated[list[Position], Field(min_length=1, max_length=ROWS)]
 
 _FAILURES_SHOWN = 50
 
@@ -20,17 +19,18 @@ _FAILURES_SHOWN = 50
 def documents(
     visit: Visit,
     search: SearchText = "",
-    collection: str | None = None,
     removed: bool = False,
     order: Column = "title",
     descending: bool = False,
     offset: Position = 0,
+    **chosen: FilterField,
 ) -> Reply:
     library, admin = visit.library, visit.library.viewer.admin
-    removed = removed and admin
-    paging = paging_of(library.count(search, collection=collection, removed=removed), offset)
+    removed, filter = removed and admin, filter_of(chosen)
+    within = library.narrowed(None, filter)
+    paging = paging_of(library.count(search, removed=removed, within=within), offset)
     editions = library.documents(
-        search, paging.offset, ROWS, collection=collection, removed=removed, order=order, descending=descending
+        search, paging.offset, ROWS, removed=removed, order=order, descending=descending, within=within
     )
     failures = library.failures() if admin and not removed else []
     causes = [explain(UnreadableFileError(each.cause), visit.language, admin) for each in failures[:_FAILURES_SHOWN]]
@@ -42,8 +42,14 @@ def documents(
         failed=len(failures),
         paging=paging,
         collections=collections,
-        shown={"collection": collection, "removed": removed, "order": order, "descending": descending},
-        narrowed=bool(search or collection),
+        shown={
+            "filter": filter,
+            "collection": filter.collection,
+            "removed": removed,
+            "order": order,
+            "descending": descending,
+        },
+        narrowed=bool(search) or filter.narrows,
         removed_count=library.count(removed=True) if admin else 0,
         admin=admin,
     )
@@ -63,6 +69,21 @@ def rename_document(visit: Visit, key: Position, name: str, aliases: str, publis
 
 def reset_name(visit: Visit, key: Position) -> Reply:
     return {"notice": visit.say("document_renamed", title=visit.library.reset_name(key).title)}
+
+
+def tag_form(visit: Visit, keys: Keys) -> Reply:
+    editions = [visit.library.edition(key) for key in keys]
+    had = sorted({tag for each in editions for tag in each.tags}, key=fold)
+    known = visit.library.facets().tags
+    return {"dialog": visit.render("document_list.tag_form", editions=editions, had=had, known=known)}
+
+
+def tag_documents(
+    visit: Visit, keys: Keys, add: str, had: list[str] | None = None, kept: list[str] | None = None
+) -> Reply:
+    """`had` are the tags that the form showed, and `kept` those that are still ticked."""
+    visit.library.tag(*keys, add=[add], remove={*(had or ())} - {*(kept or ())})
+    return {"notice": visit.say("tags_saved")}
 
 
 def move_form(visit: Visit, keys: Keys) -> Reply:
@@ -111,6 +132,8 @@ VIEW = View(
         name_form,
         rename_document,
         reset_name,
+        tag_form,
+        tag_documents,
         move_form,
         move_documents,
         remove_documents,

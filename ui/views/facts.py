@@ -6,23 +6,29 @@ from urllib.parse import urlencode
 
 from doc2dial.library.fact_table import FactRow
 from doc2dial.ui.events import Position, Reply, SearchText, Visit
+from doc2dial.ui.filters import FilterField, filter_of, filter_query
 from doc2dial.ui.views.view import View, paging_of
 
 _ROWS = 20
 
 
-def facts(visit: Visit, search: SearchText = "", relations: str = "", offset: Position = 0) -> Reply:
+def facts(
+    visit: Visit, search: SearchText = "", relations: str = "", offset: Position = 0, **filtered: FilterField
+) -> Reply:
     """`relations` are names with commas between. With none, each kind of document has a table of its own facts."""
     library, chosen = visit.library, [name for name in relations.split(",") if name]
-    paging = paging_of(library.count(search), offset, _ROWS)
-    table = library.fact_table(chosen, None, search, paging.offset, _ROWS)
+    filter = filter_of(filtered)
+    within = library.narrowed(None, filter)
+    paging = paging_of(library.count(search, within=within), offset, _ROWS)
+    table = library.fact_table(chosen, within, search, paging.offset, _ROWS)
     known = visit.labels()
     html = visit.render(
         "facts.view",
         groups=[(table.rows, chosen)] if chosen and table.rows else _by_schema(table.rows),
         chosen=chosen,
         labels={name: known.get(name, name) for name in (*library.relations(), *chosen)},
-        query=urlencode({"relation": chosen, "search": search}, doseq=True),
+        query=f"{urlencode({'relation': chosen, 'search': search}, doseq=True)}&{filter_query(filter)}",
+        filter=filter,
         paging=paging,
     )
     return {"parts": {"list": html}}

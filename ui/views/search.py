@@ -8,6 +8,7 @@ from doc2dial.core.answer import Citation
 from doc2dial.core.document import Span, section_at
 from doc2dial.retrieval.terms import content_terms, words
 from doc2dial.ui.events import Position, Reply, Visit
+from doc2dial.ui.filters import FilterField, filter_of
 from doc2dial.ui.marks import Mark, MarkedPiece, pieces
 from doc2dial.ui.views.view import View
 
@@ -22,15 +23,16 @@ def search(
     within: Position | None = None,
     like: Position | None = None,
     section: Position = 0,
+    **filtered: FilterField,
 ) -> Reply:
     """`within` is a document's key. Without words, `like` and `section` name the clause to find others like."""
     library, query = visit.library, search.strip()
-    model = None
+    model, filter = None, filter_of(filtered)
     if like and not query:
         chosen = section_at(library.document(like), section)
         model = library.edition(like), chosen
         query = f"{chosen.heading}\n{chosen.text}".strip()[:_CLAUSE_CHARACTERS]
-    found = library.search(query, _RESULTS, [within] if within else None) if query else []
+    found = library.search(query, _RESULTS, library.narrowed([within] if within else None, filter)) if query else []
     if model:
         found = [each for each in found if (each.key, each.section) != (model[0].current_key, section)]
     terms = frozenset(() if model else content_terms(query))
@@ -39,6 +41,7 @@ def search(
         results=[(each, _snippet(each, terms)) for each in found],
         searched=bool(query),
         model=model,
+        filter=filter,
         within=library.edition(within) if within else None,
     )
     return {"parts": {"list": html}}

@@ -2,11 +2,15 @@
 
 import inspect
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from doc2dial.ui.events import Handler
+from pydantic import Field
+
+from doc2dial.ui.events import Handler, Position
+from doc2dial.ui.filters import FILTER_FIELDS
 
 ROWS = 50
+Keys = Annotated[list[Position], Field(min_length=1, max_length=ROWS)]  # of the documents selected on one page
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +18,8 @@ class View:
     """A tab of the library.
 
     `show` returns its HTML as the part "list". The function's name is the view's route and the string on its tab, and
-    its parameters come from the route. `events` are the other functions that its buttons and forms call.
+    its parameters come from the route; `**chosen` takes the filter's.
+    `events` are the other functions that its buttons and forms call.
     `search` names the string in its search box, if it has one. `admin` hides the tab from readers.
     """
 
@@ -29,7 +34,10 @@ class View:
 
     @property
     def fields(self) -> list[str]:
-        return list(inspect.signature(self.show).parameters)[1:]
+        _, *parameters = inspect.signature(self.show).parameters.values()
+        return [
+            name for each in parameters for name in (FILTER_FIELDS if each.kind is each.VAR_KEYWORD else [each.name])
+        ]
 
 
 class Paging(NamedTuple):

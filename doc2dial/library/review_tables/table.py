@@ -1,6 +1,6 @@
 """One saved review table, as one viewer may use it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -58,9 +58,9 @@ class ReviewTable:
         """The row and the column of one cell."""
         return located_cell(self._access, self.id, document, column)
 
-    def heading(self, column: ReviewColumn, language: str = "en") -> str:
-        """The column's question, or its relation's label in "en" or "zh"."""
-        return headings(self._access, [column], language)[0]
+    def headings(self, columns: Sequence[ReviewColumn], language: str = "en") -> list[str]:
+        """Each column's question, or its relation's label in "en" or "zh"."""
+        return headings(self._access, columns, language)
 
     # Rows and columns
 
@@ -89,9 +89,13 @@ class ReviewTable:
         self, question: str = "", type: AnswerType | None = None, *, relation: str | None = None
     ) -> ReviewColumn:
         """Ask each document a question, or for a relation of a schema. A question's type is text by default."""
-        column = new_column(self._access, WantedColumn(question, type, relation))
+        return self.add_columns([WantedColumn(question, type, relation)])[0]
+
+    def add_columns(self, columns: Iterable[WantedColumn]) -> list[ReviewColumn]:
+        """Add all of these, or none if one is refused."""
+        new = [new_column(self._access, each) for each in columns]
         with self._changing() as (connection, _):
-            return store_columns(connection, self.id, [column])[0]
+            return store_columns(connection, self.id, new)
 
     def remove_column(self, column: int) -> None:
         """Its cells are deleted, with any sign-offs."""
