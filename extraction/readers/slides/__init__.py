@@ -19,6 +19,7 @@ from doc2dial.extraction.readers.flow import check_pages, paragraph
 from doc2dial.extraction.readers.markup import LINE_BREAK, StyledPiece, blocks_of
 from doc2dial.extraction.readers.numerals import numeral
 from doc2dial.extraction.readers.sheets.display import displayed
+from doc2dial.extraction.readers.slides.canvas import SlideCanvas, TextPaint, is_hidden
 from doc2dial.extraction.readers.symbols import BULLET, MARKS, symbols_of
 from doc2dial.extraction.readers.tables import GridCell, table
 
@@ -46,14 +47,16 @@ def read_pptx(name: str, data: bytes, limits: Limits) -> Reading:
 class _Slide:
     def __init__(self, slide: Any, size: tuple[int, int], archive: Archive, limits: Limits) -> None:
         self._slide, self._size, self._archive, self._limits = slide, size, archive, limits
+        self._canvas = SlideCanvas(slide, archive)
 
     def read(self, number: int) -> list[Block]:
         """The first slide's centred title is the deck's. A slide without a title is headed by its number."""
         title, slide = self._slide.shapes.title, self._slide
-        words = " ".join(block.text for block in _paragraphs(title.element)) if title is not None else ""
+        heading = [] if title is None else self._paragraphs(title.element, self._canvas.paint_of(title))
+        words = " ".join(block.text for block in heading)
         body = list(self._shapes(shape for shape in slide.shapes if shape != title and self._is_on_slide(shape)))
         if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder) is not None:
-            body += _paragraphs(notes.element, Kind.FOOTNOTE)
+            body += self._paragraphs(notes.element, TextPaint(), Kind.FOOTNOTE)
         if words and number == 1 and title.placeholder_format.type == PP_PLACEHOLDER.CENTER_TITLE:
             return [paragraph([(words, Style())], Kind.TITLE), *body]
         return [paragraph([(words or f"Slide {number}", Style())], level=1), *body] if words or body else []
@@ -67,17 +70,18 @@ class _Slide:
     def _shapes(self, shapes: Iterable[Any]) -> Iterator[Block]:
         step = self._size[1] / _LEVEL_WITH
         for shape in sorted(shapes, key=lambda shape: (round((shape.top or 0) / step), shape.left or 0)):
-            if shape.element.xpath("./*/p:cNvPr[@hidden='1' or @hidden='true']"):
+            if is_hidden(shape) or self._canvas.is_covered(shape):
                 continue
             if isinstance(shape, GroupShape):
                 yield from self._shapes(shape.shapes)
             elif getattr(shape, "has_table", False):
-                yield _table(shape.table)
+                yield self._table(shape.table)
             elif getattr(shape, "has_chart", False):
                 yield from _chart(shape.chart)
             else:
                 is_furniture = shape.is_placeholder and shape.placeholder_format.type in _FURNITURE
-                yield from _paragraphs(shape.element, Kind.FOOTER if is_furniture else Kind.TEXT)
+                kind = Kind.FOOTER if is_furniture else Kind.TEXT
+                yield from self._paragraphs(shape.element, self._canvas.paint_of(shape), kind)
                 yield from self._linked(shape.element)
 
     def _linked(self, shape: Element) -> Iterator[Block]:
@@ -94,15 +98,35 @@ class _Slide:
         link = self._slide.part.rels.get(key)
         return None if link is None or link.is_external else link
 
+    def _paragraphs(self, holder: Element, paint: TextPaint, kind: Kind = Kind.TEXT) -> list[Block]:
+        blocks: list[Block] = []
+        counts: dict[int, int] = {}
+        for line in holder.iter(qn("a:p")):
+            runs = line.iterchildren(qn("a:r"), qn("a:fld"), qn("a:br"))
+            pieces = [_piece(run) for run in runs if _is_blank(run) or self._canvas.shows(run.find(qn("a:rPr")), paint)]
+            if any(piece.text.strip() for piece in pieces):
+                blocks += blocks_of([StyledPiece(_marker(line, counts), Style()), *pieces], kind)
+        return blocks
 
-def _paragraphs(holder: Element, kind: Kind = Kind.TEXT) -> list[Block]:
-    blocks: list[Block] = []
-    counts: dict[int, int] = {}
-    for line in holder.iter(qn("a:p")):
-        pieces = [_piece(run) for run in line if run.tag in (qn("a:r"), qn("a:fld"), qn("a:br"))]
-        if any(piece.text.strip() for piece in pieces):
-            blocks += blocks_of([StyledPiece(_marker(line, counts), Style()), *pieces], kind)
-    return blocks
+    def _table(self, grid: Any) -> Block:
+        paint = self._canvas.paint_of_cell
+        return table(
+            [
+                GridCell(
+                    " ".join(block.text for block in self._paragraphs(cell._tc, paint(cell._tc))),
+                    rows=cell.span_height if cell.is_merge_origin else 1,
+                    columns=cell.span_width if cell.is_merge_origin else 1,
+                    header=number == 0 and grid.first_row,
+                )
+                for cell in row.cells
+                if not cell.is_spanned
+            ]
+            for number, row in enumerate(grid.rows)
+        )
+
+
+def _is_blank(run: Element) -> bool:
+    return not run.findtext(qn("a:t"), "").strip()
 
 
 def _piece(run: Element) -> StyledPiece:
@@ -142,22 +166,6 @@ def _marker(line: Element, counts: dict[int, int]) -> str:
     font = "".join(each.get("typeface", "") for each in settings.iter(qn("a:buFont")))
     symbol = bullet.get("char", BULLET).translate(symbols_of(font))
     return f"{symbol if symbol in MARKS else BULLET} "
-
-
-def _table(grid: Any) -> Block:
-    return table(
-        [
-            GridCell(
-                " ".join(block.text for block in _paragraphs(cell._tc)),
-                rows=cell.span_height if cell.is_merge_origin else 1,
-                columns=cell.span_width if cell.is_merge_origin else 1,
-                header=number == 0 and grid.first_row,
-            )
-            for cell in row.cells
-            if not cell.is_spanned
-        ]
-        for number, row in enumerate(grid.rows)
-    )
 
 
 def _chart(chart: Any) -> Iterator[Block]:
