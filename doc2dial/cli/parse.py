@@ -27,7 +27,7 @@ class _Job:
 
 @app.command()
 def parse(
-    files: Annotated[list[Path], typer.Argument(help="PDF, image, DOCX, HTML, Markdown or text files.")],
+    files: Annotated[list[Path], typer.Argument(help="PDFs, images, office files, web pages, mail or text.")],
     as_json: JsonOption = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the whole document as Markdown.")] = False,
     draw: Annotated[
@@ -83,11 +83,12 @@ def _parse(recipe: "Recipe", form: Literal["json", "markdown", "tree"], job: _Jo
     from doc2dial.extraction import output
     from doc2dial.extraction.pipeline import extract
     from doc2dial.extraction.readers import check_file, read
+    from doc2dial.extraction.readers.linked import content_of
 
     if job.file.is_dir():
         raise InputError("This is a folder. Name the files in it, or add it to a library with `doc2dial ingest`.")
     check_file(job.file.name, job.file.stat().st_size, recipe.limits)
-    reading = read(job.file.name, job.file.read_bytes(), recipe.limits)
+    reading = read(job.file.name, content_of(job.file), recipe.limits)
     document = extract(job.file.name, reading, recipe)
     if job.drawing:
         from doc2dial.extraction.draw import draw

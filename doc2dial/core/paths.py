@@ -1,7 +1,10 @@
-"""How the paths of users' files are compared and shown."""
+"""How the paths of users' files are compared and shown, and when a file last changed."""
 
 import os
+import sys
 from pathlib import Path, PurePath
+
+_WINDOWS_EPOCH = 116_444_736_000_000_000  # from 1601 to 1970, in Windows' ticks of 100 ns
 
 
 def located(path: Path | str) -> Path:
@@ -17,3 +20,17 @@ def shown(path: PurePath | str) -> str:
 
 def shown_name(path: PurePath) -> str:
     return shown(path.name)
+
+
+def changed_at(path: Path, status: os.stat_result) -> int:
+    """When a file was last changed in any way, in nanoseconds. Copying keeps the modification time, but not this."""
+    if sys.platform == "win32":  # where `st_ctime` is the time of creation
+        import ctypes
+        import msvcrt
+
+        times = (ctypes.c_int64 * 5)()  # FILE_BASIC_INFO: creation, access, write, change, and the attributes
+        with path.open("rb") as file:
+            handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
+            ctypes.windll.kernel32.GetFileInformationByHandleEx(handle, 0, times, ctypes.sizeof(times))
+        return (times[3] - _WINDOWS_EPOCH) * 100 if times[3] else status.st_mtime_ns  # FAT keeps no change time
+    return status.st_ctime_ns

@@ -8,7 +8,8 @@ from doc2dial.core.errors import Doc2DialError
 from doc2dial.core.limits import Limits
 from doc2dial.core.report import OnProgress, Progress
 from doc2dial.extraction.readers import check_file
-from doc2dial.ingest.scan import Scan, cause_of, signature
+from doc2dial.extraction.readers.linked import is_web_page
+from doc2dial.ingest.scan import Scan, cause_of, signature, signed_content
 from doc2dial.store.originals import name_of
 from doc2dial.store.records import Record
 
@@ -37,11 +38,12 @@ def fingerprint_of(path: Path, record: Record | None, limits: Limits) -> Fingerp
     seen = None
     try:
         status = path.stat()
-        seen = signature(status)
+        seen = signature(path, status)
         if record and seen and record.signature == seen:
             return Fingerprint(record.file_at_origin, seen)
         check_file(path.name, status.st_size, limits)
-        return Fingerprint(name_of(path.name, path), seen)
+        seen, content = signed_content(path, status) if is_web_page(path) else (seen, path)
+        return Fingerprint(name_of(path.name, content), seen)
     except OSError as error:
         return Fingerprint(None, seen, cause_of(error))
     except Doc2DialError as error:

@@ -12,7 +12,7 @@ from doc2dial.extraction.recipe import Recipe
 from doc2dial.ingest.jobs import Job
 from doc2dial.ingest.options import schema_choice
 from doc2dial.ingest.pending import corrections_for
-from doc2dial.ingest.scan import cause_of, signature
+from doc2dial.ingest.scan import cause_of, signed_content
 from doc2dial.ingest.stamps import Stamper, first_stale
 from doc2dial.ingest.tasks import Task, failed, outcome_of
 from doc2dial.retrieval.passages import Embedding
@@ -129,7 +129,7 @@ def _source(storage: Storage, task: Task, record: Record) -> tuple[Record, bytes
     try:
         status = record.origin.stat()
         check_file(name, status.st_size, storage.settings.limits)
-        seen, data = signature(status), record.origin.read_bytes()
+        seen, data = signed_content(record.origin, status)
     except OSError as error:
         raise UnreadableFileError(cause_of(error)) from error
     file = name_of(name, data)

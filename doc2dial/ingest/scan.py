@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from doc2dial.core.paths import located
+from doc2dial.core.paths import changed_at, located
 from doc2dial.extraction.readers import can_read, why_unreadable
+from doc2dial.extraction.readers.linked import content_of
 from doc2dial.store.opening import IDENTITY_FILE
 
 _NOT_A_FILE = "This is not a file or a folder. Save its content as a file."
@@ -42,10 +43,17 @@ class Scan:
         return next((folder for folder in path.parents if folder in self.hollow), None)
 
 
-def signature(status: os.stat_result) -> str | None:
+def signature(path: Path, status: os.stat_result) -> str | None:
     """A file's size and times as text. None while it is so new that it could change again within the same tick."""
-    settled = time.time_ns() - status.st_ctime_ns > _SETTLING_NANOSECONDS
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}" if settled else None
+    changed = changed_at(path, status)
+    settled = time.time_ns() - changed > _SETTLING_NANOSECONDS
+    return f"{status.st_size}:{status.st_mtime_ns}:{changed}" if settled else None
+
+
+def signed_content(path: Path, status: os.stat_result) -> tuple[str | None, bytes]:
+    """A file's signature and content. A web page that took in style sheets has no signature: they may change alone."""
+    seen, content = signature(path, status), content_of(path)
+    return seen if len(content) == status.st_size else None, content
 
 
 def cause_of(error: OSError) -> str:

@@ -10,6 +10,7 @@ from doc2dial.core.blocks import Reading
 from doc2dial.core.errors import Doc2DialError, LibraryError
 from doc2dial.core.report import Change, OnProgress, Progress, Stage
 from doc2dial.core.viewer import UNASSIGNED
+from doc2dial.extraction.readers.linked import content_of
 from doc2dial.ingest.flow import run_tasks
 from doc2dial.ingest.reindex import staleness
 from doc2dial.ingest.scan import gone
@@ -163,7 +164,7 @@ def _recover_originals(storage: Storage) -> None:
     for record in records:
         if record.key and record.file and record.origin and not storage.originals.sound(record.file):
             with suppress(OSError):
-                data = record.origin.read_bytes()
+                data = content_of(record.origin)
                 if name_of(record.name, data) == record.file:
                     write_whole(storage.originals.path(record.file), data)
 

@@ -1,9 +1,10 @@
 """As much CSS as reading needs: what is hidden, what is a block, and how text looks. Nothing is fetched."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tinycss2
 from cssselect2 import ElementWrapper, Matcher, SelectorError, compile_selector_list
@@ -11,6 +12,7 @@ from tinycss2.color3 import RGBA, parse_color
 
 from doc2dial.core.blocks import Style
 from doc2dial.extraction.readers.colours import BLACK, WHITE, Colour, blends_in
+from doc2dial.extraction.readers.embedded import inline_data
 
 Declarations = dict[str, str]
 
@@ -42,6 +44,11 @@ _ZERO = re.compile(r"0*\.?0+[a-z%]*|1px")
 _FAR_OFF = re.compile(r"-\d{3,}r?em|-(?:\d{4,}|999)p[xt]")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
 _SIZE = re.compile(r"(\d*\.?\d+)(pt|px|rem|em|%)")
+_WIDTH = re.compile(r"\((min|max)-width:(\d*\.?\d+)(px|r?em)\)")
+_IMPORTED = re.compile(r"""\s*(?:url\(\s*)?["']?([^"')]*)["']?\s*\)?""")
+_WINDOW_PIXELS = 1280
+_PIXELS_AN_EM = 16
+_DEEPEST_RULE = 8
 _BOLD = re.compile(r"\b(?:bold|bolder|[6-9]00)\b(?!%)")
 
 
@@ -53,17 +60,49 @@ def _declarations(source: object) -> list[tuple[str, str, bool]]:
     ]
 
 
-class Cascade:
-    """Rules under `@media` are left out, since they hold for some screens only."""
+def on_screen(media: str) -> bool:
+    """Whether a list of media queries holds in a laptop's window. One that is not understood does not."""
+    return any(all(map(_holds, query.split(" and "))) for query in " ".join(media.lower().split()).split(","))
 
-    def __init__(self, sheets: Iterable[str]) -> None:
-        self._matchers = [Matcher(), Matcher()]
-        for matcher, sheet in zip(self._matchers, (_BROWSER, "\n".join(sheets)), strict=True):
-            for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
-                if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
-                    with suppress(SelectorError):  # as a browser drops a rule that it cannot parse
-                        for selector in compile_selector_list(rule.prelude):
-                            matcher.add_selector(selector, declarations)
+
+def _holds(condition: str) -> bool:
+    if width := _WIDTH.fullmatch(condition.replace(" ", "")):
+        bound = float(width[2]) * (1 if width[3] == "px" else _PIXELS_AN_EM)
+        return bound <= _WINDOW_PIXELS if width[1] == "min" else bound >= _WINDOW_PIXELS
+    return condition.strip().removeprefix("only ") in ("", "all", "screen")
+
+
+def linked_sheet(address: str) -> str | None:
+    """The style sheet in a `data:` address, as `content_of` writes it. Any other address gives None."""
+    if (data := inline_data(address)) is None:
+        return None
+    return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "replace")
+
+
+class Cascade:
+    """`is_whole` is false if a sheet is missing, which is given as None."""
+
+    def __init__(self, sheets: Iterable[str | None]) -> None:
+        self._matchers, self.is_whole = [Matcher(), Matcher()], True
+        self._add(self._matchers[0], _BROWSER)
+        for sheet in sheets:
+            self._add(self._matchers[1], sheet)
+
+    def _add(self, matcher: Matcher, sheet: Any, depth: int = 0) -> None:
+        if sheet is None or depth > _DEEPEST_RULE:
+            self.is_whole = False
+            return
+        for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
+            if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
+                with suppress(SelectorError):  # as a browser drops a rule that it cannot parse
+                    for selector in compile_selector_list(rule.prelude):
+                        matcher.add_selector(selector, declarations)
+            elif rule.type == "at-rule":
+                keyword, prelude = rule.lower_at_keyword, tinycss2.serialize(rule.prelude)
+                if keyword == "import" and (found := _IMPORTED.match(prelude)) and on_screen(prelude[found.end() :]):
+                    self._add(matcher, linked_sheet(found[1]), depth + 1)
+                elif rule.content and (keyword == "layer" or (keyword == "media" and on_screen(prelude))):
+                    self._add(matcher, rule.content, depth + 1)
 
     def of(self, element: ElementWrapper) -> Declarations:
         matches = (match for matcher in self._matchers for match in matcher.match(element))

@@ -48,10 +48,13 @@ def picture_text(data: bytes, limits: Limits) -> tuple[Block, ...]:
 
 
 def inline_picture_text(address: str, limits: Limits) -> tuple[Block, ...]:
-    """Read a picture given as a `data:` address. Any other address is left alone: nothing is fetched."""
-    if not address.startswith("data:"):
-        return ()
+    """Read a picture given as a `data:` address."""
+    return picture_text(inline_data(address) or b"", limits)
+
+
+def inline_data(address: str) -> bytes | None:
+    """What a `data:` address holds. Any other address is left alone: nothing is fetched."""
     try:
-        return picture_text(DataHandler().data_open(Request(address)).read(), limits)
+        return bytes(DataHandler().data_open(Request(address)).read()) if address.startswith("data:") else None
     except ValueError:
-        return ()
+        return None

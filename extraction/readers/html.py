@@ -13,7 +13,17 @@ from w3lib.encoding import html_body_declared_encoding
 from doc2dial.core.blocks import Block, Kind, Metadata, Reading, Style
 from doc2dial.core.errors import NoTextError, UnreadableFileError
 from doc2dial.core.limits import Limits
-from doc2dial.extraction.readers.css import BODY_SIZE, Cascade, Declarations, Paint, is_hidden, repainted, restyled
+from doc2dial.extraction.readers.css import (
+    BODY_SIZE,
+    Cascade,
+    Declarations,
+    Paint,
+    is_hidden,
+    linked_sheet,
+    on_screen,
+    repainted,
+    restyled,
+)
 from doc2dial.extraction.readers.embedded import inline_picture_text
 from doc2dial.extraction.readers.flow import decode, joint
 from doc2dial.extraction.readers.formulas import apart, linear
@@ -49,6 +59,8 @@ _SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*[\r\n][ \t\r\n]*")
 _END_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # browsers read on past them; libxml2 does not
 _CONTROLS = ("input", "select", "math")  # elements that show something other than their text
 _UNREAD_INPUTS = ("hidden", "password", "submit", "reset", "button", "image", "file", "search", "color", "range")
+_PANEL_IDS = """//@aria-controls | //*[@role='tabpanel']/@id
+    | //*[@data-toggle or @data-bs-toggle]/@*[name()='href' or name()='data-target' or name()='data-bs-target']"""
 _PERMALINKS = ("#", "¶", "🔗")  # shown beside a heading only under the pointer
 WIDEST_CELL = 1000  # the HTML standard's limit on `colspan`
 
@@ -228,14 +240,21 @@ def html_blocks(text: str, limits: Limits) -> list[Block]:
     return _blocks(_parse(text), limits)
 
 
+def _sheets(root: etree._Element) -> Iterator[str | None]:
+    for element in root.iter("style", "link"):
+        if on_screen(element.get("media", "")) and next(element.iterancestors("noscript", "template"), None) is None:
+            if element.tag == "style":
+                yield element.text or ""
+            elif element.get("rel", "").lower().split() == ["stylesheet"]:
+                yield linked_sheet(element.get("href", ""))
+
+
 def _blocks(root: etree._Element, limits: Limits) -> list[Block]:
-    sheets = (style.text or "" for style in root.iter("style") if style.get("media", "all") in ("all", "screen"))
-    panels = {
-        name for control in root.iterfind(".//*[@aria-controls]") for name in control.get("aria-controls", "").split()
-    }
-    # A linked style sheet, which is not read, may give any colour to the text and what is behind it.
-    paint = Paint() if root.find(".//link[@rel='stylesheet']") is None else Paint(None, None)
-    walk, context = _Walk(Cascade(sheets), panels, limits), _Context(Style(size=BODY_SIZE), paint=paint)
+    cascade = Cascade(_sheets(root))
+    panels = {name.removeprefix("#") for names in root.xpath(_PANEL_IDS) for name in names.split()}
+    # A style sheet that is not at hand may give any colour to the text and what is behind it.
+    paint = Paint() if cascade.is_whole else Paint(None, None)
+    walk, context = _Walk(cascade, panels, limits), _Context(Style(size=BODY_SIZE), paint=paint)
     steps = [walk.visit(ElementWrapper.from_html_root(root), context)]
     while steps:
         if (step := next(steps[-1], None)) is None:

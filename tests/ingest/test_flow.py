@@ -239,3 +239,15 @@ def test_a_watch_follows_the_folder_and_respects_a_removal(empty, folder, monkey
     assert changes(next(reports)) == {"cedar.md": "added", "alder.md": "pruned", "birch.md": "removed"}
     stop.set()
     assert all(not report.eventful for report in reports)
+
+
+def test_a_web_page_is_read_again_when_only_its_style_sheet_changes(empty, tmp_path, monkeypatch):
+    monkeypatch.setattr(scan, "_SETTLING_NANOSECONDS", -(10**9))
+    site = tmp_path / "site"
+    write(site / "terms.html", "<link rel=stylesheet href=a.css><p>The excess is <b>$300</b> <i>$750</i>.")
+    for hidden, shown in (("b", "$750"), ("i", "$300")):
+        write(site / "a.css", f"{hidden} {{ display: none }}")
+        assert changes(empty.ingest(site))["terms.html"] in ("added", "changed")
+        assert changes(empty.ingest(site))["terms.html"] == "unchanged"
+        [found] = empty.search("excess")
+        assert found.text.replace(" .", ".") == f"The excess is {shown}."
