@@ -3,6 +3,7 @@
 Loky starts them without importing the caller's script again, so that script needs no `__main__` guard.
 """
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cache
 from threading import Thread
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
@@ -51,6 +53,20 @@ def in_own_process(
         return result
     finally:
         worker.shutdown(kill_workers=True)
+
+
+def in_process_for(
+    library: str, function: Callable[Arguments, Result], *arguments: Arguments.args, **keywords: Arguments.kwargs
+) -> Result:
+    """As `in_own_process`, but the process is kept for later calls that name the same library."""
+    result: Result = _kept_worker(library).submit(function, *arguments, **keywords).result()
+    return result
+
+
+@cache
+def _kept_worker(_library: str) -> "ProcessPoolExecutor":
+    atexit.register(_kept_worker.cache_clear)  # loky cannot tidy up once the interpreter is being taken apart
+    return new_worker()
 
 
 def spread(

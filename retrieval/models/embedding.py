@@ -14,6 +14,7 @@ from safetensors.numpy import load_file
 
 from doc2dial.core.errors import ModelError
 from doc2dial.core.models import fetch
+from doc2dial.core.processes import in_process_for
 from doc2dial.core.text import is_chinese
 from doc2dial.retrieval import passages
 from doc2dial.retrieval.models import runtime
@@ -62,7 +63,7 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> list[Embedding]:
         """The embedding of each passage, given its searchable text."""
-        others = sentence_transformer(self._other).encode_document(list(texts), **_ENCODING) if self._other else None
+        others = other_vectors(self._other, texts, as_query=False) if self._other else None
         embeddings = []
         for number, text in enumerate(texts):
             chinese = is_chinese(text)
@@ -84,7 +85,7 @@ class Embedder:
         else:
             encoded = self._encode(question_tokens(backbone(LANGUAGES[chinese][0]), question, earlier), chinese)
         if self._other:
-            vector = sentence_transformer(self._other).encode_query(f"{earlier} {question}".strip(), **_ENCODING)
+            [vector] = other_vectors(self._other, [f"{earlier} {question}".strip()], as_query=True)
             return encoded._replace(vector=np.asarray(vector, np.float32))
         return encoded
 
@@ -102,6 +103,16 @@ class Embedder:
     @cached_property
     def _bridge(self) -> Vectors:
         return load_file(self._encoders / BRIDGE)["map"].astype(np.float32)
+
+
+def other_vectors(name: str, texts: Sequence[str], *, as_query: bool) -> Vectors:
+    """The unit vectors of a sentence-transformers model, which needs torch and so is kept apart from FAISS."""
+
+    def encode() -> Vectors:
+        model = sentence_transformer(name)
+        return np.asarray((model.encode_query if as_query else model.encode_document)(list(texts), **_ENCODING))
+
+    return in_process_for("torch", encode)
 
 
 @cache

@@ -1,6 +1,5 @@
 import shutil
 from collections import Counter
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -34,12 +33,13 @@ def calls(monkeypatch):
 def small_model(monkeypatch):
     """Makes "small" the name of an embedding model with fewer dimensions than the shipped one."""
 
-    def encode(text, **_):
+    def encode(text):
         vector = Embedder().encode_question(text, "", False).vector[:48]
         return vector / np.linalg.norm(vector)
 
-    model = SimpleNamespace(encode_query=encode, encode_document=lambda texts, **_: list(map(encode, texts)))
-    monkeypatch.setattr("doc2dial.retrieval.models.embedding.sentence_transformer", lambda _: model)
+    monkeypatch.setattr(
+        "doc2dial.retrieval.models.embedding.other_vectors", lambda _, texts, **__: [*map(encode, texts)]
+    )
     return "small"
 
 
