@@ -2,6 +2,7 @@
 
 import os
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -44,6 +45,10 @@ app.add_typer(evaluate.app, name="evaluate")
 def main() -> None:
     # NumPy's products are small here, and its idle threads would spin on the cores that the models need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        # On Windows a pipe or a file gets the system's code page, which may have no Chinese.
+        if isinstance(stream, TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         app(prog_name="doc2dial")
     except Doc2DialError as error:

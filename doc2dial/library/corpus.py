@@ -15,7 +15,7 @@ from doc2dial.core.records import Edition
 from doc2dial.core.schema import Schema
 from doc2dial.library.schemas import schemas_of
 from doc2dial.library.shown_titles import TitleCache, titled
-from doc2dial.store import lookup
+from doc2dial.store import lookup, old_indexes
 from doc2dial.store.records import LibraryState
 from doc2dial.store.storage import Storage
 
@@ -92,8 +92,16 @@ class CorpusCache:
 
     def latest(self) -> StoredCorpus:
         with self._lock:
+            before = self._latest and self._latest.state.index_name
             self._latest = self._storage.indexes.retried(self._refreshed)
+            if before and before != self._latest.state.index_name:
+                old_indexes.sweep(self._storage.folder, self._storage.database)
             return self._latest
+
+    def release(self) -> None:
+        """Let go of the index, so that its files can be deleted."""
+        with self._lock:
+            self._latest = None
 
     def _refreshed(self, now: LibraryState) -> StoredCorpus:
         storage, last = self._storage, self._latest

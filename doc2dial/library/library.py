@@ -77,6 +77,7 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        self._access.corpora.release()
         self._access.storage.database.close()
 
     @property
@@ -432,6 +433,8 @@ class Library:
         storage, records = self._access.as_admin(), select(self._access, documents, removed_too=purge).records
         if dry_run:
             return remove.preview(storage, records)
+        if purge:
+            self._access.corpora.release()
         report = remove.remove(storage, records, purge, redact_stored)
         return activity.logged(self._access, report, Action.PURGED if purge else Action.REMOVED)
 

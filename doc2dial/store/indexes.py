@@ -1,7 +1,5 @@
 """Keeping the derived indexes in step with SQL. SQL is written first; the indexes follow, and can always catch up."""
 
-import re
-import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from doc2dial.core.errors import LibraryError, NotFoundError
 from doc2dial.retrieval.index import SearchIndex
-from doc2dial.store import extractions, lookup, state
+from doc2dial.store import extractions, lookup, old_indexes, state
 from doc2dial.store.database import Connection, Database
 from doc2dial.store.embeddings import Embeddings
 from doc2dial.store.originals import writing
@@ -26,7 +24,6 @@ Result = TypeVar("Result")
 _SOONEST_SECONDS = 5
 _LATEST_SECONDS = 60
 _WORK_PER_SYNC = 10
-_OURS = re.compile(r"\d+-[0-9a-f]{12}")  # a library may stand in a folder that had an index/ of its own
 
 
 def switch(connection: Connection, target: LibraryState) -> None:
@@ -130,12 +127,9 @@ class Indexes:
     @contextmanager
     def rebuilding(self) -> Iterator[LibraryState]:
         """Lock out other rebuilds and yield a state with a new index name. Afterwards, delete the unused index."""
-        with writing(self._library), FileLock(self._library / "rebuild.lock"):
+        with writing(self._library), old_indexes.rebuild_lock(self._library):
             yield replace(state.read(self._database), index_name=new_index_name())
-            kept = state.read(self._database).index_name
-            for folder in self._folder.iterdir():
-                if folder.name != kept and _OURS.fullmatch(folder.name):
-                    shutil.rmtree(folder, ignore_errors=True)
+        old_indexes.sweep(self._library, self._database)
 
     def rebuild(self) -> None:
         """Make both indexes afresh from SQL, and switch to them at once."""

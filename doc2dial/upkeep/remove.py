@@ -8,11 +8,15 @@ from dataclasses import replace
 from doc2dial.core.errors import LibraryError
 from doc2dial.core.paths import shown
 from doc2dial.core.report import Change, Outcome, Report
-from doc2dial.store import documents, extractions, lookup, state, tags
+from doc2dial.store import documents, extractions, lookup, old_indexes, state, tags
 from doc2dial.store.database import Connection
 from doc2dial.store.records import Record, Standing
 from doc2dial.store.storage import Storage
 
+_STILL_OPEN = (
+    "A running program has the old search index open, so its words are still on the disk. "
+    "They are deleted when that program next answers, or when the library is opened after it has ended."
+)
 Redact = Callable[[Connection, set[int]], None]  # takes what stored answers quote of these keys out of them
 
 
@@ -38,6 +42,7 @@ def remove(storage: Storage, records: list[Record], purge: bool, redact: Redact)
             state.note_change(connection, publish=True)
         if purge:
             _wipe(storage)
+            report.notes.extend([_STILL_OPEN] if old_indexes.unused(storage.folder, storage.database) else [])
         else:
             changed()
     return report
@@ -45,6 +50,7 @@ def remove(storage: Storage, records: list[Record], purge: bool, redact: Redact)
 
 def finish_purge(storage: Storage) -> None:
     """Wipe what an interrupted purge left on the disk. If that fails, the library still opens."""
+    old_indexes.sweep(storage.folder, storage.database)
     try:
         _wipe(storage)
     except LibraryError as error:

@@ -24,7 +24,8 @@ class SearchIndex:
         self._folder, self._vector_file = folder, folder / "vectors.npz"
         folder.mkdir(parents=True, exist_ok=True)
         self._lock = FileLock(folder / "sync.lock")
-        with self._explained(), FileLock(folder / "open.lock"):
+        self._opening = FileLock(folder / "open.lock")  # Windows cannot replace a file while it is being read
+        with self._explained(), self._opening:
             self._words = LexicalIndex(folder / "words")
         self._vectors, self._loaded = VectorIndex(None, {}), (0, 0, 0)
         self.reload()
@@ -34,7 +35,8 @@ class SearchIndex:
         with self._explained():
             self._words.reload()
             if (stamp := self._stamp()) != self._loaded:
-                self._vectors, self._loaded = VectorIndex.load(self._vector_file), stamp
+                with self._opening:
+                    self._vectors, self._loaded = VectorIndex.load(self._vector_file), stamp
 
     def holds(self, keys: Collection[int]) -> bool:
         """Whether all these documents are in both indexes."""
@@ -63,7 +65,7 @@ class SearchIndex:
                 self._words.update(((key, texts(key)) for key in missing), ())
             if keys != self._vectors.counts.keys():
                 vectors = self._vectors.holding(keys, lambda key: passages(key).vectors)
-                vectors.save(self._vector_file)
+                vectors.save(self._vector_file, self._opening)
                 self._vectors, self._loaded = vectors, self._stamp()
             # Last, so that an interrupted sync leaves one version of each document in both indexes.
             if extra := self._words.keys - keys:

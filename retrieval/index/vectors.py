@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Collection, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -43,8 +44,8 @@ class VectorIndex:
             index = faiss.deserialize_index(saved["index"]) if len(saved["index"]) else None
             return cls(index, dict(saved["counts"].tolist()), int(saved["trained_on"]))
 
-    def save(self, path: Path) -> None:
-        """Written by Python, since FAISS cannot open every path on Windows, and swapped in whole."""
+    def save(self, path: Path, lock: AbstractContextManager[object]) -> None:
+        """Written by Python, since FAISS cannot open every path on Windows, and swapped in whole under the lock."""
         draft = path.with_suffix(".draft")
         index = np.empty(0, np.uint8) if self.index is None else faiss.serialize_index(self.index)
         try:
@@ -52,7 +53,8 @@ class VectorIndex:
                 np.savez(file, index=index, counts=np.array(list(self.counts.items())), trained_on=self.trained_on)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            with lock:
+                draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
 

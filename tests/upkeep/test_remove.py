@@ -178,3 +178,24 @@ def test_a_removed_document_is_listed_and_can_be_reinstated_without_its_file(lib
     assert "60 days" in grace(library, "Alder") and library.documents(removed=True) == []
     assert [each.name for each in library.documents(order="version")] == ["birch.md", "alder.md"]
     assert library.count(collection="other") == 0
+
+
+def test_an_index_that_cannot_be_deleted_yet_is_named_and_goes_when_its_reader_moves_on(library, monkeypatch):
+    """Windows may refuse to delete a file that another program has mapped."""
+    indexes = library.settings.library / "index"
+    with Library(library.settings) as server:
+        assert server.search("grace period")
+        with monkeypatch.context() as patch:
+            patch.setattr(shutil, "rmtree", lambda *_, **__: None)
+            assert "still on the disk" in library.remove("alder.md", purge=True).notes[0]
+        assert len(list(indexes.iterdir())) == 2
+        assert {each.document for each in server.search("grace period")} == {"birch.md"}
+    assert len(list(indexes.iterdir())) == 1
+
+
+def test_an_old_index_goes_when_the_library_is_next_opened(library, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "rmtree", lambda *_, **__: None)
+        library.remove("alder.md", purge=True)
+    Library(library.settings).close()
+    assert len(list((library.settings.library / "index").iterdir())) == 1

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 
@@ -77,7 +79,7 @@ def test_a_large_index_turns_approximate_keeps_recall_and_stays_exact_within(mon
     stored, queries = points[:4000].reshape(40, 100, 24), points[4000:]
     small = VectorIndex(None, {}).holding(range(10), stored.__getitem__)
     large = small.holding(range(39), stored.__getitem__).holding(range(1, 40), stored.__getitem__)
-    large.save(tmp_path / "v.npz")
+    large.save(tmp_path / "v.npz", nullcontext())
     large = VectorIndex.load(tmp_path / "v.npz")
     assert not small.trained_on and 1 < large.index.nprobe < large.index.nlist
 
