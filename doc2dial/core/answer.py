@@ -152,7 +152,8 @@ class State:
     """What the next turn needs to know of the conversation. Documents are given by key, and none of their text is held.
 
     `named` are the documents that the user named: the dialogue stays in them until others are named. `comparing` means
-    that a follow-up is asked of each of them. `focus` are documents that answered without being named.
+    that a follow-up is asked of each of them, and `earlier` are those that were named before them.
+    `focus` are documents that answered without being named.
     `exchanges` come newest first. `rejected` are the (key, section) pairs that the user turned down for the last
     question, and `choices` the documents just offered. `progress` says how far a long reply has got: the characters of
     a section or the documents of a list that have been shown.
@@ -165,6 +166,7 @@ class State:
     rejected: tuple[tuple[int, int], ...] = ()
     choices: tuple[int, ...] = ()
     progress: int = 0
+    earlier: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

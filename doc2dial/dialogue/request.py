@@ -12,6 +12,7 @@ from doc2dial.dialogue.language import Speech, content_words, heard, ordinal_in,
 from doc2dial.dialogue.names.naming import Naming, read_names
 from doc2dial.dialogue.pools import listed_pool
 from doc2dial.dialogue.relations import relation_asked, relations_of
+from doc2dial.dialogue.relisting import relisted
 
 MOST_COMPARED = 8
 MOST_CHOICES = 6
@@ -70,7 +71,7 @@ class Request:
 def parse(context: Context, turn: str) -> Request:
     """Read a turn in the light of the conversation's state."""
     text = turn.strip()[:_CHARACTERS_READ]
-    return _command(context, text) or _choice(context, text) or _question(context, text)
+    return _command(context, text) or _choice(context, text) or _follow_up(context, text) or _question(context, text)
 
 
 def _command(context: Context, text: str) -> Request | None:
@@ -107,6 +108,21 @@ def _choice(context: Context, text: str) -> Request | None:
         picked = [key for key in choices if context.title(key) == text]
         picked = picked or [key for key in choices if words and words <= content_words(context.title(key))]
     return _repeated(context, picked) if len(picked) == 1 else None
+
+
+def _follow_up(context: Context, text: str) -> Request | None:
+    """A turn that compares the last two documents ("which is longer?"), or asks the last list anew ("and dental?")."""
+    state = context.state
+    if not state.exchanges:
+        return None
+    pair = state.named if state.comparing else tuple(dict.fromkeys([*state.earlier, *state.named]))
+    if heard("compare_last", text) and 1 < len(pair) <= MOST_COMPARED and state.named:
+        return _repeated(context, pair, several=True)
+    is_after_a_list = state.progress and not (state.named or state.focus)
+    question = relisted(state.exchanges[0].question, text) if is_after_a_list else ""
+    if not question or read_names(context.corpus, text, (), ()).named:
+        return None
+    return _listing(context, Request(Intent.QUESTION, question, _speech(context, text)))
 
 
 def _question(context: Context, text: str) -> Request:

@@ -55,6 +55,7 @@ def advance(context: Context, request: Request, outcome: ReplyOutcome) -> State:
         rejected=request.rejected,
         choices=outcome.choices,
         progress=request.page + 1 if request.intent in (Intent.LIST, Intent.DOCUMENTS, Intent.COMPARE) else 0,
+        earlier=state.earlier if named == state.named else state.named,
     )
 
 
@@ -77,6 +78,7 @@ def following(state: State, keys: Mapping[int, int]) -> State:
         named=named,
         comparing=state.comparing and len(named) > 1,
         focus=moved(state.focus),
+        earlier=moved(state.earlier),
         exchanges=exchanges,
         rejected=tuple(place for place in state.rejected if keys.get(place[0]) == place[0]),
         choices=moved(state.choices) if all(key in keys for key in state.choices) else (),
@@ -86,7 +88,7 @@ def following(state: State, keys: Mapping[int, int]) -> State:
 def keys_in(state: State) -> set[int]:
     """Every document that the state refers to."""
     quoted = (excerpt.key for exchange in state.exchanges for excerpt in exchange.quoted)
-    return {*state.named, *state.focus, *state.choices, *quoted, *(key for key, _ in state.rejected)}
+    return {*state.named, *state.focus, *state.earlier, *state.choices, *quoted, *(key for key, _ in state.rejected)}
 
 
 def _named(context: Context, request: Request, outcome: ReplyOutcome) -> tuple[int, ...]:

@@ -1,11 +1,12 @@
 """Cells that are filled from stored facts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from doc2dial.core.answer import Excerpt, Finding
-from doc2dial.core.document import Fact, Section
+from doc2dial.core.document import Fact, Section, Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.dialogue.cells.cell import ComparisonCell
 from doc2dial.dialogue.clauses import title_of
@@ -16,6 +17,7 @@ from doc2dial.dialogue.reply import one_line
 
 _MOST_FACTS = 6
 _LONGEST_QUALIFIER = 60  # characters
+_PHRASE_END = re.compile(r"[,;.，；。|(（]| (?:and|or) ")
 _WORDY = (ValueType.CLAUSE, ValueType.PHRASE, ValueType.TEXT)
 
 
@@ -73,10 +75,16 @@ def _labelled(context: Context, say: Speech, relation: Relation, key: int, facts
 
 
 def _qualifier(fact: Fact, section: Section, facts: Sequence[Fact], is_general: bool) -> str:
-    """What tells this value from the document's others: what it is about, its condition, or else its heading."""
+    """What tells this value from the document's others: what it is about, the words after it, or else its heading."""
     condition = fact.words(section, fact.condition) if fact.condition else ""
     is_apart = not is_general and any(one.section != fact.section for one in facts)
-    return ", ".join(filter(None, (fact.about, condition))) or (title_of(section.heading) if is_apart else "")
+    if fact.about or condition:
+        return ", ".join(filter(None, (fact.about, condition)))
+    bare = (one for one in facts if one.section == fact.section and not (one.about or one.condition))
+    if any(one.value != fact.value for one in bare):
+        following = fact.words(section, Span(fact.object.end, fact.clause.end))
+        return _PHRASE_END.split(following)[0].strip()
+    return title_of(section.heading) if is_apart else ""
 
 
 def _words_around(fact: Fact, section: Section) -> frozenset[str]:

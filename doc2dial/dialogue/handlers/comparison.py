@@ -32,15 +32,16 @@ def compare(context: Context, request: Request) -> Answer:
 
 
 def _topics(context: Context, request: Request) -> dict[str, str]:
-    """Each topic with its label. "A and B" is two topics where each asks for a different relation."""
+    """Each topic with its label. "A and B" is two topics where they differ and one of them is a relation."""
     topic = request.topic
     edges = [0, *(at for match in cue("topics_apart").finditer(fold_aligned(topic)) for at in match.span()), len(topic)]
     parts = [topic[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
     asked = {part: relation_asked(context.corpus, part, request.documents) for part in parts if content_words(part)}
     labels = {
-        part: one.relation.labelled(request.say.chinese) if one.exactly else part for part, one in asked.items() if one
+        part: one.relation.labelled(request.say.chinese) if one and one.exactly else part for part, one in asked.items()
     }
-    return labels if len(set(labels.values())) == len(asked) > 1 else {topic: ""}
+    are_topics = all(asked.values()) or any(one and one.exactly for one in asked.values())
+    return labels if are_topics and len(set(labels.values())) == len(asked) > 1 else {topic: ""}
 
 
 def _every_value(context: Context, request: Request) -> list[ComparisonCell]:

@@ -9,8 +9,8 @@ from doc2dial.core.schema import Relation
 from doc2dial.core.text import letters
 from doc2dial.core.values import QUANTITIES
 from doc2dial.dialogue.bounds import Bound
+from doc2dial.dialogue.cells.answering import answer_cell
 from doc2dial.dialogue.cells.cell import ComparisonCell
-from doc2dial.dialogue.cells.reading import read_cell
 from doc2dial.dialogue.cells.stored import fact_cell, stated_facts
 from doc2dial.dialogue.cells.table import tabulated
 from doc2dial.dialogue.context import Context
@@ -105,7 +105,7 @@ def _by_reading(context: Context, request: Request) -> Answer:
     hits = context.corpus.index.by_words(weights, _HITS, request.pool) if weights else []
     keys = list(dict.fromkeys([*(hit.key for hit in hits), *request.pool]))
     read = min((request.page + 1) * _READ_A_PAGE, total)
-    cells = [read_cell(context, request, key, topic) for key in keys[request.page * _READ_A_PAGE : read]]
+    cells = [answer_cell(context, request, key, topic) for key in keys[request.page * _READ_A_PAGE : read]]
     fitting = _fitting(request, cells)
     unsure = [cell for cell in cells if cell.finding is Finding.UNSURE or _lacks_value(request, cell)]
     silent = [cell.key for cell in cells if cell.finding is Finding.NOT_STATED and cell not in fitting]

@@ -122,3 +122,30 @@ def test_a_bare_follow_up_that_names_no_document_here_says_so(talk):
     assert talk("and Aviva?").reply == "There is no document here called “Aviva”."
     assert talk("and Tidewell?").lead == "45 days"
     assert "no document here" not in talk("what about Thailand?").reply
+
+
+@pytest.mark.parametrize("turn", ["which is longer?", "compare them"])
+def test_the_last_two_documents_are_compared(talk, turn):
+    talk("What is the grace period of the Larkspur policy?")
+    talk("and Tidewell?")
+    assert cells(talk(turn)) == {"Larkspur": "30 days", "Tidewell": "45 days"}
+
+
+def test_a_topic_that_is_no_relation_is_kept_beside_one_that_is(talk):
+    rows = talk("compare the deductible and childbirth in Larkspur and Tidewell").rows
+    assert [row.topic for row in rows] == ["Deductible"] * 2 + ["childbirth"] * 2
+
+
+def test_a_qualifier_picks_among_the_stored_values(talk):
+    found = cells(talk("Compare the waiting period for pre-existing diseases"))
+    assert [found[name][:9] for name in ("Larkspur", "Tidewell")] == ["24 months", "36 months"]
+
+
+def test_values_of_one_section_say_what_each_is_for(tmp_path):
+    clause = "There is a waiting period of 30 days for illness. There is a waiting period of 24 months for cataracts."
+    corpus = corpus_of([policy_of(f"{name} Policy", ("Waiting period", clause)) for name in ("Elm", "Oak")], tmp_path)
+    values = cells(Talk(corpus)("compare the waiting periods of all policies"))["Elm"].split("; ")
+    assert sorted((one[:7], one.split()[-1].split("(")[-1]) for one in values) == [
+        ("24 mont", "cataracts)"),
+        ("30 days", "illness)"),
+    ]

@@ -181,3 +181,15 @@ def test_an_amount_in_another_currency_is_named_and_not_listed(tmp_path):
     corpus = corpus_of([policy("Dollar Policy", "$100"), policy("Euro Policy", "€900")], tmp_path)
     answer = Talk(corpus)("which policies do not have a deductible over $500?")
     assert (list(cells(answer)), answer.notes[0].text) == (["Dollar"], "Stated in other units: Euro Policy.")
+
+
+def test_a_follow_up_to_a_list_is_listed_too(talk):
+    talk("Which policies cover dental care?")
+    assert list(cells(talk("and childbirth?"))) == ["Tidewell"]
+    assert cells(talk("which don't?"))["Larkspur"] == "excluded"
+
+
+def test_a_follow_up_may_change_the_bound(many):
+    talk = Talk(many)
+    talk("which policies have a grace period over 30 days?")
+    assert set(cells(talk("what about under 15 days?"))) == {"Plan5", "Plan10"}
