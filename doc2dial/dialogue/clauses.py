@@ -55,7 +55,7 @@ class Reference:
 
     @property
     def is_paragraph_alone(self) -> bool:
-        """Whether it counts paragraphs without saying of which article."""
+        """Whether it gives a paragraph's number without its article's."""
         return self.labels[0].kind == _PARAGRAPH
 
 
@@ -79,7 +79,7 @@ def _is_a_word(folded: str, match: re.Match[str]) -> bool:
 
 
 def reference_in(question: str) -> Reference | None:
-    """All the numbers of a question as one address, as in "condition J in Section I"."""
+    """Join all the clause numbers of a question into one reference, as in "condition J in Section I"."""
     cited = (one for one in references_in(question) if _is_cited(question, one))
     found = sorted(cited, key=lambda one: _depth(one.labels[0]))
     return Reference(tuple(one.labels[0] for one in found), tuple(one.spans[0] for one in found)) if found else None
@@ -103,7 +103,7 @@ def title_of(heading: str) -> str:
 
 
 def find_paragraph(section: Section, reference: Reference) -> Provision | None:
-    """The paragraph that the reference counts to, with the items under it; or the item that it names there."""
+    """Find a section's nth paragraph, as 第二款 asks, with its items. If an item is named, find only that."""
     position = [label.kind for label in reference.labels].index(_PARAGRAPH)
     paragraphs: list[Span] = []
     for line in re.finditer(r".+", section.text):
@@ -214,7 +214,7 @@ def _label(match: re.Match[str]) -> ClauseLabel:
 
 
 def _values(counters: Iterable[str]) -> tuple[int, ...]:
-    """Numerals, Roman ones too, by their value; other letters below zero, so that "(b)" is not "(2)"."""
+    """A numeral's value, Roman or not. Other letters get negative values, so that "(b)" is not "(2)"."""
 
     def value(counter: str) -> int:
         number = number_of(f"({counter})") if not counter.strip("0123456789ivx") else None

@@ -1,4 +1,4 @@
-"""What the evidence comes to: the sections to cite, the words to mark, and the value to lead with."""
+"""From retrieval's evidence to the sections to cite, the words to mark, and the value to lead with."""
 
 from dataclasses import dataclass, replace
 

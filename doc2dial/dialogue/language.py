@@ -13,7 +13,7 @@ from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
 from doc2dial.retrieval.terms import content_terms, phrase
 
-_LOOSE_PUNCTUATION = re.compile(r"\s+(?=[,.?!;:])|\s*(?:[,:，]|\s['’-])\s*(?=[.?!？]|$)|(?<=\.),")
+_LOOSE_PUNCTUATION = re.compile(r"\s+(?=[,.?!;:])|\s*(?:[,:，]|\s['’-])\s*(?=[.?!？]|$)|(?<=[.,]),")
 
 
 @cache

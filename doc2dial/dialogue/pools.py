@@ -13,7 +13,7 @@ _FAMILIES = ("insurance", "contract", "official")
 
 
 def listed_pool(context: Context, words: re.Match[str] | None, asked: AskedRelation | None) -> tuple[int, ...]:
-    """The newest editions of the kind and sort that `words`, the "list" cue, give. Empty if there are none."""
+    """The newest edition of each document that words such as "which travel policies" describe. It may be none."""
     listings, groups = context.corpus.listings, words.groupdict() if words else {}
     kind = groups.get("kind") or groups.get("han_kind") or groups.get("han_last_kind") or ""
     keys = context.allowed - superseded(context.directory, context.allowed)

@@ -41,7 +41,7 @@ def relations_of(corpus: Corpus, keys: Collection[int] | None = None) -> list[Re
 def relation_asked(
     corpus: Corpus, question: str, keys: Collection[int] | None = None, of_value: bool = False
 ) -> AskedRelation | None:
-    """The relation with the label or way of asking that makes up most of the question.
+    """The relation that the question asks for: the one whose label or `asks` covers most of its words.
 
     With `of_value` it is known to be a quantity, and one word is enough, as "signed" is for "when was it signed?".
     """

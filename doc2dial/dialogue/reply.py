@@ -56,12 +56,21 @@ def room_for(answer: Answer) -> float:
     quotations = [*answer.quotations, *(one for row in answer.rows for one in row.quotations)]
     room = usual_room(" ".join(line.text for quotation in quotations for line in quotation.lines))
     if answer.rows:
-        return room * len(answer.rows) / 2
+        return room * shares_of([(row.key, row.topic) for row in answer.rows]) / 2
     return room * (_ROOM_WHEN_UNSURE if answer.status is Status.NOT_FOUND else 1)
 
 
+def shares_of(rows: Sequence[tuple[int | None, str]]) -> int:
+    """How many shares of room a table has, given each row's key and topic.
+
+    A document has one share, which its topics divide. In a summary, or a table of many topics, each row has one.
+    """
+    keys, topics = ({row[part] for row in rows} for part in (0, 1))
+    return len(keys) if len(keys) > 1 and len(topics) <= _TOPICS_QUOTED else len(rows)
+
+
 def usual_room(text: str) -> int:
-    """The letters and digits of a reply that quotes text in this language."""
+    """The most letters and digits that a reply should have, if it quotes text in this language."""
     return _CHINESE_LETTERS if is_chinese(text) else _ENGLISH_LETTERS
 
 
@@ -108,7 +117,7 @@ def _note(note: Note, style: _Style) -> str:
 
 
 def _rows(rows: Sequence[Row], style: _Style) -> Iterator[str]:
-    """A line a row, under its topic. The rows of a single document are labelled by their topics instead."""
+    """One line for each row, under its topic. The rows of a single document are labelled by their topics instead."""
     say = style.say
     by_topic = len({row.key for row in rows}) == 1 and all(row.topic for row in rows)
     in_full = len({row.topic for row in rows}) <= _TOPICS_QUOTED

@@ -75,7 +75,7 @@ def parse(context: Context, turn: str) -> Request:
 
 
 def _command(context: Context, text: str) -> Request | None:
-    """A turn that asks nothing new."""
+    """Parse a greeting or a command such as "more". None for any other turn."""
     state, say = context.state, _speech(context, text)
     if state.exchanges and heard("wrong", text):
         shown = [(excerpt.key, excerpt.section) for excerpt in state.exchanges[0].quoted[:1]]
@@ -193,7 +193,7 @@ def _classified(
 
 
 def _listing(context: Context, request: Request) -> Request | None:
-    """Within one document, "which plans...?" is about that document. "Which policies...?" never is."""
+    """The request as a list, if it is one. Within a document, "which plans...?" is not, and "which policies...?" is."""
     question, state = request.question, context.state
     inside = bool(state.named or state.focus) or len(context.allowed) == 1
     words = heard("list", question)
@@ -219,6 +219,6 @@ def _wants_summary(context: Context, text: str, question: str, named_now: bool) 
 
 
 def _speech(context: Context, text: str) -> Speech:
-    """In the language of the text, or of the last question if the text has no letters."""
+    """Choose the reply's language: that of the text, or of the last question if the text has no letters."""
     texts = (text, *(exchange.question for exchange in context.state.exchanges))
     return Speech(is_chinese(next((one for one in texts if any(map(str.isalpha, one))), "")))

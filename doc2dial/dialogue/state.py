@@ -92,7 +92,7 @@ def keys_in(state: State) -> set[int]:
 
 
 def _named(context: Context, request: Request, outcome: ReplyOutcome) -> tuple[int, ...]:
-    """A name that fitted several documents, or was doubtful, is settled by the document that answered."""
+    """The documents to stay in. If a name was ambiguous or doubtful, keep the document that answered."""
     documents, sources = request.documents, outcome.sources
     if outcome.foreign_reply and not any(context.corpus.listings[key].schema for key in documents):
         return ()  # another assistant moves freely between guides and articles, so they are only kept in focus

@@ -28,7 +28,15 @@ def test_a_clause_takes_its_stance_from_its_words_or_from_what_it_stands_under(t
     assert stance_of(section, last_line, "are kites covered?") == stance
 
 
-@pytest.mark.parametrize("question", ["Are kites covered?", "my kite tore, will they mend it", "风筝丢了给不给钱"])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Are kites covered?",
+        "my kite tore, will they mend it",
+        "风筝丢了给不给钱",
+        "I have to stay home. Is that covered, and how much?",
+    ],
+)
 def test_a_question_of_whether_has_a_stance(question):
     assert asks_stance(question)
 

@@ -8,7 +8,7 @@ from doc2dial.core.text import letters, sentences
 from doc2dial.dialogue.cells.cell import ComparisonCell
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.quotations import quotations_of, shortened, size_of
-from doc2dial.dialogue.reply import usual_room
+from doc2dial.dialogue.reply import shares_of, usual_room
 from doc2dial.retrieval.passages import introduction
 
 _RESULTS_A_CELL = 3
@@ -18,6 +18,7 @@ _ROW_SHARE = 0.5
 _FRAME_SHARE = 0.07
 _PLACE_SHARE = 0.025
 _UNSURE_SHARE = 0.3
+_LEAST_SHARE = 0.12  # that a row quotes, even where long values have used up the room
 _LONGEST_LEAD_IN = 0.3  # of a row's room
 
 
@@ -53,13 +54,15 @@ def _usual_room(context: Context, cells: Sequence[ComparisonCell]) -> int:
 def _shared(context: Context, cells: Sequence[ComparisonCell]) -> list[list[Excerpt]]:
     """Each cell's excerpts, when all share one room. What the shorter cells leave over goes to the longer ones."""
     usual = _usual_room(context, cells)
-    spare = (_ROW_SHARE - _FRAME_SHARE) * usual * len(cells) - sum(len(letters(cell.value)) for cell in cells)
+    room = (_ROW_SHARE * shares_of([(cell.key, cell.topic) for cell in cells]) - _FRAME_SHARE * len(cells)) * usual
+    spare = room - sum(len(letters(cell.value)) for cell in cells)
     wanting = [at for at, cell in enumerate(cells) if cell.excerpts]
     wanting.sort(key=lambda at: (cells[at].finding is Finding.STATED, size_of(context, cells[at].excerpts)))
     quoted: list[list[Excerpt]] = [[] for _ in cells]
     for done, at in enumerate(wanting):
         most = usual if cells[at].finding is Finding.STATED else _UNSURE_SHARE * usual
-        quoted[at] = _fitted(context, cells[at], int(min(most, spare / (len(wanting) - done))), usual)
+        share = max(spare / (len(wanting) - done), _LEAST_SHARE * usual)
+        quoted[at] = _fitted(context, cells[at], int(min(most, share)), usual)
         spare -= _cost(context, quoted[at], usual)
     return quoted
 

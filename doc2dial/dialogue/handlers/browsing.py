@@ -15,7 +15,7 @@ _PAGE_LETTERS = 5000
 
 
 def browse(context: Context, request: Request) -> Answer:
-    """ "More" shows the whole section. Said again, it goes on with the rest of a long one, and then with the next."""
+    """Show a neighbouring section, or for "more" the whole of this one, then its next page, then the next section."""
     state, say = context.state, request.say
     if not state.exchanges or not state.exchanges[0].quoted:
         return Answer(Status.NOT_FOUND, message=say("nothing_shown"), confidence=0.0)

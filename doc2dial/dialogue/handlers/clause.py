@@ -49,7 +49,7 @@ def _likeliest(context: Context, request: Request) -> list[int]:
 
 
 def _find(context: Context, key: int, reference: Reference) -> Provision | None:
-    """A paragraph's number alone, as in 本条第一款, counts within the section that was last shown."""
+    """Look up a bare paragraph number, as in 本条第一款, in the section that was last shown."""
     if not reference.is_paragraph_alone:
         return find_clause(context.corpus.document(key), reference)
     shown = next((exchange.quoted[0] for exchange in context.state.exchanges if exchange.quoted), None)
@@ -69,7 +69,7 @@ def _asked_of_clause(context: Context, request: Request, clauses: dict[int, Prov
 
 
 def _following(context: Context, first: Citation) -> list[Citation]:
-    """The sections nearest to this one, to make up the results."""
+    """The sections nearest to this one, which fill the rest of the five results."""
     sections = context.corpus.document(first.key).sections
     near = sorted(sections, key=lambda one: (abs(one.index - first.section), one.index < first.section))
     return [context.cite(first.key, one.index) for one in near[1:RESULTS]]

@@ -16,7 +16,7 @@ from doc2dial.dialogue.request import Request
 
 
 def compare(context: Context, request: Request) -> Answer:
-    """Without a topic, every period and amount that the documents state is compared."""
+    """Give a row for each document and topic. Without a topic, compare every period and amount that they state."""
     if content_words(request.topic):
         topics = _topics(context, request)
         cells = [

@@ -47,7 +47,7 @@ def answer_of(
 
 
 def comparison_of(context: Context, request: Request, chosen: Sequence[ModelChoice | None], local: Answer) -> Answer:
-    """The local comparison with each row that the model has answered made anew."""
+    """The local comparison, with the model's answer in place of each row that it answered."""
     pairs = [(row.key, row, choice) for row, choice in zip(local.rows, chosen, strict=True) if row.key]
     cells = [
         _cell(context, request, key, row, choice) if choice else _local_cell(key, row, local)

@@ -67,7 +67,7 @@ class ModelChoice:
 def choices(
     context: Context, texts: Iterator[str], candidates: Sequence[Quotation], matches: Sequence[Match]
 ) -> Iterator[ModelChoice]:
-    """From the growing reply, a choice for each longer run of whole sentences in its answer, and at last the final one.
+    """Parse the reply as it streams. Yield a draft whenever its answer gains a sentence, and then the final choice.
 
     Raises `UnusableError` as soon as any part fails its check.
     """
@@ -87,7 +87,7 @@ def _without_thoughts(text: str) -> str:
 
 
 def _unfinished(text: str) -> _Reply | None:
-    """The reply once its answer has begun. Thoughts may hold a draft of it, so nothing else may come before it."""
+    """Parse an unfinished reply whose answer has begun. It must open with its JSON, as reasoning may hold a draft."""
     text = _without_thoughts(text)
     if not (opening := _OPENING.match(text)):
         return None

@@ -86,7 +86,7 @@ def _comparison(
 
 
 def _with_quoted(matches: Sequence[Match], quotations: Sequence[Quotation]) -> list[Match]:
-    """What the local answer quotes comes first, so that the model can always agree with it."""
+    """The passages to send. Those that the local answer quotes come first, so that the model can always agree."""
     lines = (Match(one.key, one.section, line.span, 0.0) for one in quotations for line in one.lines)
     places = {(one.key, one.section) for one in quotations}
     return sorted([*matches, *lines], key=lambda match: (match.key, match.section) not in places)
@@ -103,7 +103,7 @@ def _ask(
     candidates: Sequence[Quotation],
     matches: Sequence[Match],
 ) -> Iterator[ModelChoice]:
-    """The request is sent when the first choice is taken."""
+    """Ask the model. Nothing is sent until the iterator is first advanced."""
     prompt = prompt_for(context, candidates, messages, endpoint.size)
     return choices(context, complete(endpoint, prompt, SCHEMA), candidates, matches)
 

@@ -51,7 +51,7 @@ def widened(context: Context, excerpt: Excerpt) -> list[Excerpt]:
 def _in_candidate(
     context: Context, parts: Sequence[list[str]], candidate: Quotation, matches: Sequence[Match]
 ) -> list[Excerpt]:
-    """Words that stand twice in the section are taken from what was sent, and there from the likeliest passage."""
+    """Locate quoted words. If the section has them twice, prefer the text that was sent, then the likeliest passage."""
     place = candidate.key, candidate.section
     text = context.section(*place).text
     words, spans = _words(text)
@@ -83,6 +83,6 @@ def _runs(wanted: list[str], words: list[str], spans: Sequence[Span]) -> Iterato
 
 
 def _with_marks(text: str, span: Span) -> Span:
-    """With the currency sign, per cent sign or brackets that belong to its first and last words."""
+    """Widen a span to take in a currency sign, per cent sign or bracket at either end."""
     closing = _CLOSING_MARKS.match(text, span.end)
     return Span(len(text[: span.start].rstrip(_OPENING_MARKS)), closing.end() if closing else span.end)

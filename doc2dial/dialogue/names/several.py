@@ -24,7 +24,8 @@ _PARTS_READ = 16
 _MENTIONS_A_PART = 4
 _TOKENS_READ = 160
 _RIVALS_TRIED = 50
-_CAPITALISED_BEFORE = re.compile(r"(?<=\bthe )(?:[A-Z]\w+ ){1,2}$")
+_CAPITALISED_BEFORE = re.compile(r"(?<=[a-z-] )(?:[A-Z]\w+ ){1,2}$")
+_CAPITALISED_AFTER = re.compile(r"(?: [A-Z]\w+){1,2}(?=,| (?:and|or|vs|versus)\b)")
 
 
 def find_mentions(corpus: Corpus, text: str) -> list[Mention]:
@@ -48,7 +49,10 @@ def are_compared(corpus: Corpus, text: str, mentions: Sequence[Mention]) -> bool
     if len(mentions) < 2:
         return False
     if heard("compare", text):
-        return sum(one.probability >= PROBABLE for one in mentions) > 1 or any(one.firm for one in mentions)
+        is_listed = any(_are_listed(text, *pair) for pair in pairwise(mentions))
+        return (
+            is_listed or sum(one.probability >= PROBABLE for one in mentions) > 1 or any(one.firm for one in mentions)
+        )
     return any(_are_paired(corpus, text, *pair) for pair in pairwise(mentions))
 
 
@@ -98,10 +102,10 @@ def _everyday_brands(corpus: Corpus, text: str, found: Sequence[Mention], surest
 
 
 def _widened(corpus: Corpus, text: str, mention: Mention) -> Mention:
-    """With the capitalised words before a name, as in "the UPS Hawaii agreement", and "one" or "plans" after it."""
+    """With the capitalised words beside a name, as in "the UPS Hawaii agreement", and "one" or "plans" after it."""
     start, end = mention.span
     before = _CAPITALISED_BEFORE.search(text, 0, start)
-    after = cue("after_names").match(fold_aligned(text), end)
+    after = cue("after_names").match(fold_aligned(text), end) or _CAPITALISED_AFTER.match(text, end)
     return replace(mention, span=Span(before.start() if before else start, after.end() if after else end))
 
 
@@ -109,7 +113,7 @@ def _is_meant(corpus: Corpus, text: str, mention: Mention, run: Sequence[Mention
     """Whether the words are a name. Doubtful ones must stand in a list with a likely name, or echo the question."""
     if mention.probability >= PROBABLE:
         return True
-    in_list = any(one is not mention and one.probability >= _LIKELY_BESIDE_A_NAME for one in run)
+    in_list = len(run) > 1 and any(one.probability >= _LIKELY_BESIDE_A_NAME for one in run)
     if mention.probability >= _LIKELY_BESIDE_A_NAME or _opens_a_name(corpus, text, mention):
         return in_list or _echo(text, mention.span) is not None
     return in_list and not text[mention.span.end :].startswith((",", "，"))

@@ -10,12 +10,16 @@ from doc2dial.dialogue.stance.model import load_stance_model
 
 def asks_stance(question: str) -> bool:
     """Whether the question may be whether something is covered or allowed: any of yes or no, except about a duty."""
-    return asks_cover(question) or bool(heard("asks_whether", question) and not heard("asks_detail", question))
+    parts = cue("question_parts").split(fold_aligned(question))
+    if not heard("asks_detail", question):
+        return bool(heard("asks_cover", question) or heard("asks_whether", question))
+    # One part may ask how much, or tell what the asker has to do, and another ask for yes or no.
+    return any(heard("opens_yes_or_no", part) and not heard("asks_detail", part) for part in parts)
 
 
 def asks_cover(question: str) -> bool:
     """Whether the question says outright that it is about what is covered or allowed."""
-    return bool(heard("asks_cover", question)) and not heard("asks_detail", question)
+    return asks_stance(question) and bool(heard("asks_cover", question))
 
 
 def says_yes(section: Section, passage: Span, question: str, highlight: Span | None, of_cover: bool) -> bool:
