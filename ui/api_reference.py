@@ -1,6 +1,7 @@
 """The HTTP API's reference page, rendered from its OpenAPI description so that it needs no outside assets."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,7 +13,12 @@ _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "over", "maximum": "at mos
 
 
 def reference_page(openapi: Mapping[str, Any]) -> str:
-    return render("en", "api_reference.reference", openapi=openapi, type_of=_type_of, remarks=_remarks)
+    return render("en", "api_reference.reference", openapi=openapi, type_of=_type_of, remarks=_remarks, prose=_prose)
+
+
+def _prose(text: str) -> Markup:
+    """A description, with what stands in backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _type_of(schema: Mapping[str, Any]) -> Markup:
@@ -33,8 +39,8 @@ def _type_of(schema: Mapping[str, Any]) -> Markup:
     return escape("file" if binary else schema.get("type", "any"))
 
 
-def _remarks(schema: Mapping[str, Any], required: bool) -> str:
+def _remarks(schema: Mapping[str, Any], required: bool) -> Markup:
     notes = [f"{words} {schema[name]:g}" for name, words in _BOUNDS.items() if name in schema]
     if not required:
         notes.insert(0, f"default {json.dumps(schema['default'])}" if "default" in schema else "optional")
-    return " ".join(filter(None, [schema.get("description"), f"({', '.join(notes)})" if notes else ""]))
+    return _prose(" ".join(filter(None, [schema.get("description"), f"({', '.join(notes)})" if notes else ""])))

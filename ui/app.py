@@ -20,6 +20,8 @@ from doc2dial.ui.views import VIEWS
 
 STATIC = f"/ui/{__version__}"
 _STYLES = ("base", "shell", "chat", "answer", "evidence", "library", "document", "review_tables")
+# Gradio serves it. Its file of weight 600 lacks most Latin letters, so the bold one stands in.
+_FONT = gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700))
 # The page uses none of these. Given a URL, the file route has the server fetch it, for anyone who is logged in.
 _CLOSED_ROUTES = ("file", "proxy=")
 
@@ -80,7 +82,7 @@ def mount(server: FastAPI, library: Library, viewer_of: Callable[[Request], View
         server,
         build_app(library, viewer_of),
         path="/",
-        theme=gr.themes.Base(),  # its fonts are served by Gradio itself
+        theme=gr.themes.Base(font=[_FONT]),
         head="".join(head),
         favicon_path=str(FOLDER / "templates" / "logo.svg"),
         footer_links=[],

@@ -7,6 +7,7 @@ from doc2dial.core.document import Span
 from doc2dial.core.errors import InputError
 from doc2dial.core.viewer import Viewer
 from doc2dial.store.tables.conversations import turns
+from doc2dial.training.dialogue.sets import read_set
 from tests.support.library import on_both
 
 CURFEW = "Guests under sixteen leave by 21:00."
@@ -133,6 +134,12 @@ def test_the_export_has_checked_answers_and_votes_with_their_documents(club, tmp
     checked, liked = map(json.loads, (tmp_path / "set/questions.jsonl").read_text("utf-8").splitlines())
     assert (checked["gold"]["spans"], liked["gold"]["headings"]) == ([CURFEW], ["2 Parties"])
     assert (tmp_path / "set/documents" / checked["gold"]["documents"][0]).read_text("utf-8") == RULES
+    labelled = read_set(tmp_path / "set")
+    (document,) = labelled.documents
+    assert all(
+        any(turn.gold.holds(document.source, each.path, each.text) for each in document.sections)
+        for turn in labelled.turns
+    )
     [disliked] = json.loads((tmp_path / "set/voted-down.json").read_text("utf-8"))
     assert [each["role"] for each in disliked["messages"]] == ["user", "assistant", "user"]
     with pytest.raises(InputError, match="not an empty folder"):

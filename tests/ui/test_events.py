@@ -235,3 +235,10 @@ def test_a_value_that_stands_in_a_heading_is_marked_there(library, client):
     )
     evidence = Caller(client)("evidence", key=key, section=1, start=0, end=8, stated="30 days")["evidence"]
     assert re.findall("<mark>(.*?)</mark>", evidence) == ["30 days"]
+
+
+@pytest.mark.parametrize("library", ["empty"], indirect=True)
+def test_a_search_marks_chinese_words_and_not_their_characters_elsewhere(library, client):
+    library.upload("a.md", "# 条款\n\n## 退保\n\n合同有十日的犹豫期。在此期间可以退保。\n".encode())
+    found = Caller(client)("search", search="犹豫期")["parts"]["list"]
+    assert "".join(re.findall("<mark>(.*?)</mark>", found)) == "犹豫期"

@@ -1,5 +1,6 @@
 """A plain search of the library's sections: by words, or for clauses like a given one."""
 
+from itertools import pairwise
 from typing import Annotated
 
 from pydantic import Field
@@ -55,5 +56,12 @@ def _snippet(citation: Citation, terms: frozenset[str]) -> list[MarkedPiece]:
     start, end = citation.highlight or (0, len(citation.text))
     text = citation.text[start:end]
     text = text if len(text) <= _SNIPPET_CHARACTERS else f"{text[:_SNIPPET_CHARACTERS]}…"
-    marks = [Mark(Span(word.start, word.end)) for word in words(text) if word.term in terms]
+    found = words(text)
+    # A Chinese character is marked only as half of a pair that was searched for, unless it was searched for alone.
+    pairs = [
+        (one, other) for one, other in pairwise(found) if not one.term.isascii() and one.term + other.term in terms
+    ]
+    paired = {character for term in terms if len(term) > 1 and not term.isascii() for character in term}
+    wanted = {word for word in found if word.term in terms - paired}.union(*pairs)
+    marks = [Mark(Span(word.start, word.end)) for word in found if word in wanted]
     return pieces(text, Span(0, len(text)), marks)
