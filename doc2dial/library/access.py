@@ -17,7 +17,7 @@ from doc2dial.store.storage import Storage
 
 KEY_PREFIX = "key:"
 _KEY_DIGITS = 100
-LARGEST_KEY = 2**63 - 1  # a database refuses to compare larger numbers
+_LARGEST_KEY = 2**63 - 1  # a database refuses to compare larger numbers
 
 Within = Collection[int | str] | Filter | None  # documents by any of their keys or by file name; None for all
 
@@ -53,7 +53,7 @@ class Access:
     def editions(self, keys: Collection[int]) -> dict[int, Edition]:
         """These keys' editions, where visible. A reader sees a removed one only if their conversations cite it."""
         with self.storage.database.read() as connection:
-            found = lookup.editions(connection, [key for key in keys if 0 < key <= LARGEST_KEY])
+            found = lookup.editions(connection, [key for key in keys if 0 < key <= _LARGEST_KEY])
             seen = [each for each in found.values() if self._sees(connection, each)]
         return {each.key: each for each in self.shown(seen)}
 

@@ -106,7 +106,7 @@ def test_a_search_opens_a_clause_and_finds_others_like_it(page):
     larkspur.click()
     expect(page.locator("#library .section h3")).to_contain_text("4.2 Grace period")
     page.get_by_role("link", name="Clauses like this").click()
-    expect(page.locator(".toolbar")).to_contain_text("Clauses like “4.2 Grace period”")
+    expect(page.locator(".toolbar").first).to_contain_text("Clauses like “4.2 Grace period”")
     expect(page.locator(".results")).to_contain_text("45 days")
     expect(larkspur).to_have_count(0)
     assert_accessible(page)

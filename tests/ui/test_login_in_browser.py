@@ -34,7 +34,7 @@ def test_logging_in_keeps_the_name_and_the_link(page, key):
     log_in(page, "rita")
     expect(page.locator(".section")).to_contain_text("Delaware")
     page.get_by_label("Back to the list").click()
-    expect(page.locator(".tabs a")).to_have_text(["Documents", "Search", "Facts"])
+    expect(page.locator(".tabs a")).to_have_text(["Documents", "Search", "Facts", "Tables"])
     expect(page.locator("#library")).not_to_contain_text("Choose files")
 
 

@@ -9,7 +9,7 @@ from doc2dial.core.review_tables import TableContents, TableSummary
 from doc2dial.core.text import fold
 from doc2dial.library.access import Access, key_in
 from doc2dial.library.review_tables.columns import WantedColumn, new_column, store_columns
-from doc2dial.library.review_tables.contents import may_open, read_contents, visible_summary
+from doc2dial.library.review_tables.contents import may_open, read_contents
 from doc2dial.library.review_tables.table import ReviewTable, validated_title
 from doc2dial.store import review_tables, state
 
@@ -44,14 +44,14 @@ class ReviewTables:
 
     def open(self, reference: int | str) -> ReviewTable:
         """The table with this id or title."""
-        if (number := key_in(reference)) is not None:
-            with self._access.storage.database.read() as connection:
-                return ReviewTable(self._access, visible_summary(connection, self._access.viewer, number).id)
-        found = [each.id for each in self.summaries() if fold(each.title) == fold(str(reference))]
+        tables = self.summaries()
+        found = [each.id for each in tables if each.id == key_in(reference)]
+        if not found and isinstance(reference, str):
+            found = [each.id for each in tables if fold(each.title) == fold(reference)]
         if len(found) > 1:
             raise InputError(f"Several tables are titled {reference}. Give an id: {', '.join(map(str, found))}.")
         if not found:
-            raise NotFoundError(f"There is no review table {reference}. `doc2dial table list` shows them.")
+            raise NotFoundError("There is no such review table. `doc2dial table list` shows the ids and titles.")
         return ReviewTable(self._access, found[0])
 
     def summaries(self) -> list[TableSummary]:

@@ -7,7 +7,7 @@ from doc2dial.core.records import Edition
 from doc2dial.core.review_tables import ReviewColumn, ReviewRow, TableContents, TableSummary
 from doc2dial.core.text import fold
 from doc2dial.core.viewer import OWNER, Viewer
-from doc2dial.library.access import LARGEST_KEY, Access
+from doc2dial.library.access import Access
 from doc2dial.store import accounts, documents, review_tables
 from doc2dial.store.database import Connection
 from doc2dial.store.review_tables import StoredCell
@@ -22,7 +22,7 @@ def may_change(viewer: Viewer, table: TableSummary) -> bool:
 
 
 def visible_summary(connection: Connection, viewer: Viewer, table: int) -> TableSummary:
-    found = review_tables.summary(connection, table) if 0 < table <= LARGEST_KEY else None
+    found = review_tables.summary(connection, table)
     if found is None or not may_open(viewer, found):
         raise NotFoundError("There is no such review table. It may have been deleted.")
     return found

@@ -1,6 +1,7 @@
 """Filling the cells that have no answer yet. Each is stored as it is found, so an interrupted run loses only one."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Iterator
 from threading import Event
@@ -51,20 +52,30 @@ def fill(access: Access, contents: TableContents) -> Iterator[None]:
 
 def keep_filled(current: Callable[[], Access], stop: Event) -> None:
     """Fill everybody's tables until `stop` is set. When all are full, wait until the library or a table changes."""
-    done, retry_at = None, None
+    seen, due = None, math.inf
     while not stop.wait(_POLL_SECONDS):
         try:
             access = current()
-            with access.as_admin().database.read() as connection:
-                now = state.get(connection), activity.latest(connection, "", 0, 1)  # which also logs grants
-            if now != done or (retry_at and time.monotonic() > retry_at):
-                done, retry_at = now, None
+            if (now := _fingerprint(access)) != seen or time.monotonic() >= due:
                 filled, failed = _take_turns(access, stop)
-                retry_at = time.monotonic() + (0 if filled else _RETRY_SECONDS) if filled or failed else None
-        except Doc2DialError as error:
-            _log.warning("Review tables cannot be filled just now. %s", error)
+                seen, due = now, 0 if filled else time.monotonic() + _RETRY_SECONDS if failed else math.inf
+        except Exception as error:  # the server goes on, so this must too
+            _complain("Review tables", error)
             stop.wait(_RETRY_SECONDS)
-            done = None
+
+
+def _fingerprint(access: Access) -> object:
+    """It changes whenever a cell may have become pending. The activity log stands in for the grants."""
+    with access.storage.database.read() as connection:
+        return (
+            state.get(connection).published,
+            review_tables.summaries(connection),
+            activity.latest(connection, "", 0, 1),
+        )
+
+
+def _complain(what: str, error: Exception) -> None:
+    _log.warning("%s could not be filled. %s", what, error, exc_info=not isinstance(error, Doc2DialError))
 
 
 def _take_turns(access: Access, stop: Event) -> tuple[bool, bool]:
@@ -83,12 +94,7 @@ def _take_turns(access: Access, stop: Event) -> tuple[bool, bool]:
                 if time.monotonic() > ends_at:
                     break
         except Exception as error:  # one table must not stop the others
-            _log.warning(
-                "Review table %d could not be filled. %s",
-                table.id,
-                error,
-                exc_info=not isinstance(error, Doc2DialError),
-            )
+            _complain(f"Review table {table.id}", error)
             failed = True
     return filled, failed
 

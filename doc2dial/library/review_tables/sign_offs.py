@@ -57,7 +57,7 @@ def _sign(
             connection, column, [each.cell for each in (stored if new.sign_off else stored[-1:])], [new]
         )
         if new.sign_off is None and new.key != edition.key:  # it is pending again, since it is from before a re-index
-            state.note_change(connection, publish=False)
+            state.note_change(connection, publish=True)
 
 
 def _normals(value: str, wanted: AnswerType) -> tuple[str, ...]:

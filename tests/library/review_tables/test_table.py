@@ -37,7 +37,8 @@ def test_rows_are_chosen_or_join_by_the_filter_and_stay_out_when_taken_out(libra
     library.upload("cedar.md", policy("Cedar").encode(), tags=["retail"])
     assert list(shown(table)) == ["birch.md", "cedar.md"]
     table.follow(None)
-    assert list(shown(library.tables.open("retail"))) == ["birch.md"]
+    table.change(title="2027")
+    assert list(shown(library.tables.open("2027"))) == ["birch.md"]
 
 
 def test_a_cell_is_approved_corrected_and_put_back(library, table, column):
