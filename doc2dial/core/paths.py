@@ -9,7 +9,10 @@ _WINDOWS_EPOCH = 116_444_736_000_000_000  # from 1601 to 1970, in Windows' ticks
 
 def located(path: Path | str) -> Path:
     """One spelling for each place. A link to a file keeps its own name."""
-    path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for a name such as "~$draft.docx")
+    # Windows would take a name such as "~$draft.docx" for a user's, and Path's own method raises for it elsewhere.
+    first, *rest = Path(path).parts or (".",)
+    home = Path(os.path.expanduser(first))  # noqa: PTH111
+    path = home.joinpath(*rest) if first == "~" or home.is_dir() else Path(path)
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 

@@ -94,7 +94,7 @@ class CorpusCache:
         with self._lock:
             before = self._latest and self._latest.state.index_name
             self._latest = self._storage.indexes.retried(self._refreshed)
-            if before and before != self._latest.state.index_name:
+            if before != self._latest.state.index_name:
                 old_indexes.sweep(self._storage.folder, self._storage.database)
             return self._latest
 
