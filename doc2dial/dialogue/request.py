@@ -99,7 +99,12 @@ def _choice(context: Context, text: str) -> Request | None:
             return request
         schemas = {context.corpus.listings[key].schema for key in choices}
         pool = context.state.named or [key for key in context.allowed if context.corpus.listings[key].schema in schemas]
-        return replace(request, intent=Intent.LIST, documents=context.state.named, pool=tuple(sorted(pool)))
+        return replace(
+            request,
+            intent=Intent.LIST,
+            documents=context.state.named,
+            pool=tuple(dict.fromkeys([*choices, *sorted(pool)])),
+        )
     position = 0 if len(choices) == 1 and heard("agreement", text) else ordinal_in(text)
     if position is not None:
         picked = list(choices[position : position + 1])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from doc2dial.core.answer import Answer, Excerpt, Exchange, State, Status
 from doc2dial.dialogue.context import Context
-from doc2dial.dialogue.language import content_words
+from doc2dial.dialogue.language import content_words, without
 from doc2dial.dialogue.names.features import is_topical
 from doc2dial.dialogue.quotations import excerpts_of
 from doc2dial.dialogue.request import COURTESIES, MOVES, Intent, Request
@@ -36,8 +36,9 @@ def outcome_of(context: Context, answer: Answer) -> ReplyOutcome:
 def advance(context: Context, request: Request, outcome: ReplyOutcome) -> State:
     """The state after this request has had this outcome."""
     state = context.state
+    asks_anew = content_words(without("kind", without("comparing", request.question)))
     # After "and Aviva?", which names nothing here, the last question still stands.
-    if request.intent in COURTESIES or (request.intent is Intent.UNAVAILABLE and not content_words(request.question)):
+    if request.intent in COURTESIES or (request.intent is Intent.UNAVAILABLE and not asks_anew):
         return state
     if request.intent in MOVES:
         if not (outcome.quoted and state.exchanges):

@@ -16,6 +16,7 @@ from doc2dial.dialogue.names.model import load_model
 from doc2dial.retrieval.corpus import Corpus
 
 _FRAMES = ("before_kind", "before_label", "after_label", "han_before_kind", "han_before_label")
+_FOLLOW_UP_FRAMES = ("alone", "compared", "with_kind", "han")
 _NEEDING_A_CAPITAL = ("before_label", "after_label")
 
 
@@ -28,22 +29,29 @@ def missing_name(corpus: Corpus, text: str, labels: Sequence[str]) -> Span | Non
 
 
 def missing_follow_up(corpus: Corpus, text: str, current: Collection[int]) -> Span | None:
-    """An unknown name that is the whole of a follow-up, as in "and Aviva?". A country's name is a topic."""
-    match = heard("bare_follow_up", text) if current else None
-    span = Span(*match.span("name")) if match else Span(0, 0)
-    name = span.of(text)
-    is_name = name.istitle() and name not in Locale("en").territories.values()
-    return span if is_name and _is_unknown(corpus, name) else None
+    """An unknown name that a follow-up turns to: "and Aviva?", "is it the same with Bupa?"."""
+    for frame in _FOLLOW_UP_FRAMES if current else ():
+        if match := heard(f"follow_up_{frame}", text):
+            span = Span(*match.span("name"))
+            name = span.of(text)
+            is_name = frame == "with_kind" or not name.isascii() or _is_proper(name)
+            if is_name and (_is_unknown(corpus, name) or ("&" in name and not _is_in_titles(corpus, name))):
+                return span
+    return None
 
 
 def missing_beside(corpus: Corpus, text: str, known: Sequence[Mention]) -> Span | None:
-    """An unknown name that a comparison lists next to a known one."""
+    """An unknown name that is listed next to a known one, in a comparison or after "or"."""
     folded = fold_aligned(text)
     for mention in known:
         after = cue("listed_after").match(folded, mention.span.end)
         before = cue("listed_before").search(folded, 0, mention.span.start)
-        for span in (Span(*match.span("name")) for match in (after, before) if match):
-            like_a_name = not span.of(text).islower() or heard("compare_outright", text)
+        for match in filter(None, (after, before)):
+            span = Span(*match.span("name"))
+            if heard("compare", text):
+                like_a_name = not span.of(text).islower() or bool(heard("compare_outright", text))
+            else:
+                like_a_name = mention.firm and _is_proper(span.of(text)) and bool(heard("alternative", match[0]))
             if (
                 like_a_name
                 and not any(_overlap(span, one.span) for one in known)
@@ -65,6 +73,17 @@ def _framed(text: str, labels: Sequence[str]) -> Iterator[Span]:
             if frame == "before_kind" and typed.islower() and match["article"] != "the":
                 continue
             yield span
+
+
+def _is_proper(name: str) -> bool:
+    """Whether it is capitalised as a name is. A country's name is a topic."""
+    return name.istitle() and name not in Locale("en").territories.values()
+
+
+def _is_in_titles(corpus: Corpus, name: str) -> bool:
+    """Whether one document's names have all its words."""
+    having = [set(directory_of(corpus.listings).having(token.term)) for token in tokens_of(name)]
+    return bool(set.intersection(*having))
 
 
 def _is_unknown(corpus: Corpus, name: str) -> bool:

@@ -31,9 +31,8 @@ class Naming:
 
 def read_names(corpus: Corpus, text: str, current: Collection[int], labels: Sequence[str]) -> Naming:
     """`current` are the documents that the conversation is in; `labels` are those of the schemas' relations."""
-    compares = bool(heard("compare", text))
     mentions = find_mentions(corpus, text)
-    if compares and (span := missing_beside(corpus, text, mentions)):
+    if span := missing_beside(corpus, text, mentions):
         return Naming(without_spans(text, [span, *joined_names(text, mentions)]), missing=span.of(text))
     if are_compared(corpus, text, mentions):
         keys = [key for mention in mentions for key in mention.tied]

@@ -149,3 +149,19 @@ def test_values_of_one_section_say_what_each_is_for(tmp_path):
         ("24 mont", "cataracts)"),
         ("30 days", "illness)"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("turn", "name"),
+    [
+        ("is it the same with Legal & General?", "Legal & General"),
+        ("how does that stack up against Aviva", "Aviva"),
+        ("what about on my axa plan", "axa"),
+        ("Does Tidewell or Bupa cover dental care?", "Bupa"),
+        ("我买的是友邦传世，犹豫期几天", "友邦传世"),
+    ],
+)
+def test_another_insurer_never_gets_this_ones_terms(talk, turn, name):
+    talk("What is the waiting period of the Tidewell policy?")
+    answer = talk(turn)
+    assert (answer.status, answer.results, f"“{name}”" in answer.reply) == (Status.NOT_FOUND, (), True)
