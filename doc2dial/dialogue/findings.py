@@ -56,7 +56,10 @@ def lead_of(context: Context, say: Speech, evidence: Evidence, question: str) ->
     if asked and asked.exactly and asked.relation.type in QUANTITIES:
         facts = quoted_facts(context, (one for one in evidence.quotations if (one.key, one.section) == (key, index)))
         if stating := [fact for fact in facts if fact.relation == asked.relation.name and not fact.in_heading]:
-            return _from_fact(stating[0], section, say) if len({fact.value for fact in stating}) == 1 else None
+            lead, about = _from_fact(stating[0], section, say), stating[0].about
+            if len({fact.value for fact in stating}) > 1:
+                return None
+            return replace(lead, text=f"{lead.text} ({about})") if all(fact.about for fact in stating) else lead
     marked = evidence.highlight
     if not marked or evidence.highlight_confidence < _SURE_HIGHLIGHT or marked.end - marked.start > _LONGEST_LEAD:
         return None

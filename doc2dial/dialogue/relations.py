@@ -7,7 +7,7 @@ from functools import lru_cache
 from doc2dial.core.document import Listing
 from doc2dial.core.schema import Relation
 from doc2dial.core.values import QUANTITIES
-from doc2dial.dialogue.language import content_words, heard
+from doc2dial.dialogue.language import content_words, heard, without
 from doc2dial.retrieval.corpus import Corpus
 from doc2dial.retrieval.recent import by_identity
 from doc2dial.retrieval.terms import phrase
@@ -46,8 +46,9 @@ def relation_asked(
     With `of_value` it is known to be a quantity, and one word is enough, as "signed" is for "when was it signed?".
     """
     spelled, words, negated = phrase(question), content_words(question), bool(heard("negation", question))
+    narrowing = content_words(without("measure", question))
     found = [
-        AskedRelation(relation, words - way_words, len(way_words) / len(words), is_label, way in spelled)
+        AskedRelation(relation, narrowing - way_words, len(way_words) / len(words), is_label, way in spelled)
         for relation in relations_of(corpus, keys)
         if not of_value or relation.type in QUANTITIES
         for way, way_words, way_negated, is_label in _ways(relation)

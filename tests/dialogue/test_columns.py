@@ -61,3 +61,9 @@ def test_a_relations_column_takes_the_stored_facts(samples):
 def test_yes_or_no_follows_the_way_the_question_is_put(tmp_path, clause, question, answer):
     context = Context(corpus_of([policy_of("Ashgrove Policy", ("Terms", clause))], tmp_path), frozenset([1]))
     assert fill_cell(context, 1, question, AnswerType.YES_NO).value == answer
+
+
+def test_asking_how_long_narrows_nothing(samples):
+    key = next(key for key, one in samples.listings.items() if one.title.startswith("Tidewell"))
+    cell = fill_cell(Context(samples, frozenset([key])), key, "How long is the cooling-off period?", AnswerType.PERIOD)
+    assert cell.normals == ("21 days",)

@@ -21,7 +21,7 @@ _QUALIFIED = 0.5  # of a qualifier's words: a fact that is about more of them is
 def answer_cell(context: Context, request: Request, key: int, topic: str) -> ComparisonCell:
     """Read the document, and if a period or an amount is asked for, give the stored ones that the question means.
 
-    Stored facts are passed over where the reading is sure of sections that have none of them.
+    Stored facts are passed over where the reading is surer of sections that have none of them.
     """
     read = read_cell(context, request, key, topic)
     asked = relation_asked(context.corpus, topic, [key])
@@ -30,10 +30,11 @@ def answer_cell(context: Context, request: Request, key: int, topic: str) -> Com
     stated = stated_facts(context, asked.relation, [key]).get(key, [])
     facts = stated if asked.exactly else _about(context, key, stated, asked.qualifier)
     is_sure = read.finding is Finding.STATED
-    if not facts or (is_sure and {one.section for one in facts}.isdisjoint(one.section for one in read.excerpts)):
+    is_apart = {one.section for one in facts}.isdisjoint(one.section for one in read.excerpts)
+    if not facts or (is_sure and is_apart and read.confidence > max(one.confidence for one in facts)):
         return read
     stored = fact_cell(context, request.say, asked.relation, key, facts)
-    if not (is_sure and asked.exactly):
+    if is_apart or not (is_sure and asked.exactly):
         return stored
     best = read.results[0]
     excerpts = (*stored.excerpts, *(one for one in read.excerpts if one.section == best.section))
