@@ -8,7 +8,6 @@ from doc2dial.extraction.identity.brands import Brand
 from doc2dial.extraction.identity.evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import initials, short_name
 from doc2dial.extraction.identity.phrases import LONGEST_TITLE, contains, could_be_title
-from doc2dial.extraction.identity.sites import main_site
 from doc2dial.extraction.identity.words import KIND, LATIN_WORD, is_generic, is_proper
 
 _LEAST_SCORE = 4.0
@@ -28,9 +27,8 @@ def aliases_of(
 ) -> list[str]:
     """The document's other names, without repeats or generic ones. The first of `titles` is in its name."""
     others = (title for title in titles[1:] if not contains(name, title))
-    site = main_site(evidence.text) if not any(brand.is_issuer for brand in _likely(brands)) else ""
     found = {letters(name): name}
-    for alias in (*_of_brands(brands), *map(short_name, parties), *others, *_of_title(titles[0], evidence), site):
+    for alias in (*_of_brands(brands), *map(short_name, parties), *others, *_of_title(titles[0], evidence)):
         if not is_generic(alias) and len(alias) <= LONGEST_TITLE:
             found.setdefault(letters(alias), evidence.recased(alias) if alias in map(short_name, parties) else alias)
     return list(found.values())[1:]

@@ -25,9 +25,6 @@ _WE_MEANS = re.compile(
 )
 _CALLED_WE = re.compile(r"\(\W?(?:[^()\n]{0,30}[\"“‘])?(?:[Ww]e|[Uu]s)[\"”’,]")
 _HAN_WE_MEANS = re.compile(r"(?:本公司|我们|保险人)\W{0,3}[均是系]?指|版权所有")
-_HAN_CALLED_WE = re.compile(
-    r"\([以下简]{1,3}称为?\W?(?:本公司|我们)|(?<=公司)(?:\([^()\n]{1,20}\))?(?:销售并)?承保|版权"
-)
 _HAN_REACH = 30
 _FILING_NUMBER = re.compile(
     rf"([{HAN}]{{2,8}})\)?[\[〔【(]\d{{4}}[\]〕】)][{HAN}]*保险"
@@ -41,7 +38,6 @@ def attributions_of(evidence: NameEvidence, title: str) -> dict[str, list[str]]:
         "host": _hosts(evidence),
         "speaker": _speakers(evidence),
         "letterhead": _letterheads(evidence),
-        "footer": list(organisations("\n".join(_running_headers(evidence)))),
         "author": _authors(evidence),
         "before_title": _before_title(evidence, title),
     }
@@ -58,8 +54,7 @@ def _speakers(evidence: NameEvidence) -> list[str]:
     if not evidence.chinese:
         return [*_WE_MEANS.findall(text), *_names_before(_CALLED_WE, text)]
     after = (text[cue.end() : cue.end() + _HAN_REACH] for cue in _HAN_WE_MEANS.finditer(evidence.folded))
-    before = (text[max(cue.start() - _HAN_REACH, 0) : cue.start()] for cue in _HAN_CALLED_WE.finditer(evidence.folded))
-    return [name for words in (*after, *before) for name in organisations(words)]
+    return [name for words in after for name in organisations(words)]
 
 
 def _names_before(cue: re.Pattern[str], text: str) -> list[str]:
@@ -70,13 +65,9 @@ def _names_before(cue: re.Pattern[str], text: str) -> list[str]:
 def _letterheads(evidence: NameEvidence) -> list[str]:
     """The organisations that have a line to themselves on the cover, or in a running header."""
     lines = [line.text for line in evidence.cover[:_LETTERHEAD_LINES] if not line.page]
-    lines += _running_headers(evidence)
+    lines += [header for header, share in evidence.headers.items() if share > _MOST_PAGES]
     alone = [line for line in lines if not is_chinese(line) and is_organisation(line) and _NAME_BEFORE.match(line)]
     return [*organisations("\n".join(alone)), *filter(None, map(letterhead, lines))]
-
-
-def _running_headers(evidence: NameEvidence) -> list[str]:
-    return [header for header, share in evidence.headers.items() if share > _MOST_PAGES]
 
 
 def _authors(evidence: NameEvidence) -> list[str]:

@@ -31,7 +31,6 @@ _WEIGHTS = {
     "letterhead": 3.0,
     "speaker": 2.0,
     "author": 2.0,
-    "footer": 1.0,
     # Where it stands.
     "site": 3.0,
     "file_name": 2.0,
@@ -58,6 +57,7 @@ _USUALLY = 0.75
 _UNPRINTED_BRAND = re.compile(r"(?:[A-Z][a-z]{3,11}|[A-Z]{4,6})(?![A-Za-z\d])")
 _CODE_OR_ADDRESS = re.compile(r"\d{3}|-.*-| (?:Road|Street|Avenue|Tower|Building|Floor|Wing|Plaza|Centre|the|of)$")
 _SHORTEST_STEM = 4
+_LONGEST_BRAND = 6  # words
 
 
 class Brand(NamedTuple):
@@ -141,7 +141,7 @@ def _could_be_brand(name: str, evidence: NameEvidence) -> bool:
     """A place may stand for a law's issuer, if the file is named after it."""
     words = {word.lower() for word in LATIN_WORD.findall(name)}
     is_place = lexicon().place.fullmatch(fold(name)) and not _has(_spaced(evidence.file_name), name)
-    is_code = _CODE_OR_ADDRESS.search(name)
+    is_code = _CODE_OR_ADDRESS.search(name) or len(words) > _LONGEST_BRAND
     return not (is_generic(name) or is_place or is_code or words & TALK or is_commonplace(name))
 
 
@@ -156,8 +156,8 @@ def _filed(evidence: NameEvidence) -> list[str]:
 
 
 def _usual_phrase(name: str, evidence: NameEvidence, title: str) -> str:
-    """A single word, with the capitalised one that nearly always follows it, unless that is part of the title."""
-    if not name.isalpha() or is_chinese(name):
+    """An ordinary word, with the capitalised one that nearly always follows it, unless that is part of the title."""
+    if not name.isalpha() or not is_ordinary(name):
         return name
     following = Counter(rest[: rest.find(" ")] for rest in evidence.words.split(f" {name} ")[1:])
     after, count = max(following.items(), key=lambda item: item[1], default=("", 0))

@@ -90,6 +90,7 @@ def evidence_of(reading: Reading, document: Document) -> NameEvidence:
     text = "\n".join(block.text for block in reading.blocks if block.kind is not Kind.WATERMARK)
     if len(text) > _OPENING_CHARACTERS + _CLOSING_CHARACTERS:
         text = f"{text[:_OPENING_CHARACTERS]}\n{text[-_CLOSING_CHARACTERS:]}"
+    text = text.replace("™", "").replace("®", "")
     words = LATIN_WORD.findall(ADDRESS.sub(" ", text))
     counts = Counter(words)
     spellings = defaultdict(list)

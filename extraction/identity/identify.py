@@ -13,7 +13,7 @@ from doc2dial.extraction.identity.parties import parties_of
 from doc2dial.extraction.identity.titles import stand_in, titles_of
 from doc2dial.extraction.identity.words import CONTRACTS, kind_of
 
-IDENTITY_VERSION = 1  # raise it when identities change, so that `reindex` finds them again
+IDENTITY_VERSION = 2  # raise it when identities change, so that `reindex` finds them again
 _LONGEST_NAME = 200
 
 

@@ -28,6 +28,7 @@ _MARK = re.compile(
 )
 _BREAK = re.compile(r"[a-z]{4}[.,] (?!Inc|L)")  # between sentences or phrases, and not before "Inc." or "Ltd"
 _LEAD_IN = re.compile(r"(?i:(?:(?:the|an?|formerly|including|property of|copyright,?|welcome to) )+)")
+_HAN = re.compile(f"[{HAN}]")
 _HAN_ENDING = (
     r"(?:公司|银行|大学|学院|学校|中学|小学|医院|人民政府|委员会"
     r"|办公[厅室]|研究[院所]|基金会|协会|(?<!文档)中心|国务院|[局厅])"
@@ -58,7 +59,7 @@ def _latin(text: str) -> Iterator[str]:
         start = text.rfind("\n", earliest, mark.start()) + 1 or earliest
         found = names(text[start : mark.end() + _AFTER].partition("\n")[0]) if mark.end() > done else ()
         for span, name in sorted(found, key=lambda named: named[0].start):
-            if start + span.start < mark.start() < start + span.end and is_organisation(name):
+            if start + span.start < mark.start() < start + span.end and is_organisation(name) and not _HAN.search(name):
                 done = start + span.end
                 yield name[lead.end() :] if (lead := _LEAD_IN.match(name)) else name
                 break
@@ -91,7 +92,7 @@ def is_organisation(name: str) -> bool:
 def is_commonplace(name: str) -> bool:
     """Whether any company could be called so, as "the Insurance Company" or "London". "London Life" is a name."""
     words = {word.lower() for word in LATIN_WORD.findall(name)}
-    own = words - _MARKS - PACKAGING
+    own = words - _MARKS - (PACKAGING - TRADES)
     return bool(words) and (own <= TRADES or (own <= NOT_NAMES and words.isdisjoint(INSTITUTIONS - {"office"})))
 
 
@@ -119,6 +120,6 @@ def _ends_brand(rest: str, before: list[str]) -> bool:
     word = re.split(r"[^a-z]", rest.lower().replace(".", ""))[0]
     if word in LEGAL_FORMS:
         return True
-    if before[-1].lower() in ("of", "and"):
+    if before[-1].lower() in ("of", "and") or (word == "of" and before[-1].lower() in INSTITUTIONS):
         return False
     return (word in TRADES or word in NOT_NAMES) and (len(before) > 1 or is_proper(before[0]))

@@ -13,10 +13,12 @@ USUAL_BYTES = 90  # in UTF-8: 15 English words or 30 Chinese characters
 LONGEST_TITLE = 130
 _TRIMMINGS = re.compile(
     r"[®™] (?=-)|[®™©†‡*\xad\ue000-\uf8ff]|\b(?:TM|SM)\b"  # marks
-    r"|^附件\s*\d*[:：]?\s*|^(?:EX-\S+ \d+ \S+\.(?:htm|txt) ?|(?i:exhibit) [(\d]\S* ?)+"  # filing labels
+    r"|^附件\s*\d*[:：]?\s*|^(?:EX-\S+ \d+ \S+\.(?:htm|txt) ?|(?i:exhibit [(\d]\S*|execution copy) ?)+"  # filing labels
     r"|^(?i:(?:welcome to|introducing)(?: your| the)?) "
     r"|^(?i:title|name|subject|product(?: name)?|题\s*目|(?:项目|产品|工程)名称)\s*[:：]\s*"
     r"|(?i:[(,-]?\s*\buin\b.*)| Product: .*| \| .*"  # the fields that follow a title
+    r"|(?i: page \d+ of \d+$)|(?<=条款)(?:阅读指[引南]|目录)$"  # the next line, where the two ran together
+    r"|[(（]以下简称[^()（）]*[)）]"
 )
 _ISSUED = re.compile(r"关于(?:印发|发布|颁布|公布)《?(.{4,}?)》?的(?:通知|公告|通告)$")
 _NOT_A_TITLE = re.compile(

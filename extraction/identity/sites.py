@@ -29,12 +29,6 @@ def sites_in(text: str) -> dict[str, float]:
     }
 
 
-def main_site(text: str) -> str:
-    """The site that the text links to more than once, and most. Empty if there is none."""
-    links = _links(text)
-    return next((site for (site, _), count in links.most_common(1) if count > 1), "")
-
-
 def _links(text: str) -> Counter[tuple[str, bool]]:
     """The links to each site, and whether that is a public body's."""
     links: Counter[tuple[str, bool]] = Counter()

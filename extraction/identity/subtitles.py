@@ -27,7 +27,10 @@ _LINK = re.compile("and|of|for|&|on|to", re.IGNORECASE)  # a line that starts or
 
 
 def with_neighbours(title: str, lines: Sequence[int], cover: Sequence[CoverLine]) -> list[str]:
-    """The title at these lines, with those above it that name the product and those below that give its kind."""
+    """The title at these lines, with those above it that name the product and those below that give its kind.
+
+    A title that is only a kind, such as "User Guide", goes after the subject printed under it.
+    """
     parts, head = [title], cover[lines[0]]
     below = cover[lines[-1] + 1 : lines[-1] + 1 + _REACH]
     above = cover[max(lines[0] - _REACH, 0) : lines[0]][::-1]
@@ -39,7 +42,8 @@ def with_neighbours(title: str, lines: Sequence[int], cover: Sequence[CoverLine]
             if line.page != head.page or len(whole + text) > LONGEST_TITLE or not completes(line, text, whole, head):
                 break
             parts = [text] if contains(text, whole) else [*parts, text] if side is below else [text, *parts]
-    return parts
+    is_kind = parts[0] == title and is_generic(title) and not any(map(str.isdigit, title))
+    return [*parts[1:], title] if is_kind and not any(KIND.search(fold(part)) for part in parts[1:]) else parts
 
 
 def _completes_below(line: CoverLine, text: str, title: str, head: CoverLine) -> bool:

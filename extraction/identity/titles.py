@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from pathlib import PurePath
 from typing import NamedTuple
 
 from doc2dial.core.document import Document
@@ -21,8 +21,9 @@ from doc2dial.extraction.identity.phrases import (
     says_little,
     trimmed,
 )
+from doc2dial.extraction.identity.self_references import own_names, run_in_titles
 from doc2dial.extraction.identity.subtitles import with_neighbours
-from doc2dial.extraction.identity.words import KIND, LATIN_WORD, ends_in_kind, is_generic, is_proper, telling
+from doc2dial.extraction.identity.words import KIND, LATIN_WORD, PRODUCTS, ends_in_kind, is_generic, is_proper, kind_of, telling
 
 # What each sign adds to a candidate's score. Signs run from 0 to 1.
 _WEIGHTS = {
@@ -35,6 +36,7 @@ _WEIGHTS = {
     "metadata": 2.5,
     "file": 1.5,
     "self_reference": 2.0,
+    "run_in": 2.0,
     "unknown_words": -5.0,
     # What bears it out.
     "in_file_name": 2.0,
@@ -47,7 +49,6 @@ _WEIGHTS = {
     "proper": 2.0,
     "says_little": -2.0,
     "heading": -1.5,
-    "numbered": -2.0,
     "description": -4.0,
     "talk": -5.0,
     "organisation": -4.0,
@@ -60,15 +61,9 @@ _MANY_MENTIONS = 5
 _FAR_DOWN = 12  # lines
 _BOLD = 1.1  # bold type counts as this much larger
 _LEAST_CONTRAST = 1.2
-_MOST_SELF_REFERENCES = 4
 _EARLY = 2000  # characters; a self-reference this far into the text counts for half
+_DESCRIPTION = re.compile("an? ")  # as in "A savings plan for your family"
 _FORM_CODE = re.compile(r"(?<!\S)(?:\S*\d/\d\S*|\S+-\S+-\S*\d\S*|(?=\S*\d{3})[A-Z\d]{10,})(?!\S)")
-_CAPITALISED = r"(?:[A-Z][\w&’'-]*[®™]?|[a-z]+[A-Z]\w*)"
-_SELF_REFERENCE = re.compile(
-    r"(?:[Tt]his|[Tt]hese|[Yy]our|called the|cited as the|choosing|Welcome to|Product:) "
-    rf"((?:{_CAPITALISED} (?:(?:and|of|&) )?){{1,8}}{_CAPITALISED})"
-    r"|《([^《》\n]{4,40})》[(（]以?下?简?称|(?:项目|产品)名称[:：]\s*([^\s，。；]{4,50})"
-)
 
 
 class TitleCandidate(NamedTuple):
@@ -83,26 +78,42 @@ def titles_of(evidence: NameEvidence) -> list[str]:
     """The best title, then any others that are nearly sure too. Empty if nothing in the file reads as a title."""
     if evidence.declared and not is_generic(evidence.printed_title):
         return [evidence.printed_title]
-    if (
-        evidence.is_paper
-        and contains(evidence.text, evidence.printed_title)
-        and not says_little(evidence.printed_title)
-    ):
-        return [evidence.recased(trimmed(evidence.printed_title))]
+    if evidence.is_paper and (title := _title_of_paper(evidence)):
+        return [evidence.recased(title)]
     scored = sorted(((score(each, evidence), each) for each in candidates(evidence)), key=lambda pair: -pair[0])
     if not scored or scored[0][0] < _LEAST_SCORE:
         return []
     (_, best), *rest = scored
     parts = with_neighbours(best.text, best.lines, evidence.cover) if best.lines else [best.text]
+    title = tidy(" ".join(map(evidence.recased, [whole] if (whole := " ".join(parts)).isupper() else parts)))
     others = [evidence.recased(other.text) for points, other in rest if points >= _SURE_SCORE]
-    return [tidy(" ".join(map(evidence.recased, parts))), *others]
+    return [_with_file_name(title, evidence), *others]
+
+
+def _title_of_paper(evidence: NameEvidence) -> str:
+    """The first page's largest line, or the printed title if that takes it in. Authors' names would outscore either."""
+    lines = [line._replace(text=line.text.removesuffix(".")) for line in evidence.cover if not line.page]
+    possible = (line for line in lines if could_be_title(trimmed(line.text)))
+    largest = max(possible, key=lambda line: round(line.size, 1), default=None)
+    if not largest:
+        return ""
+    title = trimmed(evidence.printed_title if contains(evidence.printed_title, largest.text) else largest.text)
+    return "" if says_little(title) else title
+
+
+def _with_file_name(title: str, evidence: NameEvidence) -> str:
+    """A title that says only its kind gives way to a file name that has it and adds words that the text has too."""
+    filed = trimmed(evidence.file_name)
+    adds = says_little(title) and contains(filed, title) and not says_little(filed) and could_be_title(filed)
+    return evidence.recased(filed) if adds and (is_chinese(filed) or _shown(filed, evidence) == 1) else title
 
 
 def stand_in(document: Document) -> str:
     """For a file that shows no title: its own name, or its first heading if that name is only a number or code."""
+    stem = PurePath(document.source).stem
     heading = next((section.heading for section in document.sections if section.path), "")
-    is_code = not any(word.isalpha() for word in WORD.findall(document.title))
-    return heading if is_code and could_be_title(heading) else document.title
+    is_code = not any(word.isalpha() for word in WORD.findall(stem))
+    return heading if is_code and could_be_title(heading) else stem
 
 
 def name_without_reading(title: str, stem: str) -> str:
@@ -118,7 +129,7 @@ def name_without_reading(title: str, stem: str) -> str:
 
 
 def candidates(evidence: NameEvidence) -> list[TitleCandidate]:
-    found = (*_on_cover(evidence), *_elsewhere(evidence), *_self_references(evidence))
+    found = (*_on_cover(evidence), *_elsewhere(evidence), *_in_text(evidence))
     return [each._replace(text=text) for each in found if could_be_title(text := trimmed(each.text))]
 
 
@@ -136,8 +147,7 @@ def score(candidate: TitleCandidate, evidence: NameEvidence) -> float:
         "proper": _clipped(len(set(proper)) / 2) * (not evidence.chinese),
         "says_little": says_little(text),
         "heading": letters(text) in evidence.headings,
-        "numbered": letters(text) in evidence.headings and text[0].isdigit(),
-        "description": fold(text).startswith(("a ", "an ")) and ends_in_kind(text),
+        "description": bool(_DESCRIPTION.match(fold(text))) and kind_of(text) in PRODUCTS,
         "talk": is_talk(text),
         "organisation": is_organisation(text),
         "long": _clipped((width(text) / USUAL_BYTES - 1) / 2),
@@ -178,16 +188,11 @@ def _elsewhere(evidence: NameEvidence) -> Iterator[TitleCandidate]:
         yield TitleCandidate(text, {source: shown, witness: 0, "proper": 0, "unknown_words": shown < 0.5})
 
 
-def _self_references(evidence: NameEvidence) -> Iterator[TitleCandidate]:
-    """What the text calls itself most often, as in "this Acme Home Policy"."""
-    counts = Counter(match[match.lastindex or 0] for match in _SELF_REFERENCE.finditer(evidence.text))
-    names = [
-        text
-        for text, _ in counts.most_common()
-        if not is_generic(text) and (is_chinese(text) or ends_in_kind(text) or is_proper(text.split()[0]))
-    ]
-    for text in names[:_MOST_SELF_REFERENCES]:
-        yield TitleCandidate(text, {"self_reference": 1 / (1 + evidence.text.find(text) / _EARLY), "repeated": 0})
+def _in_text(evidence: NameEvidence) -> Iterator[TitleCandidate]:
+    """Candidates from the running text. Those that come later in it count for less."""
+    for sign, names in (("self_reference", own_names(evidence.text)), ("run_in", run_in_titles(evidence.text))):
+        for name in names:
+            yield TitleCandidate(name, {sign: 1 / (1 + evidence.text.find(name) / _EARLY), "repeated": 0})
 
 
 @lru_cache(maxsize=1024)

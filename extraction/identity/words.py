@@ -7,7 +7,7 @@ from pathlib import Path
 
 from Stemmer import Stemmer
 
-from doc2dial.core.text import fold
+from doc2dial.core.text import fold, is_chinese
 
 COMMON_WORDS = Path(__file__).with_name("common_words.txt")
 LATIN_WORD = re.compile(r"[A-Za-z\d][A-Za-z\d&À-ÿ]*(?:['’][A-Za-z]{1,2}\b)?")
@@ -39,7 +39,8 @@ def _any_of(words: frozenset[str]) -> re.Pattern[str]:
 
 LAWS = _listed("laws")
 CONTRACTS = _listed("contracts")
-KINDS = _listed("laws", "contracts", "other_kinds")
+PRODUCTS = _listed("products")
+KINDS = _listed("laws", "contracts", "products", "other_kinds")
 PACKAGING = _listed("packaging")
 TALK = _listed("talk")
 LEGAL_FORMS = _listed("legal_forms")
@@ -90,7 +91,8 @@ def is_generic(title: str) -> bool:
 def ends_in_kind(title: str) -> bool:
     """Whether the title ends in a word such as "policy", ignoring brackets and generic words after it."""
     *before, last = KIND.split(_BRACKETS.sub(" ", fold(title)))
-    return bool(before) and is_generic(last)
+    in_longer_word = len(last) == 1 and is_chinese(last)  # as 保险 is in 保险金
+    return bool(before) and is_generic(last) and not in_longer_word
 
 
 def kind_of(title: str) -> str:
