@@ -53,6 +53,14 @@ class Directory:
         return {letters(listing.title): key for key, listing in self.listings.items()}
 
     @cached_property
+    def by_file_name(self) -> dict[str, list[int]]:
+        """By the letters of the file's name, with its suffix."""
+        keys = defaultdict(list)
+        for key, listing in self.listings.items():
+            keys[letters(listing.name)].append(key)
+        return dict(keys)
+
+    @cached_property
     def by_series(self) -> dict[int, list[int]]:
         """The editions of each document that has several, newest first."""
         editions = defaultdict(list)
@@ -70,7 +78,16 @@ class Directory:
 
     def rarity(self, form: str) -> float:
         """1 for a form of one document's names, falling to 0 as more documents share it."""
-        return max(0.0, 1 - math.log(max(len(self.having(form)), 1), _USELESS))
+        return _rarity(len(self.having(form)))
+
+    def having_all(self, forms: Iterable[str]) -> set[int]:
+        """The documents whose names have every one of these forms, of which there must be at least one."""
+        fewest, *others = sorted(map(self.having, forms), key=len)
+        return set(fewest).intersection(*others)
+
+    def joint_rarity(self, forms: Iterable[str]) -> float:
+        """The rarity of these forms together: "Acme" and "travel" may each be common, and fit one document as a pair."""
+        return _rarity(len(self.having_all(forms)))
 
     def likeliest(self, weights: Mapping[str, float], limit: int) -> list[int]:
         """The documents whose names have most of these forms, by weight and rarity."""
@@ -120,6 +137,10 @@ class Directory:
                     if form.isascii() and form.isalpha():
                         found[form[0]].add(form)
         return {initial: sorted(forms) for initial, forms in found.items()}
+
+
+def _rarity(documents: int) -> float:
+    return max(0.0, 1 - math.log(max(documents, 1), _USELESS))
 
 
 def _indexed_forms(listing: Listing) -> Iterable[str]:

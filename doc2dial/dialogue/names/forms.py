@@ -37,7 +37,7 @@ class Token(NamedTuple):
 
     @property
     def is_stop_word(self) -> bool:
-        return len(self.text) > 1 and not content_terms(self.text)
+        return self.text == "i" or (len(self.text) > 1 and not content_terms(self.text))
 
 
 class Form(NamedTuple):

@@ -10,7 +10,7 @@ from doc2dial.core.document import Listing, Span
 from doc2dial.core.text import letters
 from doc2dial.dialogue.language import cue
 from doc2dial.dialogue.names.features import coverage, features_of, is_topical
-from doc2dial.dialogue.names.forms import names_of
+from doc2dial.dialogue.names.forms import Form, names_of
 from doc2dial.dialogue.names.model import load_model
 from doc2dial.dialogue.names.overlap import Matcher, Overlap
 from doc2dial.dialogue.names.stripping import naming_words
@@ -86,7 +86,9 @@ def likeliest_mention(matcher: Matcher, current: Collection[int], least: float =
         return None
     best_odds, best = ranked[0]
     close = [(each, one.key) for each, one in ranked if each >= _AS_LIKELY * best_odds]
-    probability = sum(each for each, _ in close) / (1 + sum(odds))
+    # A brand's other products match only part of the same words, so their odds are no doubt about this one.
+    agreeing = (each for each, one in ranked if each >= _AS_LIKELY * best_odds or _forms(one) < _forms(best))
+    probability = sum(agreeing) / (1 + sum(odds))
     if probability < least:
         return None
     namesakes = _namesakes(matcher, best)
@@ -101,13 +103,17 @@ def likeliest_mention(matcher: Matcher, current: Collection[int], least: float =
     )
 
 
+def _forms(overlap: Overlap) -> set[Form]:
+    return {match.form for match in overlap.inside}
+
+
 def _namesakes(matcher: Matcher, best: Overlap) -> list[int]:
     """The documents whose names have all the same words, unless those are a whole name or are abbreviated."""
     forms = {match.form.text for match in best.inside if match.exact and match.name}
     abbreviated = any(not match.exact and match.form.text not in forms for match in best.inside)
     if not forms or abbreviated or coverage(matcher, best) >= _WHOLE_NAME:
         return []
-    return sorted(set.intersection(*(set(matcher.directory.having(form)) for form in forms)))
+    return sorted(matcher.directory.having_all(forms))
 
 
 def _users(matcher: Matcher, best: Overlap) -> list[int]:

@@ -10,7 +10,7 @@ from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
 from doc2dial.dialogue.language import cue, word_set
 from doc2dial.dialogue.names.directory import directory_of
-from doc2dial.dialogue.names.forms import Form, Name, forms_of, names_of, skipping_pairs, tokens_of
+from doc2dial.dialogue.names.forms import Form, Name, NameRole, forms_of, names_of, skipping_pairs, tokens_of
 from doc2dial.dialogue.names.model import NamingModel
 from doc2dial.dialogue.names.usage import proper_names
 from doc2dial.retrieval.corpus import Corpus
@@ -19,12 +19,15 @@ _TOKENS_READ = 160
 _DOCUMENTS_TRIED = 24
 _DOCUMENTS_KEPT = 8
 _RARE_WORDS_TRIED = 6
+_SHORTEST_INITIALS = 3
 _FEWEST_USES = 3
 _SHARE_OF_USES = 0.8
 # A match's strength is its novelty times its rarity among names, times one of these.
 _CHARACTER = 0.15
 _PAIR_OF_WORDS = 0.3
 _PAIR_OF_CHARACTERS = 0.7
+_NUMBER = 0.3
+_CAPITALISED_BRAND = 0.9
 _INEXACT = 0.6
 _TWO_INITIALS = 0.25
 _IN_TEXT_ONLY = 0.5
@@ -49,6 +52,9 @@ class NameMatch(NamedTuple):
     exact: bool
     name: Name | None = None
     positions: tuple[int, ...] = ()
+
+    def lies_in(self, first: int, last: int) -> bool:
+        return first <= self.form.first and self.form.last <= last
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +88,7 @@ class Matcher:
     def overlaps(self, also: Sequence[int] = ()) -> list[Overlap]:
         """Of the documents whose names are most like the text, strongest first. Those in `also` are always tried."""
         weights = {form.text: self.weight(form) for form in self.forms}
+        weights |= {form.text: 1.0 for form in self.forms if form.first == form.last and self.is_capitalised(form.first)}
         weights |= {token.text: _CHARACTER for token in self.tokens if not token.text.isascii()}
         weights |= {text: _INEXACT for _, texts in self._inexact for text in texts}
         tried = [*self.directory.likeliest(weights, _DOCUMENTS_TRIED), *self._in_text, *also]
@@ -95,14 +102,17 @@ class Matcher:
         if not matches:
             return None
         strength, first, last = self._best_run(matches)
-        inside = tuple(one for one in matches if first <= one.form.first and one.form.last <= last)
+        if (narrowed := self._narrowed(matches, first, last)) != matches:
+            matches = narrowed
+            strength, first, last = self._best_run(matches)
+        inside = tuple(one for one in matches if one.lies_in(first, last))
         return Overlap(key, tuple(matches), inside, first, last, strength, self._kind(first, last))
 
     def weight(self, form: Form) -> float:
         """How unlikely the form is to be typed by somebody who names nothing."""
         parts = self.tokens[form.first : form.last + 1]
         if len(parts) == 1:
-            return self.model.novelty(form.text)
+            return _NUMBER if form.text.isdigit() else self.model.novelty(form.text)
         if all(part.stands_alone for part in parts):
             return _PAIR_OF_WORDS
         return _PAIR_OF_CHARACTERS * self.model.novelty(form.text)
@@ -124,9 +134,13 @@ class Matcher:
 
     @cached_property
     def rare_words(self) -> list[Form]:
-        """The English words of the text that are not in everyday use."""
+        """The English words of the text that are not in everyday use, or are in capitals as initials are."""
         single = (form for form in self.forms if form.first == form.last and form.text.isalpha())
-        return [form for form in single if form.text not in self.model.everyday]
+        return [form for form in single if form.text not in self.model.everyday or self._is_in_capitals(form.first)]
+
+    def _is_in_capitals(self, position: int) -> bool:
+        typed = self.span(position, position).of(self.text)
+        return len(typed) >= _SHORTEST_INITIALS and typed.isupper() and not self.text.isupper()
 
     @cached_property
     def _inexact(self) -> list[tuple[Form, list[str]]]:
@@ -159,6 +173,8 @@ class Matcher:
                 strength = self.weight(form) * self.directory.rarity(form.text)
                 if self._joins(form, name):
                     strength = self.directory.rarity(form.text)
+                elif self._is_brand(form, name):
+                    strength = max(strength, _CAPITALISED_BRAND * self.directory.rarity(form.text))
                 yield NameMatch(form, max(strength, _LEAST_STRENGTH), True, name, name.exact[form.text])
             elif form.text in skipping:
                 yield NameMatch(form, _INEXACT * self.weight(form), False, name, skipping[form.text])
@@ -168,6 +184,22 @@ class Matcher:
                 if positions and form.text not in name.exact:
                     weight = _INEXACT if len(text) > 2 else _TWO_INITIALS
                     yield NameMatch(form, weight * self.directory.rarity(text), False, name, positions)
+
+    def _narrowed(self, matches: list[NameMatch], first: int, last: int) -> list[NameMatch]:
+        """A brand that many documents share is as strong as a rare one if the words beside it pick out a few."""
+        exact = [one for one in matches if one.exact and one.name and one.lies_in(first, last)]
+        brand = max(exact, key=lambda one: one.strength, default=None)
+        if not brand or brand.form.text in self.model.everyday:
+            return matches
+        strength = self.weight(brand.form) * self.directory.joint_rarity({one.form.text for one in exact})
+        return [
+            one._replace(strength=max(one.strength, strength)) if one in exact and one.form == brand.form else one
+            for one in matches
+        ]
+
+    def _is_brand(self, form: Form, name: Name) -> bool:
+        """Whether the word has a capital and is a whole publisher's name or alias, as the everyday "State" may be."""
+        return len(name.tokens) == 1 and name.role is not NameRole.FILE and self.is_capitalised(form.first)
 
     def _joins(self, form: Form, name: Name) -> bool:
         """Whether two typed words are one rare word of the name, as "one degree" is."""
