@@ -7,6 +7,7 @@ import argparse
 import json
 import statistics
 import time
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from pathlib import Path
@@ -59,22 +60,25 @@ def turns_about(document: Document, chance: Random) -> tuple[str, str]:
 
 
 def measure(count: int) -> dict[str, float]:
+    """A switch is the naming question again, asked from a neighbouring document, which is often the same insurer's."""
     chance = Random(0)
+    times: dict[str, list[float]] = defaultdict(list)
+    right: Counter[str] = Counter()
     with TemporaryDirectory() as folder:
         corpus = WordCorpus(list(islice(policies(chance), count)), Path(folder), load_schemas(()))
-        times: dict[str, list[float]] = {"naming": [], "follow_up": []}
-        right = moved = 0
         for key in chance.choices(sorted(corpus.listings), k=TURNS):
-            for kind, turn in zip(times, turns_about(corpus.document(key), chance), strict=True):
+            naming, follow_up = turns_about(corpus.document(key), chance)
+            turns = {"naming": (naming, ()), "follow_up": (follow_up, (key,)), "switch": (naming, (key % count + 1,))}
+            for kind, (turn, current) in turns.items():
                 start = time.process_time()
-                named = read_names(corpus, turn, (key,) if kind == "follow_up" else (), TOPICS + HAN_TOPICS).named
+                named = read_names(corpus, turn, current, TOPICS + HAN_TOPICS).named
                 times[kind].append(1000 * (time.process_time() - start))
-                right += kind == "naming" and named == (key,)
-                moved += kind == "follow_up" and named not in ((), (key,))
-    figures = {"documents": count, "right_percent": 100 * right / TURNS, "moved_percent": 100 * moved / TURNS}
-    figures |= {"first_turn_ms": times["naming"].pop(0)}
+                right[kind] += (named or current) == (key,)
+    figures = {"documents": count, "first_turn_ms": times["naming"].pop(0)}
     for kind, each in times.items():
-        figures |= {f"{kind}_median_ms": statistics.median(each), f"{kind}_p95_ms": statistics.quantiles(each, n=20)[-1]}
+        figures[f"{kind}_right_percent"] = 100 * right[kind] / TURNS
+        figures[f"{kind}_median_ms"] = statistics.median(each)
+        figures[f"{kind}_p95_ms"] = statistics.quantiles(each, n=20)[-1]
     return {name: round(value, 1) for name, value in figures.items()}
 
 

@@ -26,7 +26,7 @@ _OWN_HAN_NAME = 6  # characters that tell; a Chinese name so long is that of one
 
 
 def in_series(editions: Sequence[Edition]) -> list[Edition]:
-    """The same documents, with `series` and `newer_editions` set among these alone."""
+    """Set `series` and `newer_editions` on these documents, comparing them only with each other."""
     found = {each.key: _dated(each) for each in editions}
     for namesakes in grouped(found.values(), lambda each: (_undated(each.identity.name), each.identity.parties)):
         for members in _linked(namesakes) if len(namesakes) > 1 else ():
@@ -82,7 +82,7 @@ def _linked(namesakes: Sequence[Edition]) -> list[list[Edition]]:
 
 
 def _links(edition: Edition) -> Iterator[tuple[str, str]]:
-    """What makes it one document with a namesake that has the same."""
+    """The edition's links. Namesakes that share a link are editions of one document."""
     identity = edition.identity
     yield "path", "/".join(map(_undated, (PurePath(edition.name).stem, *folders_of(edition))))
     if identity.kind in CONTRACTS:
@@ -102,7 +102,7 @@ def _is_own_name(name: str) -> bool:
 
 
 def _by_publisher(group: list[Edition]) -> list[list[Edition]]:
-    """Documents of different publishers are never editions. A company may change the end of its name."""
+    """Split a group by publisher. Only a name's start counts, since a company may change its ending."""
 
     def publisher(edition: Edition) -> str:
         name = edition.identity.publisher
@@ -112,7 +112,10 @@ def _by_publisher(group: list[Edition]) -> list[list[Edition]]:
 
 
 def _ordered(members: Sequence[Edition]) -> list[Edition]:
-    """Those that a date or an edition's number puts in order. Folders' years do where the files' dates are alike."""
+    """Number the members from the newest, by date or version, or by folders' years if the dates are alike.
+
+    Members with neither are left out, and none is returned if two tie.
+    """
     years = [_folder_year(each) for each in members]
     if all(years) and len(set(years)) > len({each.identity.date for each in members}):
         members = [_with_date(each, year) for each, year in zip(members, years, strict=True)]

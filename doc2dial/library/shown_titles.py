@@ -19,7 +19,7 @@ _MOST_FOLDERS = 3
 
 
 def titled(editions: Iterable[Edition]) -> dict[int, Edition]:
-    """By key, in the same order, with titles that differ and with series. Nothing is drawn from other documents."""
+    """Give these editions distinct titles and their series, and return them by key. No other document counts."""
     named = in_series([with_own_name(each) for each in editions])
     titles = {each.key: each.title for each in named}
     for namesakes in grouped(named, lambda each: letters(each.title)):
@@ -35,7 +35,7 @@ def titled(editions: Iterable[Edition]) -> dict[int, Edition]:
 
 
 def with_own_name(edition: Edition) -> Edition:
-    """Titled by its name alone. One stored before identities were kept gets a name from its title and its file's."""
+    """Use the edition's name as its title. One that was stored without a name gets one from its title and file."""
     identity = edition.identity
     if not identity.name:
         from doc2dial.extraction.identity.titles import name_without_reading
@@ -82,7 +82,7 @@ def _as(edition: Edition, known: Edition | None) -> Edition:
 
 
 def _told_apart(namesakes: Sequence[Edition], qualifiers: Sequence[Qualifier]) -> Iterator[tuple[Edition, list[str]]]:
-    """Each with the words that set it off: the first thing that all have and that differs, and so on within those."""
+    """Pair each namesake with the words that tell it apart, from the first qualifiers that all have and that differ."""
     for position, qualifier in enumerate(qualifiers if len(namesakes) > 1 else ()):
         groups = grouped(namesakes, partial(_letters_of, qualifier))
         if len(groups) > 1 and all(map(qualifier, namesakes)):
@@ -104,7 +104,7 @@ def _qualified(title: str, words: Sequence[str]) -> str:
 
 
 def _folder(depth: int, edition: Edition) -> str:
-    """One folder's name, and never the whole path: where files lie on the server is an admin's business."""
+    """One folder's name. Only admins may see a file's whole path on the server."""
     return "".join(folders_of(edition)[depth : depth + 1])
 
 

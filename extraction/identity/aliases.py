@@ -52,7 +52,7 @@ def _of_brands(brands: Sequence[Brand]) -> Iterator[str]:
 
 
 def _of_title(title: str, evidence: NameEvidence) -> Iterator[str]:
-    """Its short forms, the title in another language, and names set as large as a logo."""
+    """The title's short forms, the title in another language, and names printed as large as a logo."""
     yield _STATE.sub("", title) if _STATE.match(title) else ""
     if len(acronym := initials(title)) >= _FEWEST_INITIALS and evidence.word_counts[acronym]:
         yield acronym

@@ -71,7 +71,7 @@ def _letterheads(evidence: NameEvidence) -> list[str]:
 
 
 def _authors(evidence: NameEvidence) -> list[str]:
-    """A file's author is as often the person who typed it, so the text must bear the name out."""
+    """The author and company in the file's properties, if the text has them too. An author is often just a typist."""
     names = (" ".join(name[:_REACH].split()) for name in (evidence.metadata.company, evidence.metadata.author))
     return [
         name

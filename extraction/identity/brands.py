@@ -1,4 +1,4 @@
-"""Who stands behind a document: the brand that people know, and the publisher's full name."""
+"""Find the candidates for a document's brand, each with its publisher's full name, and score them."""
 
 import math
 import re
@@ -61,9 +61,9 @@ _LONGEST_BRAND = 6  # words
 
 
 class Brand(NamedTuple):
-    """`publisher` is the organisation's full name, where the text gives it.
+    """A candidate for the brand. `publisher` is the organisation's full name, where the text gives it.
 
-    `signs` are those of `_WEIGHTS` that it has.
+    `signs` are the features in `_WEIGHTS` that it has.
     """
 
     name: str
@@ -114,7 +114,7 @@ def _candidates(evidence: NameEvidence, title: str, named: Sequence[str], sites:
 
 
 def _proper_names(evidence: NameEvidence) -> list[str]:
-    """The words that the text uses most among those that neither it nor other documents write in lower case."""
+    """The text's commonest proper names: words that neither it nor other documents write in lower case."""
     counts = evidence.word_counts
     frequent = (word for word, count in counts.most_common() if count >= _FEWEST_USES and not counts[word.lower()])
     proper = (word for word in frequent if word.isalpha() and len(word) > 2 and is_proper(word))
@@ -122,7 +122,7 @@ def _proper_names(evidence: NameEvidence) -> list[str]:
 
 
 def _own_signs(name: str, full: Counter[str], evidence: NameEvidence) -> dict[str, float]:
-    """`full` counts the organisations whose names begin with this one."""
+    """The features of the name itself. `full` counts the organisations whose names begin with it."""
     words = LATIN_WORD.findall(name)
     mentions = max(evidence.mentions(name), full.total())
     is_defined = any(f"{name}{end}" in evidence.text for end in (")", '")', "”)"))
@@ -138,7 +138,7 @@ def _own_signs(name: str, full: Counter[str], evidence: NameEvidence) -> dict[st
 
 
 def _could_be_brand(name: str, evidence: NameEvidence) -> bool:
-    """A place may stand for a law's issuer, if the file is named after it."""
+    """Rule out generic words, codes, addresses and places. A place may be a law's issuer if the file's name has it."""
     words = {word.lower() for word in LATIN_WORD.findall(name)}
     is_place = lexicon().place.fullmatch(fold(name)) and not _has(_spaced(evidence.file_name), name)
     is_code = _CODE_OR_ADDRESS.search(name) or len(words) > _LONGEST_BRAND
@@ -146,7 +146,7 @@ def _could_be_brand(name: str, evidence: NameEvidence) -> bool:
 
 
 def _filed(evidence: NameEvidence) -> list[str]:
-    """The proper names in the file's name that the text has too, and the first, which it may show only in a logo."""
+    """The proper names in the file's name. All but the first must be in the text; a logo may show the first."""
     words = (evidence.recased(word) for word in LATIN_WORD.findall(evidence.file_name) if is_proper(word))
     found = [word for word in words if evidence.mentions(word) and not word.islower()]
     if (first := _UNPRINTED_BRAND.match(evidence.file_name)) and is_proper(first[0]):
@@ -156,7 +156,7 @@ def _filed(evidence: NameEvidence) -> list[str]:
 
 
 def _usual_phrase(name: str, evidence: NameEvidence, title: str) -> str:
-    """An ordinary word, with the capitalised one that nearly always follows it, unless that is part of the title."""
+    """Lengthen an ordinary word by the capitalised one that nearly always follows it: "Harbour" to "Harbour Life"."""
     if not name.isalpha() or not is_ordinary(name):
         return name
     following = Counter(rest[: rest.find(" ")] for rest in evidence.words.split(f" {name} ")[1:])

@@ -37,7 +37,7 @@ def _is_doubtful(brand: Brand) -> bool:
 
 
 def full_name(title: str, brand: Brand | None, parties: Sequence[str], evidence: NameEvidence) -> str:
-    """As "Acme Travel Policy", or "Supply Agreement (Acme and Zenith)". What the title says is not said again.
+    """Add the brand or parties that a title lacks: "Acme Travel Policy", "Supply Agreement (Acme and Zenith)".
 
     A paper's title, and one that the file declares, stand as they are unless they say too little.
     """
@@ -54,7 +54,7 @@ def full_name(title: str, brand: Brand | None, parties: Sequence[str], evidence:
 
 
 def _prefixed(brand: str, title: str) -> str:
-    """Words that end the brand and begin the title are written once. A colon goes before a title like a sentence."""
+    """Put the brand before the title. Words that they share are written once, and a long title gets a colon."""
     if len(title.split()) > _SHORT_TITLE_WORDS and not ends_in_kind(title) and not kind_of(title):
         return f"{brand}: {title}"
     title = title[article.end() :] if (article := _ARTICLE.match(title)) else title

@@ -26,7 +26,7 @@ _SPACED_LETTERS = re.compile(r"(?:\S ){5,}\S")
 
 
 class CoverLine(NamedTuple):
-    """`size` is a multiple of the body's. `page` counts the pages that have text, from 0."""
+    """A line of a cover. `size` is a multiple of the body's, and `page` counts the pages that have text from 0."""
 
     text: str
     size: float
@@ -40,7 +40,7 @@ class _Piece(NamedTuple):
 
 
 def cover_lines(blocks: Sequence[Block], text: str) -> Iterator[CoverLine]:
-    """A paragraph or table among them is a line with no text. `text` is the document's."""
+    """The first pages' lines. A paragraph or table gives a line with no text. `text` is the whole document's."""
     body = body_style(blocks[:_BODY_BLOCKS])
     for number, (_, page) in enumerate(islice(groupby(blocks, lambda block: block.page), _PAGES)):
         shown = [block for at, block in enumerate(page) if _is_shown(block, at, number, body)]
@@ -98,7 +98,7 @@ def _is_set_with(above: _Piece, piece: _Piece, body: Style) -> bool:
 
 
 def _reads_on(above: str, text: str) -> bool:
-    """A line that ends in a company's form or a kind of document is finished, unless another kind comes next."""
+    """Whether `text` continues the line above, which it does not after "Ltd", "Policy" or a change of language."""
     folded = fold(above)
     names_company = folded.endswith(("公司", "号")) or letters(folded.rpartition(" ")[2]) in LEGAL_FORMS
     names_kind = any(match.end() == len(folded) for match in KIND.finditer(folded)) and not KIND.match(fold(text))
@@ -107,7 +107,7 @@ def _reads_on(above: str, text: str) -> bool:
 
 
 def _unspaced(line: str, text: str) -> str:
-    """A line with a space after each letter, as the text writes it elsewhere."""
+    """Close up a letter-spaced line ("T E R M S"), keeping the spaces that the text has between those words."""
     if not _SPACED_LETTERS.fullmatch(line):
         return line
     usual = min(re.findall(" ?".join(map(re.escape, line.split())), text, re.IGNORECASE), key=len, default=line)

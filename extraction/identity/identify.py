@@ -1,4 +1,4 @@
-"""From a file's reading to its identity: gather the evidence, choose a title and a brand, and put them together."""
+"""Find a document's identity: gather the evidence, choose a title and a brand, and put them together."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ _LONGEST_NAME = 200
 
 
 def add_identity(document: Document, reading: Reading) -> Document:
-    """`document` has the title and headings that were found in `reading`."""
+    """Return the document with its identity. It has the title and headings that were found in `reading`."""
     evidence = evidence_of(reading, document)
     titles = titles_of(evidence) or [stand_in(document)]
     title = titles[0]
@@ -40,5 +40,5 @@ def add_identity(document: Document, reading: Reading) -> Document:
 
 
 def _clean(name: str) -> str:
-    """On one line and of bounded length, with only characters that every database and terminal can take."""
+    """Put a name on one line, cut it to length, and drop the characters that cannot be printed."""
     return " ".join("".join(each if each.isprintable() else " " for each in name[:_LONGEST_NAME]).split())

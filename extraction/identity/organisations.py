@@ -97,7 +97,7 @@ def is_commonplace(name: str) -> bool:
 
 
 def initials(name: str) -> str:
-    """Of the capitalised words, as "FBC" for "The First Bank of Cork"."""
+    """The initials of the capitalised words, as "FBC" for "The First Bank of Cork"."""
     return "".join(word[0] for word in LATIN_WORD.findall(name) if word[0].isupper() and word.lower() not in _UNCOUNTED)
 
 
@@ -116,7 +116,7 @@ def short_name(name: str) -> str:
 
 
 def _ends_brand(rest: str, before: list[str]) -> bool:
-    """One ordinary word is too little for a brand, so it keeps the next, as in "Harbour Life"."""
+    """Whether the brand ends before `rest`. One ordinary word is too little, so "Harbour Life" keeps both."""
     word = re.split(r"[^a-z]", rest.lower().replace(".", ""))[0]
     if word in LEGAL_FORMS:
         return True

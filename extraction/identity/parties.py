@@ -19,7 +19,7 @@ _HAN_PARTY = re.compile(
 
 
 def parties_of(text: str) -> list[str]:
-    """The first two, or fewer where the contract says "you" or leaves a blank."""
+    """The contract's first two parties, or fewer where it says "you" or leaves a blank."""
     found = list(dict.fromkeys(_HAN_PARTY.findall(text, 0, _OPENING)))
     for between in _BETWEEN.finditer(text, 0, _OPENING):
         if len(found) < 2:

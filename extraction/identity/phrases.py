@@ -33,7 +33,7 @@ _DOCUMENT_CODE = re.compile(r"[A-Za-z]*\d{4,}\w*|^[A-Z]{1,4} \d+\.\w+$")
 
 
 def trimmed(text: str) -> str:
-    """Without trade marks, labels and filing numbers. A Chinese notice that issues a document gives that one's name."""
+    """Remove trade marks, labels and filing numbers. Of a Chinese notice that issues a document, keep that name."""
     text = tidy(_TRIMMINGS.sub("", tidy(text)).strip(" -–—"))
     if len(text) > LONGEST_TITLE:
         return text.partition(": ")[0]
@@ -45,7 +45,7 @@ def trimmed(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def could_be_title(text: str) -> bool:
-    """Not a sentence, a clause, a date, an address or a usual heading."""
+    """Whether the text is not a sentence, a clause, a date, an address or a usual heading."""
     worded = sum(map(str.isalpha, text)) > max(len(text) / 3, 1) or _MODEL_NUMBER.fullmatch(text)
     if not worded or _NOT_A_TITLE.search(text) or ADDRESS.search(text):
         return False

@@ -54,13 +54,13 @@ def spelled_out(site: str, words: str, weight: float) -> str:
 
 
 def bare_name(site: str, weight: float) -> str:
-    """For a brand that is shown only in its logo and its main site's name: "Acme" for acmeinsurance.com."""
+    """Guess a brand that the text never prints from its main site's name: "Acme" for acmeinsurance.com."""
     name = _TRADE.sub("", site)
     return name.title() if weight >= _ONE_LINK and name.isalpha() and is_proper(name) else ""
 
 
 def _is_name(phrase: str, site: str, weight: float) -> bool:
-    """A brand may be written in lower case, but an ordinary word must be capitalised and more than the site's start."""
+    """Whether a phrase that starts a site's name is a brand. A lone ordinary word must spell the whole name."""
     if phrase[0].islower():
         return " " not in phrase and is_proper(phrase) and weight > _MAIN_PUBLIC_BODY
     return letters(phrase) == site or " " in phrase or not is_ordinary(phrase)

@@ -73,7 +73,7 @@ def _completes_above(line: CoverLine, text: str, title: str, head: CoverLine) ->
 
 
 def _is_phrase(text: str, title: str) -> bool:
-    """Not a slogan, a labelled field, or the title again in another language."""
+    """Whether the text is not a slogan, a labelled field, or the title again in another language."""
     translation = is_chinese(text) != is_chinese(title) and KIND.search(fold(text)) and KIND.search(fold(title))
     return could_be_title(text) and not (is_talk(text) or ":" in fold(text) or translation)
 

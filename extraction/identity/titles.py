@@ -1,4 +1,4 @@
-"""The best title that a file shows, among its cover lines, running headers, metadata, file name and own words."""
+"""Choose a document's title from its cover lines, running headers, metadata, file name and running text."""
 
 import math
 import re
@@ -23,7 +23,16 @@ from doc2dial.extraction.identity.phrases import (
 )
 from doc2dial.extraction.identity.self_references import own_names, run_in_titles
 from doc2dial.extraction.identity.subtitles import with_neighbours
-from doc2dial.extraction.identity.words import KIND, LATIN_WORD, PRODUCTS, ends_in_kind, is_generic, is_proper, kind_of, telling
+from doc2dial.extraction.identity.words import (
+    KIND,
+    LATIN_WORD,
+    PRODUCTS,
+    ends_in_kind,
+    is_generic,
+    is_proper,
+    kind_of,
+    telling,
+)
 
 # What each sign adds to a candidate's score. Signs run from 0 to 1.
 _WEIGHTS = {
@@ -38,7 +47,7 @@ _WEIGHTS = {
     "self_reference": 2.0,
     "run_in": 2.0,
     "unknown_words": -5.0,
-    # What bears it out.
+    # What confirms it.
     "in_file_name": 2.0,
     "in_header": 1.5,
     "in_metadata": 2.0,
@@ -67,7 +76,7 @@ _FORM_CODE = re.compile(r"(?<!\S)(?:\S*\d/\d\S*|\S+-\S+-\S*\d\S*|(?=\S*\d{3})[A-
 
 
 class TitleCandidate(NamedTuple):
-    """`signs` come from where it was found. `lines` are its positions on the cover, if it is there."""
+    """A possible title. `signs` are the features that its source gives it, and `lines` its positions on the cover."""
 
     text: str
     signs: dict[str, float]
@@ -91,18 +100,18 @@ def titles_of(evidence: NameEvidence) -> list[str]:
 
 
 def _title_of_paper(evidence: NameEvidence) -> str:
-    """The first page's largest line, or the printed title if that takes it in. Authors' names would outscore either."""
+    """The first page's largest line, or the printed title if that contains it. Scoring would favour authors' names."""
     lines = [line._replace(text=line.text.removesuffix(".")) for line in evidence.cover if not line.page]
     possible = (line for line in lines if could_be_title(trimmed(line.text)))
     largest = max(possible, key=lambda line: round(line.size, 1), default=None)
     if not largest:
         return ""
     title = trimmed(evidence.printed_title if contains(evidence.printed_title, largest.text) else largest.text)
-    return "" if says_little(title) else title
+    return "" if says_little(title) else title.removesuffix(".")
 
 
 def _with_file_name(title: str, evidence: NameEvidence) -> str:
-    """A title that says only its kind gives way to a file name that has it and adds words that the text has too."""
+    """Replace a generic title with a file name that contains it, as "Boat User Guide" does "User Guide"."""
     filed = trimmed(evidence.file_name)
     adds = says_little(title) and contains(filed, title) and not says_little(filed) and could_be_title(filed)
     return evidence.recased(filed) if adds and (is_chinese(filed) or _shown(filed, evidence) == 1) else title
@@ -117,7 +126,7 @@ def stand_in(document: Document) -> str:
 
 
 def name_without_reading(title: str, stem: str) -> str:
-    """The better of a printed title and the file's name, or both where the title says only what kind it is."""
+    """Name a document of release 0.1 by its printed title or its file's name, or both if the title is generic."""
     title, filed = trimmed(title) or stem, file_words(stem)
     words = WORD.findall(telling(filed))
     if contains(title, filed) or not any(word.isalpha() and (len(word) > 2 or not word.isascii()) for word in words):
@@ -157,7 +166,7 @@ def score(candidate: TitleCandidate, evidence: NameEvidence) -> float:
 
 
 def _on_cover(evidence: NameEvidence) -> Iterator[TitleCandidate]:
-    """Each line, and the structure model's title, which may take in several."""
+    """A candidate for each cover line, and one for the structure model's title, which may span several lines."""
     lines = {at: line for at, line in enumerate(evidence.cover) if could_be_title(trimmed(line.text))}
     rivals = [line.size for line in lines.values() if not is_talk(line.text) and not is_organisation(line.text)]
     contrast = math.log(max([*rivals, _LEAST_CONTRAST]))
@@ -197,7 +206,7 @@ def _in_text(evidence: NameEvidence) -> Iterator[TitleCandidate]:
 
 @lru_cache(maxsize=1024)
 def _terms(text: str) -> frozenset[str]:
-    """The telling words, and in Chinese the pairs of characters."""
+    """The words that are not generic, and in Chinese the pairs of characters."""
     words = WORD.findall(telling(text))
     pairs = (one + other for one, other in pairwise(words) if not one.isascii() and not other.isascii())
     return frozenset((*pairs, *(word for word in words if word.isascii() and not word.isdigit())))

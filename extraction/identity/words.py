@@ -57,7 +57,7 @@ _ENDS_PHRASE = re.compile(r"\s*(?:$|[^a-z\s]|v\d|(?:and|of|for|on|to|per|in|no|w
 
 
 def stem(word: str) -> str:
-    """A stemmer must not be shared between threads, and is cheap to make."""
+    """Stem an English word. Each call makes a stemmer, which is cheap, since threads must not share one."""
     return str(Stemmer("english", 0).stemWord(word.lower().replace("’", "'")))
 
 

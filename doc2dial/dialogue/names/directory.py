@@ -28,7 +28,10 @@ _USELESS = 400
 
 
 class Directory:
-    """Nothing here depends on documents outside `listings`, so a hidden document looks the same as an absent one."""
+    """Looks documents up by the words of their names.
+
+    Nothing here depends on documents outside `listings`, so a hidden document looks the same as an absent one.
+    """
 
     def __init__(self, listings: Mapping[int, Listing]) -> None:
         self.listings = listings
@@ -86,7 +89,7 @@ class Directory:
         return set(fewest).intersection(*others)
 
     def joint_rarity(self, forms: Iterable[str]) -> float:
-        """The rarity of these forms together: "Acme" and "travel" may each be common, and fit one document as a pair."""
+        """The rarity of these forms together: "Acme" and "travel" may each be common, but rare as a pair."""
         return _rarity(len(self.having_all(forms)))
 
     def likeliest(self, weights: Mapping[str, float], limit: int) -> list[int]:
@@ -110,7 +113,7 @@ class Directory:
         return found
 
     def users(self, corpus: Corpus, term: str) -> Counter[int]:
-        """Of the passages that use this term most, how many each document has."""
+        """Count, for each document, its passages among the best search hits for this term."""
         with self._lock:
             counts = self._users.get(term)
         if counts is None:
@@ -121,7 +124,7 @@ class Directory:
 
     @cached_property
     def by_form(self) -> dict[str, list[int]]:
-        """Initials are in capitals, and every other form is folded."""
+        """The documents whose names have each form. Initials are in capitals, and every other form is folded."""
         keys = defaultdict(list)
         for key, listing in self.listings.items():
             for form in set(_indexed_forms(listing)):

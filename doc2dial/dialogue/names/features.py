@@ -35,7 +35,7 @@ def is_topical(listing: Listing) -> bool:
 
 
 def coverage(matcher: Matcher, overlap: Overlap, role: NameRole = NameRole.TITLE) -> float:
-    """The greatest share that the turn has of a name in this role, by the novelty of their words."""
+    """The largest share of one of the document's names that the turn matches. Rarer words count for more."""
     matched: dict[int, set[int]] = defaultdict(set)
     names: dict[int, Name] = {}
     for match in overlap.inside:
@@ -110,7 +110,7 @@ def _of_setting(matcher: Matcher, overlap: Overlap) -> dict[str, float]:
 def _of_library(
     matcher: Matcher, overlap: Overlap, overlaps: Sequence[Overlap], current: Collection[int]
 ) -> dict[str, float]:
-    """Who else uses the matched words, and whether the turn has a name that this document lacks."""
+    """Which other documents use the matched words, and whether the turn has a name that this one lacks."""
     named = strongest_by_form([match for match in overlap.inside if match.exact])
     terms = [form.text for form in sorted(named, key=named.__getitem__, reverse=True) if _is_term(matcher, form.text)]
     users = [matcher.directory.users(matcher.corpus, term) for term in terms[:_FORMS_LOOKED_UP]]
@@ -137,7 +137,9 @@ def _is_term(matcher: Matcher, form: str) -> bool:
 
 
 def _uses(matcher: Matcher, keys: Collection[int], term: str) -> bool:
-    return bool(matcher.corpus.index.by_words({term: 1.0}, 1, keys))
+    """Whether these documents' text has the term as an ordinary word, and not as a brand that their names share."""
+    in_names = not set(keys).isdisjoint(matcher.directory.having(term)) and term not in matcher.model.everyday
+    return not in_names and bool(matcher.corpus.index.by_words({term: 1.0}, 1, keys))
 
 
 def _strongest(matches: Sequence[NameMatch]) -> float:

@@ -1,4 +1,4 @@
-"""A turn parted into the documents that it names and what it asks of them."""
+"""Split a turn into the documents that it names and what it asks of them."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from doc2dial.retrieval.corpus import Corpus
 
 @dataclass(frozen=True, slots=True)
 class Naming:
-    """`rest` is the turn without its names.
+    """The documents that a turn names. `rest` is the turn without their names.
 
     `named` are the documents that it surely names. With `several` it names each of them, and otherwise one name fits
     them all. `likely` are the likelier of those, or else the ones that it may name.
@@ -30,7 +30,10 @@ class Naming:
 
 
 def read_names(corpus: Corpus, text: str, current: Collection[int], labels: Sequence[str]) -> Naming:
-    """`current` are the documents that the conversation is in; `labels` are those of the schemas' relations."""
+    """Find the names in a turn.
+
+    `current` are the documents that the conversation is in, and `labels` those of the schemas' relations.
+    """
     mentions = find_mentions(corpus, text)
     if span := missing_beside(corpus, text, mentions):
         return Naming(without_spans(text, [span, *joined_names(text, mentions)]), missing=span.of(text))
@@ -78,7 +81,7 @@ def _opens_a_list(text: str, mention: Mention) -> bool:
 
 
 def _asks_for_an_edition(corpus: Corpus, text: str, current: Collection[int]) -> bool:
-    """As in "and in the 2006 version?"."""
+    """Whether the turn asks for another edition of the current document, as in "and in the 2006 version?"."""
     return set(chosen_editions(directory_of(corpus.listings), current, text, current)) != set(current) and any(
         corpus.listings[key].series is not None for key in current
     )

@@ -1,4 +1,4 @@
-"""Where the words of a turn meet the names of each document."""
+"""Match the words of a turn against the names of each document."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -86,9 +86,11 @@ class Matcher:
         self.forms = list(forms_of(self.tokens, self.directory.by_form))
 
     def overlaps(self, also: Sequence[int] = ()) -> list[Overlap]:
-        """Of the documents whose names are most like the text, strongest first. Those in `also` are always tried."""
+        """The overlaps with the names that are most like the text, strongest first. `also` are always tried."""
         weights = {form.text: self.weight(form) for form in self.forms}
-        weights |= {form.text: 1.0 for form in self.forms if form.first == form.last and self.is_capitalised(form.first)}
+        weights |= {
+            form.text: 1.0 for form in self.forms if form.first == form.last and self.is_capitalised(form.first)
+        }
         weights |= {token.text: _CHARACTER for token in self.tokens if not token.text.isascii()}
         weights |= {text: _INEXACT for _, texts in self._inexact for text in texts}
         tried = [*self.directory.likeliest(weights, _DOCUMENTS_TRIED), *self._in_text, *also]
@@ -169,7 +171,7 @@ class Matcher:
     def _matches(self, name: Name) -> Iterator[NameMatch]:
         skipping = skipping_pairs(tuple(token.text for token in name.tokens))
         for form in self.forms:
-            if form.text in name.exact:
+            if form.text in name.exact and not self._is_other_word(form, name):
                 strength = self.weight(form) * self.directory.rarity(form.text)
                 if self._joins(form, name):
                     strength = self.directory.rarity(form.text)
@@ -186,7 +188,7 @@ class Matcher:
                     yield NameMatch(form, weight * self.directory.rarity(text), False, name, positions)
 
     def _narrowed(self, matches: list[NameMatch], first: int, last: int) -> list[NameMatch]:
-        """A brand that many documents share is as strong as a rare one if the words beside it pick out a few."""
+        """Strengthen the match of a brand that many documents share, if the words beside it pick out a few."""
         exact = [one for one in matches if one.exact and one.name and one.lies_in(first, last)]
         brand = max(exact, key=lambda one: one.strength, default=None)
         if not brand or brand.form.text in self.model.everyday:
@@ -196,6 +198,12 @@ class Matcher:
             one._replace(strength=max(one.strength, strength)) if one in exact and one.form == brand.form else one
             for one in matches
         ]
+
+    def _is_other_word(self, form: Form, name: Name) -> bool:
+        """Whether an everyday word only shares its stem with one of a company's name, as "limits" with "Limited"."""
+        if name.role is not NameRole.PUBLISHER or form.first != form.last or form.text not in self.model.everyday:
+            return False
+        return all(token.text != self.tokens[form.first].text for token in name.tokens)
 
     def _is_brand(self, form: Form, name: Name) -> bool:
         """Whether the word has a capital and is a whole publisher's name or alias, as the everyday "State" may be."""

@@ -8,13 +8,11 @@ from doc2dial.dialogue.names.overlap import Matcher, Overlap
 
 
 def naming_words(matcher: Matcher, overlap: Overlap) -> tuple[Span, ...]:
-    """The name with its lead-in, as in "under my Acme policy,". Words inside it that the name lacks are spared."""
+    """The spans to drop from the question, as "under my Acme policy,". Words that match no name are kept."""
     folded, span = matcher.folded, matcher.name_span(overlap)
     if not overlap.kind and not cue("name_ends").match(folded, span.end):
         span = _without_everyday_end(matcher, overlap)
-    before = cue("before_name").search(folded, 0, span.start)
-    after = cue("after_name").match(folded, span.end)
-    start, end = before.start() if before else span.start, after.end() if after else span.end
+    start, end = with_lead_in(folded, span)
     set_off = not folded[:start].strip() and cue("pause").match(folded, span.end)
     if not set_off and _belongs_to_question(matcher, overlap):
         return ()
@@ -30,6 +28,13 @@ def naming_words(matcher: Matcher, overlap: Overlap) -> tuple[Span, ...]:
     return tuple(Span(*pair) for pair in zip(edges[::2], edges[1::2], strict=True))
 
 
+def with_lead_in(folded: str, name: Span) -> Span:
+    """A name's span, widened over the words that only introduce or close it."""
+    before = cue("before_name").search(folded, 0, name.start)
+    after = cue("after_name").match(folded, name.end)
+    return Span(before.start() if before else name.start, after.end() if after else name.end)
+
+
 def _belongs_to_question(matcher: Matcher, overlap: Overlap) -> bool:
     """Whether the name is also a topic, as a party or a law's subject is unless a word such as "Act" follows it."""
     listing = matcher.directory.listings[overlap.key]
@@ -43,7 +48,7 @@ def _belongs_to_question(matcher: Matcher, overlap: Overlap) -> bool:
 
 
 def _without_everyday_end(matcher: Matcher, overlap: Overlap) -> Span:
-    """Where nothing shows the end of a name, its last everyday words may as well begin the question."""
+    """The name's span without its last everyday words, which may begin the question when no mark ends the name."""
     last = overlap.last
     paired = {match.form.last for match in overlap.inside if match.form.first < match.form.last}
     while forms := [

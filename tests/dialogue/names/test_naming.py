@@ -81,6 +81,53 @@ def test_a_variant_s_letter_moves_to_it_with_the_same_question(corpus):
     assert heard(corpus, "云杉安康医疗保险C款的等待期是多久", "D款呢？") == ({"d.md"}, "等待期是多久")
 
 
+@pytest.mark.parametrize(
+    ("then", "name"),
+    [
+        ("is my Zorvik covered?", "home.md"),
+        ("is it covered in Zorvik?", "home.md"),
+        ("how do I descale my Zorvik?", "kettle.md"),
+        ("Zorvik manual: what is covered?", "kettle.md"),
+        ("back to quillon, what is covered?", "pet.md"),
+        ("弘松呢", "han.md"),
+        ("I paid $1200, is that covered?", "home.md"),
+        ("what does 1200.md say is covered?", "1200.md"),
+        ("is it covered on my State policy?", "car.md"),
+        ("is it covered in another state?", "home.md"),
+        ("UPS agreement: what is covered?", "parcel.md"),
+    ],
+)
+def test_a_name_switches_documents_only_where_it_is_meant_as_one(mixed, then, name):
+    assert heard(mixed, "Ashgrove Home Policy: is a laptop covered?", then)[0] == {name}
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    cover = "## Cover\n\nA laptop is covered, and so is a kettle. Theft is covered."
+    texts = {
+        "home.md": (f"# Ashgrove Home Policy\n\n{cover}", "insurance"),
+        "pet.md": (f"# Quillon Pet Policy\n\n{cover}", "insurance"),
+        "car.md": (f"# State Car Policy\n\nIssued by State Limited.\n\n{cover}", "insurance"),
+        "han.md": ("# 弘松重大疾病医疗保险条款\n\n## 保险责任\n\n弘松给付保险金。", "insurance"),
+        "kettle.md": ("# Zorvik Kettle Manual\n\n## Care\n\nDescale your Zorvik once a month.", "none"),
+        "parcel.md": ("# Union Parcel Shippers Agreement\n\n## Pay\n\nOvertime is covered.", "contract"),
+        "1200.md": (f"# Birchway Boat Policy\n\n{cover}", "insurance"),
+    }
+    documents = [document_of(text, name, schema) for name, (text, schema) in texts.items()]
+    return corpus_of(documents, tmp_path_factory.mktemp("mixed"))
+
+
+def test_one_of_an_insurer_s_many_products_is_named_from_anywhere(tmp_path):
+    tiers, kinds = ("Essential", "Classic", "Premier", "Select"), ("Home", "Travel", "Car", "Pet", "Boat", "Life")
+    titles = [f"{brand} {tier} {kind} Policy" for brand in ("Zorvath", "Quillon") for tier in tiers for kind in kinds]
+    template = policy_of("Template", ("Excess", "The excess is $50 at Zorvath."))
+    corpus = corpus_of([replace(template, title=title, source=f"{at}.md") for at, title in enumerate(titles)], tmp_path)
+    question, meant = "what is the excess on my Zorvath Classic Travel cover?", {"7.md"}
+    assert heard(corpus, question)[0] == meant
+    for title in ("Zorvath Premier Boat Policy", "Quillon Classic Pet Policy"):
+        assert heard(corpus, f"{title}: what is paid?", question)[0] == meant
+
+
 def test_an_alias_and_a_publisher_name_the_document(tmp_path):
     corpus = corpus_of([policy_of("Policy Wording", name=f"{number}.md") for number in range(3)], tmp_path)
     corpus.relist(2, identity=Identity("Policy Wording", "Harrowgate Mutual Ltd", "policy", aliases=("Snugpaws",)))
@@ -158,6 +205,8 @@ def test_the_newest_edition_answers_and_says_so_until_a_year_is_named(tmp_path):
     assert talk("What is the Ashgrove grace period?").reply.endswith("From the 2024 edition. Also here: 2006.")
     assert where(talk("and in 2006?")) == ("2006.md", "Grace period")
     assert where(talk("do you pay bills?"))[0] == "2006.md"
+    assert where(talk("and in the newest one?")) == ("2024.md", "Cover")
+    assert where(talk("06年的版本呢"))[0] == "2006.md"
     assert [row.value for row in talk("compare the grace period of Ashgrove 2006 and 2024").rows] == [
         "20 days",
         "40 days",

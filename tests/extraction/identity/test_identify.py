@@ -110,8 +110,30 @@ def test_a_chinese_notice_is_known_by_what_it_issues():
     assert found.name == "海湾大学船艇借用管理办法"
 
 
-def test_a_cover_that_opens_with_a_kind_takes_the_subject_under_it():
-    assert booklet(("用户指南", 30), ("海鸥船用电台", 18), text=GRACE).name == "用户指南海鸥船用电台"
+def test_a_cover_that_opens_with_a_kind_puts_the_subject_first():
+    assert booklet(("用户指南", 30), ("海鸥船用电台", 18), text=GRACE).name == "海鸥船用电台用户指南"
+
+
+@pytest.mark.parametrize(
+    ("opening", "name"),
+    [
+        (f"Exhibit 3   MOORING AGREEMENT   It starts on the first of May. {COVER}", "Mooring Agreement"),
+        (f"THIS LICENCE AGREEMENT is made on the first of May. {COVER}", "Licence Agreement"),
+        (f"海鸥渔船综合保险条款 阅读指引 {GRACE}", "海鸥渔船综合保险条款"),
+        (f"“海鸥渔船综合保险合同”（以下简称“本合同”）由条款构成。{GRACE}", "海鸥渔船综合保险合同"),
+    ],
+)
+def test_a_title_without_a_line_of_its_own_is_found_in_the_text(opening, name):
+    assert identity(Reading("0042.txt", (Block(opening),))).name == name
+
+
+def test_a_title_that_is_only_a_kind_gives_way_to_a_file_name_that_completes_it():
+    assert booklet(("投保须知", 20), text=GRACE, name="渔船险投保须知-沿海.pdf").name == "渔船险投保须知-沿海"
+
+
+def test_a_paper_is_not_named_after_its_authors():
+    cover = ("Counting small boats from the shore.", 15), ("Ann Thorsby, Zorvath Quillon", 13), ("Abstract", 10)
+    assert booklet(*cover, text="Thorsby and Quillon count, as Thorsby and Quillon did.").name == cover[0][0][:-1]
 
 
 def test_a_declared_title_stands_and_its_publisher_is_still_found():

@@ -1,0 +1,62 @@
+"""Whether a name takes the conversation to another document, or is only part of a question about the current one."""
+
+from collections.abc import Collection
+
+from doc2dial.core.document import Span
+from doc2dial.dialogue.language import content_words, cue, heard, is_product, without_spans
+from doc2dial.dialogue.names.features import features_of
+from doc2dial.dialogue.names.forms import tokens_of
+from doc2dial.dialogue.names.overlap import Matcher
+from doc2dial.dialogue.names.stripping import with_lead_in
+from doc2dial.retrieval.terms import content_terms
+
+_BRAND = 0.55  # the least strength of a word that can be a name by itself
+_FAR_BETTER = 1.5
+_HAN_WORD = 3  # characters
+
+
+def other_brand(matcher: Matcher, current: Collection[int]) -> int | None:
+    """Another document whose brand the turn has and the current documents lack.
+
+    The turn must announce the brand, as in "back to acme, ...", or ask something that suits that document far better.
+    """
+    overlaps = matcher.overlaps()[:1]
+    if not overlaps or (best := overlaps[0]).key in current:
+        return None
+    (features,) = features_of(matcher, overlaps, current)
+    is_brand = max(features["opens_name"], features["capitalised"] * features["opens_turn"]) >= _BRAND
+    if not is_brand or features["current_uses_it"] or features["topical"]:
+        return None
+    name = matcher.name_span(best)
+    if _is_announced(matcher, name):
+        return best.key
+    return best.key if _fit(matcher, name, [best.key]) > _FAR_BETTER * _fit(matcher, name, current) else None
+
+
+def is_only_a_topic(matcher: Matcher, key: int, name: Span, current: Collection[int]) -> bool:
+    """Whether a product is asked about a thing or place that names a document too: "is my Acme laptop covered?".
+
+    That is so if the name is one word and unannounced, its document is no product, and the rest of the question suits
+    that document no better than the current ones.
+    """
+    listings, typed = matcher.directory.listings, name.of(matcher.text)
+    if is_product(listings[key].schema) or not any(is_product(listings[one].schema) for one in current):
+        return False
+    if len(tokens_of(typed)) > (1 if typed.isascii() else _HAN_WORD) or _is_announced(matcher, name):
+        return False
+    return _fit(matcher, name, current) >= _fit(matcher, name, [key])
+
+
+def _fit(matcher: Matcher, name: Span, keys: Collection[int]) -> float:
+    """The BM25 score of these documents' best passage for the turn without the name."""
+    terms = dict.fromkeys(content_terms(without_spans(matcher.text, [name])), 1.0)
+    return sum(hit.score for hit in matcher.corpus.index.by_words(terms, 1, keys))
+
+
+def _is_announced(matcher: Matcher, name: Span) -> bool:
+    """Whether the name has a word such as "policy" in it, or is no place and stands alone before the question."""
+    if heard("kind", name.of(matcher.text)):
+        return True
+    before = matcher.text[: with_lead_in(matcher.folded, name).start]
+    stands_first = not content_words(before) and cue("name_ends").match(matcher.folded, name.end)
+    return bool(stands_first) and not cue("before_place").search(matcher.folded, 0, name.start)
