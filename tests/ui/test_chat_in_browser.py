@@ -21,7 +21,7 @@ def test_a_follow_up_stays_in_the_document_and_marks_the_period(page, library):
     expect(page.locator("#chat .section mark")).to_contain_text("$250,000")
     ask(page, "what about the grace period?")
 
-    expect(page.locator(".chip").first).to_contain_text("Larkspur")
+    expect(page.locator(".chip")).to_contain_text("Larkspur")
     expect(page.locator("#chat .section mark")).to_contain_text("30 days")
     expect(page.locator('[aria-selected="true"]')).to_have_text("4.2 Grace period")
     expect(page.locator(".section .text")).to_contain_text("the policy lapses")
@@ -104,7 +104,7 @@ def test_the_chip_is_changed_unpinned_and_cleared(page):
     pin.click()
     expect(pin).to_have_attribute("aria-pressed", "false")
     page.get_by_label("Leave this document").click()
-    expect(page.locator(".chip").first).to_contain_text("All documents")
+    expect(page.locator(".chip")).to_contain_text("All documents")
     expect(ask(page, "How long is the waiting period?")).to_have_attribute("data-status", "clarify")
 
 
