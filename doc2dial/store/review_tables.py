@@ -107,11 +107,11 @@ def replace_cells(connection: Connection, column: int, old: Iterable[ReviewCell]
 def damaged_cells(connection: Connection) -> list[tuple[int, int]]:
     """The column and key of each cell that cannot be decoded, or cites a section that its document lacks."""
     damaged = []
-    query = select(*review_cells.c["review_column", "key", "content"], extractions.c.sections).join(extractions)
-    for column, key, content, sections in connection.execute(query):
-        cell = _decoded(content)
-        if cell is None or cell.key != key or any(clause.section >= sections for clause in cell.found.clauses):
-            damaged.append((column, key))
+    query = select(review_cells, extractions.c.sections).join(extractions)
+    for row in connection.execute(query):
+        cell = _decoded(row.content)
+        if cell is None or cell.key != row.key or any(each.section >= row.sections for each in cell.found.clauses):
+            damaged.append((row.review_column, row.key))
     return damaged
 
 

@@ -97,7 +97,7 @@ def _details(row: ReviewRow, column: ReviewColumn, language: str) -> dict[str, s
     """All that is exported of one cell. Several clauses are several lines."""
     status, words = row.status(column.id), _words(language)
     if (cell := row.cells.get(column.id)) is None:
-        return dict.fromkeys(_DETAILS, "") | {"answer": words[status], "status": words[status]}
+        return {part: words[status] if part in ("answer", "status") else "" for part in _DETAILS}
     answer, previous = cell.answer, row.previous.get(column.id)
     text, shade = (
         answer_text(answer, language),

@@ -117,7 +117,7 @@ def _ask(context: Context, edition: Edition, column: ReviewColumn) -> CellAnswer
 
 def _clauses(context: Context, cell: ComparisonCell) -> tuple[CellClause, ...]:
     """The first section that the cell cites and the others that it quotes, each with its quoted words."""
-    clauses = {}
+    clauses: dict[int, CellClause] = {}
     for result in cell.results:
         quotations = quotations_of(context, [each for each in cell.excerpts if each.section == result.section])
         parts = [f"{'… ' * line.after_gap}{line.text}" for quotation in quotations for line in quotation.lines]
