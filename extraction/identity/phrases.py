@@ -17,7 +17,7 @@ _TRIMMINGS = re.compile(
     r"|^(?i:(?:welcome to|introducing)(?: your| the)?) "
     r"|^(?i:title|name|subject|product(?: name)?|题\s*目|(?:项目|产品|工程)名称)\s*[:：]\s*"
     r"|(?i:[(,-]?\s*\buin\b.*)| Product: .*| \| .*"  # the fields that follow a title
-    r"|(?i: page \d+ of \d+$)|(?<=条款)(?:阅读指[引南]|目录)$"  # the next line, where the two ran together
+    r"|(?i: page \d+ of \d+$)|(?<=条款)(?:阅读指[引南].*|目录$)"  # the next line, where the two ran together
     r"|[(（]以下简称[^()（）]*[)）]"
 )
 _ISSUED = re.compile(r"关于(?:印发|发布|颁布|公布)《?(.{4,}?)》?的(?:通知|公告|通告)$")

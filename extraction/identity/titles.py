@@ -101,12 +101,13 @@ def titles_of(evidence: NameEvidence) -> list[str]:
 
 def _title_of_paper(evidence: NameEvidence) -> str:
     """The first page's largest line, or the printed title if that contains it. Scoring would favour authors' names."""
+    printed = evidence.printed_title
     lines = [line._replace(text=line.text.removesuffix(".")) for line in evidence.cover if not line.page]
-    possible = (line for line in lines if could_be_title(trimmed(line.text)))
+    possible = (line for line in lines if could_be_title(trimmed(line.text)) or contains(printed, line.text))
     largest = max(possible, key=lambda line: round(line.size, 1), default=None)
     if not largest:
         return ""
-    title = trimmed(evidence.printed_title if contains(evidence.printed_title, largest.text) else largest.text)
+    title = trimmed(printed if contains(printed, largest.text) else largest.text)
     return "" if says_little(title) else title.removesuffix(".")
 
 

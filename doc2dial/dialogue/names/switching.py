@@ -36,11 +36,13 @@ def other_brand(matcher: Matcher, current: Collection[int]) -> int | None:
 def is_only_a_topic(matcher: Matcher, key: int, name: Span, current: Collection[int]) -> bool:
     """Whether a product is asked about a thing or place that names a document too: "is my Acme laptop covered?".
 
-    That is so if the name is one word and unannounced, its document is no product, and the rest of the question suits
-    that document no better than the current ones.
+    That is so if the name is one word and unannounced, and the rest of the question suits its document no better than
+    the current ones. A rival's name is never a topic, and another kind of product's only as a place.
     """
     listings, typed = matcher.directory.listings, name.of(matcher.text)
-    if is_product(listings[key].schema) or not any(is_product(listings[one].schema) for one in current):
+    products = {listings[one].schema for one in current if is_product(listings[one].schema)}
+    schema = listings[key].schema
+    if not products or schema in products or (is_product(schema) and not _is_a_place(matcher, name)):
         return False
     if len(tokens_of(typed)) > (1 if typed.isascii() else _HAN_WORD) or _is_announced(matcher, name):
         return False
@@ -59,4 +61,8 @@ def _is_announced(matcher: Matcher, name: Span) -> bool:
         return True
     before = matcher.text[: with_lead_in(matcher.folded, name).start]
     stands_first = not content_words(before) and cue("name_ends").match(matcher.folded, name.end)
-    return bool(stands_first) and not cue("before_place").search(matcher.folded, 0, name.start)
+    return bool(stands_first) and not _is_a_place(matcher, name)
+
+
+def _is_a_place(matcher: Matcher, name: Span) -> bool:
+    return bool(cue("before_place").search(matcher.folded, 0, name.start))
