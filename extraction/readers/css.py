@@ -38,6 +38,7 @@ _BROWSER = """
 _READ = (
     *("display", "visibility", "font", "text-decoration", "list-style", "color", "background", "opacity", "position"),
     *("left", "top", "text-indent", "clip", "overflow", "height", "max-height", "width", "transition", "animation"),
+    "transform",
 )
 _ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background", "face": "font-family"}  # older than CSS
 _ZERO = re.compile(r"0*\.?0+[a-z%]*|1px")
@@ -143,14 +144,16 @@ def is_hidden(css: Declarations) -> bool:
     is_moved = css.get("position", "static") != "static"
     is_away = any(_FAR_OFF.fullmatch(css.get(name, "")) for name in ("text-indent", *("left", "top") * is_moved))
     is_clipped = any(_CLIPPED.fullmatch(css.get(name, "")) for name in ("clip", "clip-path"))
-    return is_shut or is_away or is_clipped or _ZERO.fullmatch(css.get("opacity", "")) is not None
+    is_shrunk = css.get("transform", "").replace(" ", "") in ("scale(0)", "scale(0,0)", "scalex(0)", "scaley(0)")
+    return is_shut or is_away or is_clipped or is_shrunk or _ZERO.fullmatch(css.get("opacity", "")) is not None
 
 
 def repainted(paint: Paint, css: Declarations) -> Paint:
     """Return the paint of an element, given its parent's."""
     colour, ground, is_tiny, font = paint
     if (name := css.get("color", "inherit")) != "inherit":
-        colour = ground if name == "transparent" and "background-clip" not in css else _colour(name)
+        is_clear = isinstance(found := parse_color(name), RGBA) and found.alpha == 0
+        colour = ground if is_clear and "background-clip" not in css else _colour(name)
     if css.get("position") in ("absolute", "fixed") or css.get("background-image", "none") != "none":
         ground = None
     elif (name := css.get("background-color", css.get("background", "none"))) not in ("none", "transparent"):

@@ -41,12 +41,14 @@ _ESCAPED_TAG = re.compile(
     r"&lt;(?:/?(?:s|del|strike|input|select|option|span|font|b|i|u|em|strong|br|ins)(?:/| .*?)?|!--.*?--)&gt;",
     re.DOTALL,
 )
+_TEX_FRACTION = re.compile(r"\$(\d*) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}\$")
 _TASK = re.compile(r"\[([ xX])\] ")
 _ADDRESS = re.compile(r"[a-z]+:|[/#.]|[\w/-]+\.[a-z]{2,4}\b", re.ASCII)
 
 
 def read_markdown(name: str, data: bytes, limits: Limits) -> Reading:
     text = decode(data, limits).replace("\xa0", " ")
+    text = _TEX_FRACTION.sub(lambda match: f"{match[1]} {match[2]}/{match[3]}".lstrip(), text)
     front = match[0] if (match := _FRONT_MATTER.match(text)) else ""
     tree = SyntaxTreeNode(_PARSER.parse(text.removeprefix(front)))
     sources = (node.children[0].content for node in tree.walk() if node.type == "paragraph")

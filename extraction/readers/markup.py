@@ -24,6 +24,8 @@ _MARKER = re.compile(
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}\.\d{1,2}\.? |第.{1,6}[条條]|(?i:section|article|clause) [\dIVX]")
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 
+_NUMERATOR = re.compile(rf"{re.escape(RAISED)}\d+[/⁄]\d")
+
 
 class StyledPiece(NamedTuple):
     """Text in one style, or `LINE_BREAK`."""
@@ -54,6 +56,8 @@ def _block(pieces: Sequence[StyledPiece], kind: Kind = Kind.TEXT, level: int | N
     """White space collapses, and neighbours of one style make one run."""
     kept: list[tuple[str, Style]] = []
     for index, (text, style) in enumerate(pieces):
+        if text.startswith(RAISED) and _NUMERATOR.match("".join(piece.text for piece in pieces[index : index + 3])):
+            text = " " + text.removeprefix(RAISED)  # 66 2/3
         if text == LINE_BREAK and kept and index + 1 < len(pieces):
             text = joint(kept[-1][0], pieces[index + 1].text)
         text = _SPACES.sub(" ", text)

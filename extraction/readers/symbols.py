@@ -18,6 +18,8 @@ _SYMBOLS = {
         **dict(enumerate("✗✓☒☑", 0xFB)),
         0x78: TICKED,
     },
+    # LibreOffice prints Wingdings and Symbol in this font, under their own codes. Only the ticks can be told apart.
+    "opensymbol": {0xB7: BULLET, **dict(enumerate("✗✓☒☑", 0xF0FB))},
     "wingdings2": {
         **dict(enumerate("✗✓☒☑☒☒", 0x4F)),
         **dict(enumerate(_CIRCLED, 0x6A)),
@@ -30,7 +32,7 @@ _SYMBOLS = {
 _SYMBOLS["sorts"] = _SYMBOLS["dingbats"]
 # Only Word's private codes stand for these: a PDF maps the Symbol font's signs by itself.
 _SIGNS = {0xF0A3: "≤", 0xF0B3: "≥", 0xF0B4: "×", 0xF0B1: "±", 0xF0B0: "°", 0xF02D: "−", 0xF06D: "μ", 0xF0D6: "√"}
-_FAMILY = re.compile("wingdings[23]?|webdings|marlett|dingbats|sorts|(?<!ui)symbol")
+_FAMILY = re.compile("wingdings[23]?|webdings|marlett|dingbats|sorts|opensymbol|(?<!ui)symbol")
 PRIVATE = 0xF000  # Word adds this to a symbol's code
 
 
@@ -38,8 +40,8 @@ PRIVATE = 0xF000  # Word adds this to a symbol's code
 def symbols_of(font: str) -> dict[int, int]:
     """Return a `str.translate` table for text in this font. It is empty for an ordinary font."""
     family = match[0] if (match := _FAMILY.search(re.sub(r"[ _-]", "", font.lower()))) else ""
-    table = {start + code: shown for code, shown in _SYMBOLS.get(family, {}).items() for start in (0, PRIVATE)}
-    return {code: ord(shown) for code, shown in (table | (_SIGNS if family == "symbol" else {})).items()}
+    table = {start | code: shown for code, shown in _SYMBOLS.get(family, {}).items() for start in (0, PRIVATE)}
+    return {code: ord(shown) for code, shown in (table | (_SIGNS if family.endswith("symbol") else {})).items()}
 
 
 def check_box(is_ticked: bool) -> str:

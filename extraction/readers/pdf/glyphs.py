@@ -4,7 +4,8 @@ Only the first and last letter of an English word are looked up: the letters bet
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -36,6 +37,16 @@ _FAINTEST = 8  # of 255: a lower opacity does not show
 _STROKED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
 
+class Omission(NamedTuple):
+    """A stretch of a line that is left out of the text."""
+
+    left: float
+    right: float
+    baseline: float
+    size: float
+    is_struck: bool
+
+
 @dataclass(slots=True)
 class Glyphs:
     """`codes` and `classes` cover every character; the other arrays, those at `places`. `style` indexes `styles`.
@@ -58,6 +69,7 @@ class Glyphs:
     styles: list[Style]
     graphics: Graphics
     quarters: int
+    omissions: list[Omission] = field(default_factory=list)
 
 
 def without(glyphs: Glyphs, gone: Flags) -> Glyphs | None:
@@ -73,11 +85,25 @@ def without(glyphs: Glyphs, gone: Flags) -> Glyphs | None:
     return replace(glyphs, codes=codes, classes=classes, **{name: getattr(glyphs, name)[~gone] for name in names})
 
 
+def omissions_of(glyphs: Glyphs, gone: Flags, is_struck: bool = False) -> list[Omission]:
+    """One for each upright glyph that is to go. That of a word's first letter reaches to its last."""
+    if not gone.any():
+        return []
+    right, firsts = glyphs.boxes[:, 2].copy(), _word_starts(glyphs)
+    right[firsts] = np.maximum(right[firsts], right[firsts + 1])
+    rows = np.column_stack((glyphs.boxes[:, 0], right, glyphs.baseline, glyphs.size))
+    return [Omission._make((*row, is_struck)) for row in rows[gone & (glyphs.posture == UPRIGHT)].tolist()]
+
+
+def _word_starts(glyphs: Glyphs) -> Integers:
+    """The glyphs after which letters were not looked up."""
+    places = glyphs.places
+    return np.flatnonzero((places[1:] > places[:-1] + 1) & (glyphs.classes[places[1:] - 1] != SPACE))
+
+
 def whole_words(glyphs: Glyphs, flags: Flags) -> Flags:
     """Keep a flag on a word's first or last letter only if the other has it too."""
-    places = glyphs.places
-    firsts = np.flatnonzero((places[1:] > places[:-1] + 1) & (glyphs.classes[places[1:] - 1] != SPACE))
-    both = flags.copy()
+    firsts, both = _word_starts(glyphs), flags.copy()
     both[firsts] = both[firsts + 1] = flags[firsts] & flags[firsts + 1]
     return both
 

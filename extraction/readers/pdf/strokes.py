@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from doc2dial.extraction.readers.pdf.glyphs import UPRIGHT, Glyphs, whole_words, without
+from doc2dial.extraction.readers.pdf.glyphs import UPRIGHT, Glyphs, omissions_of, whole_words, without
 from doc2dial.extraction.readers.pdf.graphics import ALPHA, OPAQUE, RANK, THIN, Graphics
 from doc2dial.extraction.readers.pdf.native import Flags, Floats
 from doc2dial.extraction.readers.pdf.suspects import inside
@@ -36,7 +36,9 @@ def unstruck(glyphs: Glyphs, rules: Floats) -> Glyphs | None:
     is_euro = (bars == 2) & (codes[glyphs.places] == ord("C"))
     codes[glyphs.places[is_euro]] = ord("€")
     in_formula = np.array(["math" in style.font.lower() for style in glyphs.styles])[glyphs.style]
-    return without(replace(glyphs, codes=codes), whole_words(glyphs, struck & ~in_formula & ~is_euro))
+    struck = whole_words(glyphs, struck & ~in_formula & ~is_euro)
+    omissions = [*glyphs.omissions, *omissions_of(glyphs, struck, is_struck=True)]
+    return without(replace(glyphs, codes=codes, omissions=omissions), struck)
 
 
 def _shows(line: Floats, graphics: Graphics) -> bool:

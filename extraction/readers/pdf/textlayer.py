@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 
 from doc2dial.core.blocks import Kind, Page
 from doc2dial.extraction.readers.pdf.annotations import AnnotationField
+from doc2dial.extraction.readers.pdf.gaps import with_gaps_closed
 from doc2dial.extraction.readers.pdf.geometry import Rect, Transform, displayed, turned
 from doc2dial.extraction.readers.pdf.glyphs import (
     GONE,
@@ -21,6 +22,7 @@ from doc2dial.extraction.readers.pdf.glyphs import (
 )
 from doc2dial.extraction.readers.pdf.graphics import THIN, graphics_of
 from doc2dial.extraction.readers.pdf.grids import grids_of
+from doc2dial.extraction.readers.pdf.inline import with_drop_caps_joined, with_fractions
 from doc2dial.extraction.readers.pdf.legibility import are_labels, garbled, is_scan, readable
 from doc2dial.extraction.readers.pdf.marks import add_drawn_marks, add_in_turn, add_mark
 from doc2dial.extraction.readers.pdf.native import Flags, Floats, Integers
@@ -107,6 +109,7 @@ def _fill(sheet: Sheet, glyphs: Glyphs) -> None:
     if are_labels(sheet.garbled, sheet, glyphs.graphics):
         sheet.pieces = sorted([*sheet.pieces, *readable(sheet.garbled)], key=lambda piece: piece.order)
         sheet.garbled = []
+    sheet.pieces = with_gaps_closed(with_drop_caps_joined(with_fractions(sheet.pieces, sheet.rules)), glyphs.omissions)
 
 
 def _pieces(glyphs: Glyphs, rules: Floats) -> tuple[Integers, list[Piece]]:

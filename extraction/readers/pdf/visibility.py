@@ -14,7 +14,15 @@ from numpy.typing import NDArray
 
 from doc2dial.extraction.readers.pdf import native
 from doc2dial.extraction.readers.pdf.geometry import displayed
-from doc2dial.extraction.readers.pdf.glyphs import UPRIGHT, Glyphs, glyphs_of, whole_words, without
+from doc2dial.extraction.readers.pdf.glyphs import (
+    UPRIGHT,
+    Glyphs,
+    Omission,
+    glyphs_of,
+    omissions_of,
+    whole_words,
+    without,
+)
 from doc2dial.extraction.readers.pdf.graphics import graphics_of
 from doc2dial.extraction.readers.pdf.layers import layers_of
 from doc2dial.extraction.readers.pdf.legibility import OUTLINED_SHAPES, SCAN_SHARE
@@ -44,6 +52,7 @@ def shown_glyphs(page: pdfium.PdfPage, has_layers: bool) -> tuple[pdfium.PdfText
     """
     removed: set[int] = set()
     moved: set[int] = set()
+    omissions: list[Omission] = []
     text_page, glyphs = _loaded(page, removed, moved)
     if give_extent(glyphs.graphics if glyphs else graphics_of(page, displayed(page))):
         text_page, glyphs = _loaded(page, removed, moved)
@@ -53,6 +62,7 @@ def shown_glyphs(page: pdfium.PdfPage, has_layers: bool) -> tuple[pdfium.PdfText
         if glyphs is None:
             return text_page, None
         hidden = _hidden(page, glyphs, has_layers)
+        glyphs.omissions = omissions = [*omissions, *omissions_of(glyphs, hidden)]
         affected = set(glyphs.owners[hidden].tolist())
         if affected <= moved:
             break

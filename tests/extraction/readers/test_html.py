@@ -177,6 +177,8 @@ def test_titled_clauses_and_translations_in_a_table_are_paragraphs():
         "color: #fff",
         "color: black; background: #000",
         "opacity: 0",
+        "color: rgba(0, 0, 0, 0)",
+        "transform: scale(0)",
         "font-size: 0",
         "position: absolute; left: -9999px",
     ],
@@ -195,3 +197,7 @@ def test_form_controls_symbols_and_fractions_show_their_values():
     html += "<p><select><option>Inland<option selected>Ocean</select><p><font face=Wingdings>ü</font>"
     html += "<p>66<math><mfrac><mn>2</mn><mn>3</mn></mfrac></math>%"
     assert texts(html) == ["Boat: Kittiwake", "☒ Yes ☐ No", "Ocean", "✓", "66 2/3%"]
+
+
+def test_a_raised_numerator_is_no_exponent():
+    assert texts("<p>66<sup>2</sup>/<sub>3</sub>% of 10<sup>3</sup>") == ["66 2/3% of 10^3"]

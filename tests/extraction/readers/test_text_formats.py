@@ -173,3 +173,8 @@ def test_struck_and_hidden_markdown_is_left_out(struck):
         "☐ Racing",
         "a | b\nc | $9",
     ]
+
+
+def test_a_tex_fraction_in_markdown_is_written_on_one_line():
+    [block] = read("a.md", rb"We refund $\frac{1}{12}$ of $50, up to $66\frac{2}{3}$%.").blocks
+    assert block.text == "We refund 1/12 of $50, up to 66 2/3%."
