@@ -8,10 +8,12 @@ demo: setup
 	$(BIN)/python -m doc2dial.samples demo/documents
 	$(BIN)/doc2dial models
 	$(BIN)/doc2dial ingest demo/documents --library demo/library
+	@echo "For the commands in the docs, run this in another terminal:  cd '$(CURDIR)/demo' && . ../$(BIN)/activate"
 	$(BIN)/doc2dial serve --library demo/library
 
+# A process for each core, with one thread each. A file's tests stay together, since they share its fixtures.
 test: setup $(NODE)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: setup $(NODE)
 	$(BIN)/ruff check .
@@ -42,4 +44,4 @@ CPU_TORCH := torch==2.13.0+cpu
 # Each pair installs the same module, so the CPU build has to go first.
 gpu: setup
 	$(BIN)/pip uninstall --yes faiss-cpu onnxruntime
-	$(BIN)/pip install faiss-gpu onnxruntime-gpu
+	$(BIN)/pip install faiss-gpu 'onnxruntime-gpu[cuda,cudnn]'
