@@ -1,9 +1,9 @@
 """Whether a library stays quick as it grows.
 
-python -m benchmarks.scale WORK TEXT... [--pages 1000 10000 100000] [--workers N] [--build-only]
+python -m benchmarks.scale WORK TEXT... [--pages 1000 10000 100000] [--format pdf|md] [--workers N] [--build-only]
 
-Policies of 20 pages are generated as Markdown, from word chains fitted to the .md and .txt files under TEXT; three in
-ten are Chinese. A page is 3,000 characters of English or 900 of Chinese. Each has a name of its own and a few facts to
+Policies of 20 pages are generated from word chains fitted to the .md and .txt files under TEXT; three in ten are
+Chinese. A page is 3,000 characters of English or 900 of Chinese. Each has a name of its own and a few facts to
 ask about. Files and libraries stay in WORK, and a later run measures them again without building them again.
 """
 
@@ -14,11 +14,16 @@ import time
 import urllib.request
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from reportlab.lib.utils import simpleSplit
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.processes import DOC2DIAL, served, timed
 from doc2dial.core.answer import Message
@@ -29,6 +34,9 @@ Figures = dict[str, object]
 
 _PAGES_A_DOCUMENT = 20
 _CONVERSATIONS = 50
+_SONG = "STSong-Light"
+_SIZES = (10, 20, 14, 12)  # points, of the body and of each level of heading
+_LINE_WIDTH = 475  # points
 _SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
 _CHARACTERS = "安邦昌达恩福光华吉佳锦康乐隆茂宁鹏祺荣瑞顺泰旺祥欣鑫益永裕悦泽臻"
 
@@ -85,15 +93,23 @@ class Chain:
 
 
 class Writer:
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], suffix: str) -> None:
+        self.suffix = suffix
         paths = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".md", ".txt"))
-        texts = [path.read_text(errors="replace") for path in paths]
+        texts = [path.read_text("utf-8", errors="replace") for path in paths]
         self.chains = {
             language: Chain([text for text in texts if is_chinese(text[:2000]) == (language is _CHINESE)], language)
             for language in (_ENGLISH, _CHINESE)
         }
 
-    def document(self, number: int) -> str:
+    def file_name(self, number: int) -> str:
+        return f"{number:05}.{self.suffix}"
+
+    def content(self, number: int) -> bytes:
+        markdown = self._markdown(number)
+        return printed(markdown, _language(number)) if self.suffix == "pdf" else markdown.encode()
+
+    def _markdown(self, number: int) -> str:
         language, random = _language(number), Random(number)
         chain, clauses = self.chains[language], []
         remaining = _PAGES_A_DOCUMENT * language.page
@@ -116,7 +132,7 @@ class Writer:
         for _ in range(_CONVERSATIONS):
             number = random.randrange(documents)
             language = _language(number)
-            yield [language.named.format(name=_name(number)), language.follow_up], _file_name(number)
+            yield [language.named.format(name=_name(number)), language.follow_up], self.file_name(number)
             yield [language.unnamed.format(words=self._heading(language, random))], None
 
     def _heading(self, language: Language, random: Random) -> str:
@@ -133,8 +149,28 @@ def _name(number: int) -> str:
     return "".join(parts[code // len(parts) ** place % len(parts)] for place in range(4)).capitalize()
 
 
-def _file_name(number: int) -> str:
-    return f"{number:05}.md"
+def printed(markdown: str, language: Language) -> bytes:
+    """A PDF of exactly 20 pages with no bookmarks, so that its headings must be found from their looks."""
+    registerFont(UnicodeCIDFont(_SONG))
+    lines = []
+    for paragraph in markdown.split("\n\n"):
+        level, text = len(paragraph) - len(paragraph.lstrip("#")), paragraph.strip("# \n")
+        font, size = ("Helvetica-Bold" if level else "Helvetica") if language.joint else _SONG, _SIZES[level]
+        count = _LINE_WIDTH // size
+        wide = [text[start : start + count] for start in range(0, len(text), count)]
+        wrapped = simpleSplit(text, font, size, _LINE_WIDTH) if language.joint else wide
+        lines += [(line, font, size, 1.25 * size + 6 * (place == 0)) for place, line in enumerate(wrapped)]
+    canvas = Canvas(BytesIO(), invariant=True)
+    for page in range(_PAGES_A_DOCUMENT):
+        y = 800.0
+        start, end = (len(lines) * each // _PAGES_A_DOCUMENT for each in (page, page + 1))
+        for line, font, size, step in lines[start:end]:
+            canvas.setFont(font, size)
+            canvas.drawString(60, y := y - step, line)
+        canvas.setFont("Helvetica", 8)
+        canvas.drawString(295, 30, str(page + 1))
+        canvas.showPage()
+    return bytes(canvas.getpdfdata())
 
 
 def build(writer: Writer, folder: Path, pages: int, workers: int) -> Figures:
@@ -143,8 +179,8 @@ def build(writer: Writer, folder: Path, pages: int, workers: int) -> Figures:
     if not record.exists():
         files.mkdir(parents=True, exist_ok=True)
         for number in range(pages // _PAGES_A_DOCUMENT):
-            if not (files / _file_name(number)).exists():
-                (files / _file_name(number)).write_text(writer.document(number))
+            if not (path := files / writer.file_name(number)).exists():
+                path.write_bytes(writer.content(number))
         with Library(library) as opened:
             added = pages - opened.count() * _PAGES_A_DOCUMENT
         cost = timed(*DOC2DIAL, "ingest", files, "--library", library, "--workers", workers)
@@ -162,9 +198,9 @@ def build(writer: Writer, folder: Path, pages: int, workers: int) -> Figures:
 def upkeep(writer: Writer, folder: Path) -> Figures:
     """Each from a cold process. The document that is added is removed again."""
     where = "--library", folder / "library"
-    extra = folder / "extra" / "extra.md"
+    extra = folder / "extra" / f"extra.{writer.suffix}"
     extra.parent.mkdir(exist_ok=True)
-    extra.write_text(writer.document(Random().randrange(10**6, 10**7)))
+    extra.write_bytes(writer.content(Random().randrange(10**6, 10**7)))
     commands: dict[str, tuple[object, ...]] = {
         "sync": ("ingest", folder / "files"),
         "add": ("ingest", extra),
@@ -216,12 +252,13 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("text", type=Path, nargs="+")
     parser.add_argument("--pages", type=int, nargs="+", default=[1000, 10_000, 100_000])
+    parser.add_argument("--format", choices=("pdf", "md"), default="pdf")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--build-only", action="store_true")
     options = parser.parse_args()
-    writer = Writer(options.text)
+    writer = Writer(options.text, options.format)
     for pages in options.pages:
-        folder = options.work / str(pages)
+        folder = options.work / f"{pages}-{options.format}"
         figures = {"pages": pages} | build(writer, folder, pages, options.workers)
         if not options.build_only:
             conversations = list(writer.conversations(pages // _PAGES_A_DOCUMENT))
