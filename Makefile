@@ -8,7 +8,8 @@ demo: setup
 	$(BIN)/python -m doc2dial.samples demo/documents
 	$(BIN)/doc2dial models
 	$(BIN)/doc2dial ingest demo/documents --library demo/library
-	@echo "For the commands in the docs, run this in another terminal:  cd '$(CURDIR)/demo' && . ../$(BIN)/activate"
+	@echo "For the commands in the docs, run this here in another terminal:"
+	@echo "  . $(BIN)/activate && export DOC2DIAL_LIBRARY=demo/library"
 	$(BIN)/doc2dial serve --library demo/library
 
 # A process for each core, with one thread each. A file's tests stay together, since they share its fixtures.
