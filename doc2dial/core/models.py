@@ -41,17 +41,18 @@ def fetch(name: str) -> Path:
     """
     if Path(name).is_dir():
         return Path(name)
-    from huggingface_hub import constants, snapshot_download
-    from huggingface_hub.file_download import repo_folder_name
+    from huggingface_hub import constants
 
     try:
-        repository = repo_folder_name(repo_id=name, repo_type="model")
+        repository = f"models--{name.replace('/', '--')}"  # as the hub's cache names it
         receipt = cache_folder() / "downloads" / f"{repository}.json"
         revision, files = json.loads(receipt.read_bytes()) if receipt.exists() else (None, [])
         wanted = REVISIONS.get(name, revision)
         folder = Path(constants.HF_HUB_CACHE, repository, "snapshots", str(wanted))
         if revision and revision == wanted and all((folder / file).exists() for file in files):
             return folder
+        from huggingface_hub import snapshot_download  # slow to import
+
         folder = Path(
             snapshot_download(name, revision=wanted, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES)
         )

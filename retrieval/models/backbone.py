@@ -79,6 +79,10 @@ def _save_word_vectors(folder: Path, rows: list[int], path: Path) -> None:
         np.save(path, file.get_tensor(name)[rows].half().numpy())
 
 
-@cache
 def backbone(name: str = CROSS_ENCODER) -> Backbone:
+    return _loaded(name)  # a cache here would hold the default twice: named and unnamed
+
+
+@cache
+def _loaded(name: str) -> Backbone:
     return Backbone(fetch(name))
