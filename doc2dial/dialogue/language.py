@@ -10,7 +10,7 @@ from string import Formatter
 from typing import Any
 
 from doc2dial.core.document import Span
-from doc2dial.core.text import fold_aligned
+from doc2dial.core.text import HAN, fold_aligned
 from doc2dial.retrieval.terms import content_terms, phrase
 
 _LOOSE_PUNCTUATION = re.compile(r"\s+(?=[,.?!;:])|\s*(?:[,:，]|\s['’-])\s*(?=[.?!？]|$)|(?<=[.,]),")
@@ -48,7 +48,8 @@ def _forms(string: str) -> list[re.Pattern[str]]:
 def pattern(name: str) -> str:
     """A cue's regular expression, with each <part> filled in from the table's parts."""
     parts = _table("cues")["parts"]
-    return re.sub(r"(?<!\?P)<(\w+)>", lambda part: f"(?:{parts[part[1]]})", _table("cues")["patterns"][name])
+    filled = re.sub(r"(?<!\?P)<(?!han>)(\w+)>", lambda part: f"(?:{parts[part[1]]})", _table("cues")["patterns"][name])
+    return filled.replace("<han>", f"[{HAN}]")
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from doc2dial.core.answer import Excerpt, Note, Quotation
 from doc2dial.core.document import Document, Span
-from doc2dial.core.text import fold, is_chinese, sentences, trimmed
+from doc2dial.core.text import HAN, fold, is_chinese, sentences, trimmed
 from doc2dial.dialogue.clauses import find_clause, references_in, title_of
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import is_overruled, printed, quoted_facts, value_of
@@ -26,7 +26,7 @@ _FEW_USES = 4
 _SECTIONS_COUNTED = 200
 _DEFINED = re.compile(
     r"""(?:^|(?<=[.。] ))[\W\d]{0,8}["“]?(?P<term>[A-Z][\w -]{2,40}?)["”]?\s*(?:shall )?(?:means?|refers to)\b"""
-    r"""|(?:^|所称)[\W\d]{0,8}(?P<han>[\u3400-\u9fff]{2,12}?)[”】\s，：]*(?:是指|[：\s]指)""",
+    rf"""|(?:^|所称)[\W\d]{{0,8}}(?P<han>[{HAN}]{{2,12}}?)[”】\s，：]*(?:是指|[：\s]指)""",
     re.MULTILINE,
 )
 
