@@ -23,10 +23,10 @@ from doc2dial.retrieval.models.embedding import Embedder
         ),
         ("可以变更受益人吗？", "投保人可以变更受益人。", "受益人能变更吗？", ["可以变更被保险人吗？"]),
         (
-            "Why is the red light flashing?",
-            "The battery is below ten percent.",
-            "Why does the red light keep blinking?",
-            ["Why is the blue light flashing?", "Why is the red light on the dock flashing?"],
+            "Can I bring my dog to the office?",
+            "Animals. Only assistance animals are admitted to the premises.",
+            "May I take my dog to the office?",
+            ["Can I bring my child to the office?", "Can I bring my dog to the office party?"],
         ),
     ],
 )
