@@ -65,9 +65,11 @@ def speed(folder: Path, _: int) -> Figures:
 
 
 def words(folder: Path, _: int) -> Figures:
+    """Hidden text counts as lost. Merged cells are repeated, so doubling is counted only on pages without tables."""
     total, lost, doubled = 0, Counter[str](), Counter[str]()
     for path, reading, _seconds in readings(folder):
         texts = page_texts(reading)
+        tabled = {run.box.page for block in reading.blocks if block.cells for run in block.runs if run.box}
         with closing(pdfium.PdfDocument(path)) as document:
             for number, (page, read) in enumerate(zip(document, reading.pages, strict=True), 1):
                 if not read.scanned:
@@ -75,7 +77,7 @@ def words(folder: Path, _: int) -> Figures:
                     ours = Counter(letters(texts[number]))
                     total += raw.total()
                     lost[path.name] += (raw - ours).total()
-                    doubled[path.name] += (ours - raw).total()
+                    doubled[path.name] += 0 if number in tabled else (ours - raw).total()
     worst = (lost + doubled).most_common(8)
     return {"characters": total, "lost": lost.total(), "doubled": doubled.total(), "worst": worst}
 

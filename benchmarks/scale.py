@@ -93,7 +93,7 @@ class Chain:
 
 
 class Writer:
-    def __init__(self, folders: Sequence[Path], suffix: str) -> None:
+    def __init__(self, folders: Sequence[Path], suffix: str = "md") -> None:
         self.suffix = suffix
         paths = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".md", ".txt"))
         texts = [path.read_text("utf-8", errors="replace") for path in paths]
@@ -106,10 +106,11 @@ class Writer:
         return f"{number:05}.{self.suffix}"
 
     def content(self, number: int) -> bytes:
-        markdown = self._markdown(number)
+        markdown = self.document(number)
         return printed(markdown, _language(number)) if self.suffix == "pdf" else markdown.encode()
 
-    def _markdown(self, number: int) -> str:
+    def document(self, number: int) -> str:
+        """As Markdown."""
         language, random = _language(number), Random(number)
         chain, clauses = self.chains[language], []
         remaining = _PAGES_A_DOCUMENT * language.page
