@@ -47,6 +47,9 @@ class Relation:
     patterns: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     marks: tuple[ValueType, ...] = ()
+    object: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    otherwise: tuple[tuple[str, str], ...] = ()
     same_as: str | None = None
     same_as_pattern: str | None = None
     examples: tuple[str, ...] = ()
@@ -57,9 +60,11 @@ class Relation:
 
 @dataclass(frozen=True)
 class Schema:
-    """`cues` tell that a document is of this kind. `subject` is the relation that names what a document is about.
+    """The relations of one kind of document. `subject` is the one that names the document or its product.
 
+    `cues` tell that a document is of this kind, if there are `density` of them in 10,000 bytes and fewer of `against`.
     `entity` and `part` are patterns for a narrower subject, named in a sentence or in a heading.
+    `about` are patterns for what any of its amounts and periods applies to.
     `family` is the schema whose trained models apply: itself, or the one that it extends.
     """
 
@@ -71,6 +76,9 @@ class Schema:
     subject: str | None = None
     entity: str | None = None
     part: str | None = None
+    about: tuple[str, ...] = ()
+    against: tuple[str, ...] = ()
+    density: float = 0.0
 
     @cached_property
     def by_name(self) -> dict[str, Relation]:

@@ -18,7 +18,7 @@ from doc2dial.store.tables.base import among
 from doc2dial.store.tables.documents import documents, extractions, facts, purged_files, readings, sections, vectors
 
 FACT_COLUMNS = tuple(
-    facts.c["subject", "relation", "section", "spans", "value", "confidence", "in_heading", "corrected"]
+    facts.c["subject", "relation", "section", "spans", "value", "confidence", "in_heading", "corrected", "about"]
 )
 
 
@@ -183,11 +183,10 @@ def without_vectors(connection: Connection, space: str) -> list[int]:
 
 def fact_of(row: Sequence[Any]) -> Fact:
     """Make a fact from the values of `FACT_COLUMNS`."""
-    subject, relation, section, (words, clause, condition), value, confidence, in_heading, corrected = row
-    condition = Span(*condition) if condition else None
-    return Fact(
-        subject, relation, section, Span(*words), Span(*clause), value, confidence, condition, in_heading, corrected
-    )
+    subject, relation, section, (words, clause, condition), value, confidence, in_heading, corrected, about = row
+    words, clause, condition = Span(*words), Span(*clause), Span(*condition) if condition else None
+    about = about or ""
+    return Fact(subject, relation, section, words, clause, value, confidence, condition, in_heading, corrected, about)
 
 
 def _section_row(section: Section) -> dict[str, object]:
@@ -216,9 +215,10 @@ def _fact_row(document: Document, fact: Fact) -> dict[str, object]:
         "confidence": float(fact.confidence),
         "in_heading": fact.in_heading,
         "corrected": fact.corrected,
+        "about": fact.about or None,
         "page": fact.page_in(section),
         "object": fact.words(section, fact.object),
         "clause": clause,
         "condition": fact.words(section, fact.condition) if fact.condition else None,
-        "searchable": fold(f"{fact.subject} {fact.value or ''} {clause}"),
+        "searchable": fold(f"{fact.subject} {fact.about} {fact.value or ''} {clause}"),
     }

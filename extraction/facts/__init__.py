@@ -3,20 +3,22 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from doc2dial.core.document import Document, Fact, Span
 from doc2dial.core.schema import NO_SCHEMA, Schema
+from doc2dial.extraction.facts.about import about
 from doc2dial.extraction.facts.candidates import Proposer
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.model import WEIGHTS, FactsModel, key_of, model_version, models_for, rescore
 from doc2dial.extraction.facts.schema_files import choose_schema, load_schemas, named_schema
-from doc2dial.extraction.facts.selection import borrowed, conditions, select
+from doc2dial.extraction.facts.selection import borrowed, conditions, select, without_restatements, worded
 from doc2dial.extraction.facts.subjects import Subjects
 
 __all__ = ["add_facts", "facts_version", "load_schemas", "named_schema"]
 
-_CODE_VERSION = 5
+_CODE_VERSION = 6
 
 
 def add_facts(
@@ -46,9 +48,14 @@ def _facts(clauses: Clauses, schema: Schema, models: Sequence[FactsModel]) -> It
     tagged = rescore(clauses, searches, models)
     candidates = {search.relation.name: search.candidates for search in searches.values()}
     subjects = Subjects(clauses, schema, select(candidates.get(schema.subject or "", ())), tagged)
-    chosen = {name: select(own, subjects.of) for name, own in candidates.items()}
-    for relation in schema.relations:
-        found = [*chosen[relation.name], *borrowed(relation, clauses, chosen)]
+    about_of = cache(partial(about, schema=schema))
+    chosen = {
+        name: without_restatements(select(own, lambda c: (subjects.of(c), about_of(c).lower())), about_of)
+        for name, own in candidates.items()
+    }
+    for search in searches.values():
+        relation, own = search.relation, chosen[search.relation.name]
+        found = [*own, *borrowed(relation, clauses, chosen), *worded(search, own)]
         for candidate, condition in zip(found, conditions(found), strict=True):
             clause = candidate.clause
             yield Fact(
@@ -61,6 +68,7 @@ def _facts(clauses: Clauses, schema: Schema, models: Sequence[FactsModel]) -> It
                 candidate.score,
                 _moved(condition, clause.span) if condition else None,
                 clause.in_heading,
+                about=about_of(candidate),
             )
 
 

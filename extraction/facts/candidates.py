@@ -11,8 +11,9 @@ from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned, trimmed
 from doc2dial.core.values import QUANTITIES, Conventions, find_values
 from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
+from doc2dial.extraction.facts.illustrations import is_in_an_aside
 from doc2dial.extraction.facts.names import Named, citations, names, places, tidy
-from doc2dial.extraction.facts.patterns import column_header, compiled, context, is_about_value, matches
+from doc2dial.extraction.facts.patterns import column_header, compiled, context, first_capture, is_about_value, matches
 from doc2dial.extraction.facts.titles import titles
 
 # Confidence from cues alone. Each pattern is trusted a little less than the one before it.
@@ -31,7 +32,7 @@ _NAMED: dict[ValueType, Callable[[str], Named]] = {
     ValueType.TITLE: titles,
     ValueType.CITATION: citations,
 }
-_PHRASE = re.compile(r"(?:[^,;:。\n]|(?<=\d)[,:](?=\d))+")
+_PHRASE = re.compile(r"(?:[^,;:。]|(?<=\d)[,:](?=\d))+")
 _DENIAL = re.compile(r"(?:\b(?:no|without(?: any?)?)\s+|无|没有|不设)$")
 _ALTERNATIVE = re.compile(
     r"\s*(?:\((?:or )?|or|/|或)\s*"
@@ -125,6 +126,8 @@ class Proposer:
         whole = FactCandidate(
             relation, clause, Span(0, len(clause.text)), None, line, _first_match(relation, line, False)
         )
+        if relation.object and (whole.pattern is not None or not relation.patterns):
+            whole.span = first_capture(relation.object, clause.text) or whole.span
         if not relation.patterns:
             _score_by_cues(relation, clause, [whole])
             values = [
@@ -156,7 +159,9 @@ class Proposer:
             conventions = self.clauses.conventions
             found = (*_find(kind, clause.text, conventions), *_bare_cells(kind, clause, conventions))
             self._values[clause.index, kind] = [
-                (span, value, context(self.clauses, clause, span)) for span, value in found
+                (span, value, context(self.clauses, clause, span))
+                for span, value in found
+                if not (kind in QUANTITIES and is_in_an_aside(clause.text, span.start))
             ]
         return self._values[clause.index, kind]
 

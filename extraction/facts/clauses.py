@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from doc2dial.core.blocks import CELL_BREAK, Run
 from doc2dial.core.document import Document, Section, Span
 from doc2dial.core.schema import Relation
 from doc2dial.core.text import HAN, fold_aligned, is_chinese, sentences
 from doc2dial.core.values import Conventions
+from doc2dial.extraction.facts.illustrations import heads_an_illustration, opens_an_illustration
 
 TITLE = "title"  # stands in place of the headings above the document's own title
 _LONGEST = 2500
@@ -19,8 +20,11 @@ _LEAD_CHARACTERS = 160
 _EXCERPT_CHARACTERS = 4000  # with fewer characters and sections than these, a document is an excerpt
 _EXCERPT_SECTIONS = 12
 _SAMPLE_CLAUSES = 200
+_LONGEST_EXAMPLE = 5  # sentences
 _BESIDE_HAN = re.compile(rf"(?<=[{HAN}]) (?=[^|{HAN}])|(?<=[^|{HAN}]) (?=[{HAN}])")
 _ITEM = re.compile(r"[•·▪●*-]|\(?\w{1,4}[.)、]|\d+(\.\d+)+\s|第.{1,6}[章节条]")
+_DATED = re.compile(r"\d{4}年\d{1,2}月\d{1,2}日\s")  # a line of a law's history
+_RUN_ON = re.compile(r"\.(?<=[a-zA-Z)\]]{4}\.)\s+(?=(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]?)\s+[A-Z][A-Za-z])")
 _OPEN_END = re.compile(r"(?:[,、]|\b(?:of|the|and|or|to|by|in|for|between|with|a))$")
 _LABEL = re.compile(
     r"(?:[\d.]+\s*|\(\w+\)\s*)?[A-Z][\w’'/-]*(?:[\s,;]+(?:[A-Z][\w’'/-]*|of|and|to|for|on|the|&))*\s*[.:]?"
@@ -67,6 +71,7 @@ class Clauses:
         self.has_title = any(clause.topic == TITLE for clause in self.all)
         self.is_short = len(self.flat) < _EXCERPT_CHARACTERS and len(document.sections) < _EXCERPT_SECTIONS
         self.bounds: dict[int, Span] = {}
+        self._illustrations: dict[int, bool] = {}
         self._under: dict[str, list[int]] = {}
         for clause in self.all:
             start = self.bounds[clause.article].start if clause.article in self.bounds else self.starts[clause.index]
@@ -99,6 +104,7 @@ class Clauses:
                 if any(cue in above for cue in ([*headings, *cues] if CELL_BREAK in above else headings)):
                     indexes.update(members)
             chosen = [self.all[index] for index in sorted(indexes)]
+        chosen = [clause for clause in chosen if not self._is_illustration(clause)]
         if relation.front or relation.back:
             chosen = [clause for clause in chosen if self._at_an_end(clause, relation)]
         if relation.within and not self.is_short:
@@ -108,6 +114,18 @@ class Clauses:
             barred = self._sections_under(relation.outside)
             chosen = [clause for clause in chosen if clause.section.index not in barred]
         return chosen
+
+    def _is_illustration(self, clause: Clause) -> bool:
+        """Whether the clause stands under an example's heading, or in a paragraph that has turned to an example."""
+        if clause.index not in self._illustrations:
+            above = (*clause.topic.split(" / "), clause.lead)
+            first = clause.section.text.rfind("\n", 0, clause.span.start) + 1
+            earlier = (self.all[index] for index in range(clause.index, max(clause.index - _LONGEST_EXAMPLE, -1), -1))
+            paragraph = takewhile(lambda one: one.section is clause.section and one.span.start >= first, earlier)
+            self._illustrations[clause.index] = any(map(heads_an_illustration, above)) or any(
+                opens_an_illustration(one.flat) for one in paragraph
+            )
+        return self._illustrations[clause.index]
 
     def _sections_under(self, headings: Iterable[str]) -> set[int]:
         words = [fold_aligned(word) for word in headings]
@@ -171,7 +189,7 @@ def _title_span(title: str, text: str) -> Span | None:
 def _spans(text: str, title: Span | None) -> Iterator[Span]:
     """Sentences, put together again where a page, a column or the file's line wrapping broke one."""
     current: Span | None = None
-    for span in sentences(text):
+    for span in (part for sentence in sentences(text) for part in _at_numbers(text, sentence)):
         if current and _goes_on(text, current, span, title):
             current = Span(current.start, span.end)
             continue
@@ -180,6 +198,15 @@ def _spans(text: str, title: Span | None) -> Iterator[Span]:
         current = span
     if current:
         yield from _bounded(current)
+
+
+def _at_numbers(text: str, sentence: Span) -> Iterator[Span]:
+    """Cut where the next numbered clause runs on in the same paragraph: "… in writing. 8.7 Neither party …"."""
+    start = sentence.start
+    for match in _RUN_ON.finditer(text, *sentence):
+        yield Span(start, match.start() + 1)
+        start = match.end()
+    yield Span(start, sentence.end)
 
 
 def _goes_on(text: str, before: Span, after: Span, title: Span | None) -> bool:
@@ -191,7 +218,7 @@ def _goes_on(text: str, before: Span, after: Span, title: Span | None) -> bool:
     )
     if tail[-1] in ".。!?:;" or after.end - before.start > _LONGEST or _ITEM.match(fold_aligned(head)):
         return False
-    if text.find(CELL_BREAK, before.start, after.end) >= 0:
+    if text.find(CELL_BREAK, before.start, after.end) >= 0 or _DATED.match(head) or _DATED.match(text, before.start):
         return False
     return head[0].islower() or bool(_OPEN_END.search(tail) or (not tail.isascii() and _FULL_HAN_LINE.search(tail)))
 

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from doc2dial.core.document import Span
 from doc2dial.core.schema import ValueType
 from doc2dial.core.values import identity
 from doc2dial.extraction.facts.candidates import UNREAD, FactCandidate, RelationSearch
@@ -25,6 +26,7 @@ def evidence(
     live: dict[str, list[tuple[FactCandidate, float, float]]] = {}
     rivals: dict[tuple[int, object], dict[str, float]] = defaultdict(dict)
     in_clause: dict[int, dict[str, float]] = defaultdict(dict)
+    by_clause: dict[int, list[tuple[Span, str, float]]] = defaultdict(list)
     for search in searches:
         name = search.relation.name
         scored = [(c, logit, _blend(c, logit)) for c, logit in zip(search.candidates, logits[name], strict=True)]
@@ -32,6 +34,7 @@ def evidence(
         for candidate, _, blend in live[name]:
             rivals[candidate.clause.index, candidate.extent][name] = blend
             in_clause[candidate.clause.index].setdefault(name, blend)
+            by_clause[candidate.clause.index].append((candidate.extent, name, blend))
     kept, rows = [], []
     for name, scored in live.items():
         for (candidate, *_), row in zip(scored, _rows(clauses, scored), strict=True):
@@ -39,8 +42,19 @@ def evidence(
             rival = _best_other(others, name)
             around = [_best_other(in_clause[candidate.clause.index + step], name) for step in (-1, 0, 1)]
             kept.append(candidate)
-            rows.append([numbers[name], rival, others[name] - rival, *around, *row])
+            beside = _beside(candidate, name, by_clause[candidate.clause.index])
+            rows.append([numbers[name], rival, others[name] - rival, *around, *row, *beside])
     return kept, np.array(rows, np.float32)
+
+
+def _beside(candidate: FactCandidate, name: str, in_clause: Sequence[tuple[Span, str, float]]) -> list[float]:
+    """The best blend before the candidate in its sentence, and after it, of its own relation and of any other."""
+    best = [UNREAD] * 4
+    for span, other, blend in in_clause[:_MOST_COUNTED]:
+        if (after := span.start >= candidate.span.end) or span.end <= candidate.span.start:
+            column = 2 * (other != name) + after
+            best[column] = max(best[column], blend)
+    return best
 
 
 def _best_other(blends: Mapping[str, float], name: str) -> float:

@@ -17,6 +17,7 @@ class Lexicon:
     place: re.Pattern[str]
     not_places: frozenset[str]
     not_in_names: frozenset[str]
+    general_words: frozenset[str]
 
 
 @cache
@@ -31,4 +32,5 @@ def lexicon() -> Lexicon:
         re.compile(rf"(?<![a-z])(?:{'|'.join(spellings)})(?![a-z])"),
         frozenset(lists["not_places"].split()),
         frozenset(lists["not_in_names"].split()),
+        frozenset(word.removesuffix("s") for word in lists["general_words"].split()),
     )

@@ -39,7 +39,7 @@ _BY_TAGGER_ALONE = 0.6
 class Config(msgspec.Struct):
     """`relations` are the tagger's. Keys are as `key_of` makes them: `thresholds` has those learned from labels,
     with the trees' logit that a fact must reach, and `from_cues` those that the tagger learned from the schema.
-    `digest` identifies the weights.
+    `digest` identifies the weights. `untagged` are the keys for which the tagger added too little to be run.
     """
 
     relations: list[str]
@@ -48,6 +48,7 @@ class Config(msgspec.Struct):
     backbone: dict[str, Any]
     layout_step: int
     digest: str
+    untagged: list[str] = []
 
 
 def key_of(schema: Schema, relation: Relation, language: str) -> str:
@@ -72,11 +73,9 @@ class FactsModel:
 
     def score(self, clauses: Clauses, searches: Mapping[str, RelationSearch]) -> dict[int, list[Span]]:
         """Rescore the candidates of relations that the model knows, given by key. Returns subjects by clause."""
-        subjects = self.tagger.tag(clauses, list(searches.values()))
+        subjects = self.tagger.tag(clauses, [s for key, s in searches.items() if key not in self.config.untagged])
         self._weigh(clauses, {key: s for key, s in searches.items() if key in self.ngram_models and s.candidates})
-        _add_what_patterns_miss(
-            [c for key, s in searches.items() if key not in self.ngram_models for c in s.candidates]
-        )
+        add_what_patterns_miss([c for key, s in searches.items() if key not in self.ngram_models for c in s.candidates])
         return subjects
 
     def _weigh(self, clauses: Clauses, searches: Mapping[str, RelationSearch]) -> None:
@@ -91,13 +90,14 @@ class FactsModel:
             for candidate in search.candidates:
                 candidate.score = DENIED
         if kept and self.forest:
-            weighed = self.forest.run(None, {"features": rows})[0][:, 0]
+            columns = self.forest.get_inputs()[0].shape[1]  # trees from an earlier release know only the first ones
+            weighed = self.forest.run(None, {"features": rows[:, :columns]})[0][:, 0]
             thresholds = np.array([self.config.thresholds[keys[candidate.relation.name]] for candidate in kept])
             for candidate, score in zip(kept, confidence(weighed - thresholds).tolist(), strict=True):
                 candidate.score = score
 
 
-def _add_what_patterns_miss(candidates: Sequence[FactCandidate]) -> None:
+def add_what_patterns_miss(candidates: Sequence[FactCandidate]) -> None:
     """A value that the tagger is sure of counts, unless a pattern has given it to another relation."""
     taken = {(candidate.clause.index, candidate.span) for candidate in candidates if candidate.score > UNSUPPORTED}
     for candidate in candidates:

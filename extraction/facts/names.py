@@ -22,7 +22,7 @@ _NEEDLESS_STOP = re.compile(r"(?<=[A-Za-z]{5})\.$")
 _TOKEN = re.compile(r"\S+")
 _HAN_RUN = re.compile(rf"(?:[{HAN}]|\((?!以下|简称|下称)[{HAN}]{{2,4}}\)){{2,200}}")
 _HAN_BREAK = re.compile(
-    r"[由是即向指]|(?<!华)为|经(?![济贸信营纪])|[根依]据|[依按]照|[您你们人][与和同]|[一二三四五六七八九十〇]日|^日(?![照本])"
+    r"[由是即向]|指(?![导挥])|(?<=院)(?:第.{1,4}届)?(?:审判|检察)委员会|(?<!华)为|经(?![济贸信营纪])|[根依]据|[依按]照|[您你们人][与和同]|[一二三四五六七八九十〇]日|^日(?![照本])"
     r"|选择|购买|解释权?[归属]于?|会同|会议|联合(?=[制发印])|授权|简称|关于|印发|负责|中华人民共和国|第[一二三四五六七八九十]+届(?=全国)"
     r"|(?<=[部局厅委室会行院府署办司门])(?:[和与商令]|以?及)"
 )
@@ -30,9 +30,12 @@ _HAN_NAME = re.compile(
     r".{2,}?公司|.*(?:委员会|办公室|政府|银行|部门|机关|机构|总署|法院|检察院|国务院|行政院|中央|大会|[协委监]会|中心"
     r"|[局厅]|部(?![分署长])|委(?![托员])|办(?![法理公]))"
 )
+_HAN_PERSON = re.compile(
+    rf"(?:[方人者]|姓名)(?:\([^()]{{1,8}}\))?: ?([{HAN}]{{2,3}})(?![{HAN}]|\([{HAN}]+\)[{HAN}])"
+)  # on a form
 _HAN_SESSION = re.compile("第[一二三四五六七八九十]+[届屆]")
 _CITED = re.compile(
-    r"《([^《》]{2,120})》|(?<=[根依]据)((?:中华人民共和国)?宪法)"
+    r"《([^《》]{2,120})》|(?:(?<=[根依]据)|(?<=法、))((?:(?![和及的关])[\u3400-\u9fff]){1,16}?(?<![办方做])法)(?=[、，,和及等的有规第])"
     r"|((?:[A-Z][\w'’-]*\s+(?:(?:of|and|for|on|the|\([A-Z][\w ]+\))\s+){0,2}){1,8}"
     r"(?:Act|Regulations?|Ordinance|Rules|Order|Code|Directive)\b(?:,?\s+(?:of\s+)?\d{4})?)"
 )
@@ -102,6 +105,7 @@ def _between_common_words(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _han_names(text: str) -> Named:
     folded = fold_aligned(text)
+    yield from ((Span(*match.span(1)), text[slice(*match.span(1))]) for match in _HAN_PERSON.finditer(folded))
     for run in _HAN_RUN.finditer(folded):
         start = run.start()
         breaks = [(run.start() + m.start(), run.start() + m.end()) for m in _HAN_BREAK.finditer(run[0])]

@@ -4,23 +4,34 @@ The line is `headings » sentence « next sentence`, folded, with the words unde
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.tables import cell_at, column_headers
-from doc2dial.core.text import fold_aligned
+from doc2dial.core.text import fold_aligned, trimmed
 from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
 
 _REACH = 320  # characters on each side of the value
 _NEXT_CHARACTERS = 60
 _GAP = re.compile(r"(?<![\\-])~")
+_PARTY_WORD = (
+    r"(?!(?:the|an?|and|or|of|to|by|in|on|at|for|upon|with|without|that|then|this|if|not|shall|will|may|also|further"
+    r"|here\w+|agreement|event|giving|providing)\b)"
+    r"\d?[a-z][\w&-]*(?:\.[a-z]+)?"
+)
+_PARTY = (
+    r"(?:(?<![\w.&-])(?:(?:either|each|any|neither|one|both) (?:of the )?part(?:y|ies)"
+    rf"|(?:{_PARTY_WORD} )?{_PARTY_WORD})(?![\w&-])"
+    r"|任何一方|任一方|一方|双方|[甲乙丙丁买卖供需]方|(?:出租|承租|委托|受托|借款|贷款|发包|承包|被?许可)[方人])"
+)
 
 
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    """`{value}` stands for the words under test, and `~` for a short gap inside the sentence."""
-    expanded = _GAP.sub("[^;。»«]{0,80}?", pattern).replace("{value}", "⟦[^⟧]*⟧")
+    """`{value}` stands for the words under test, `{party}` for a party, and `~` for a short gap in the sentence."""
+    expanded = _GAP.sub("[^;。»«]{0,80}?", pattern).replace("{value}", "⟦[^⟧]*⟧").replace("{party}", _PARTY)
     try:
         return re.compile(expanded)
     except re.error as error:
@@ -30,6 +41,15 @@ def compiled(pattern: str) -> re.Pattern[str]:
 def matches(pattern: str, line: str) -> bool:
     """Only a pattern that goes on after `«` sees the next sentence."""
     return compiled(pattern).search(line, 0, len(line) if "« " in pattern else line.rfind("«") + 1) is not None
+
+
+def first_capture(patterns: Iterable[str], text: str) -> Span | None:
+    """The last group of the first pattern that matches the text itself, or the whole match if it has no group."""
+    folded = fold_aligned(text).replace("\n", " ")
+    for match in filter(None, (compiled(pattern).search(folded) for pattern in patterns)):
+        if (span := trimmed(text, *match.span(match.lastindex or 0))).end > span.start:
+            return span
+    return None
 
 
 def is_about_value(pattern: str) -> bool:

@@ -12,14 +12,16 @@ import msgspec
 from doc2dial.core.document import Document
 from doc2dial.core.errors import InputError
 from doc2dial.core.schema import NO_SCHEMA, Relation, Schema, ValueType
-from doc2dial.core.text import fold
+from doc2dial.core.text import fold, width
 from doc2dial.extraction.facts.patterns import compiled
 
 SHIPPED = Path(__file__).with_name("schemas")
 _SAMPLE_CHARACTERS = 30_000
 _LEAST_CUES = 2  # different ones: a single word does not make a document a contract
 _MOST_COUNTED = 20
-_INHERITED = ("description", "cues", "subject", "entity", "part")
+_INHERITED = ("description", "cues", "subject", "entity", "part", "about", "against", "density")
+_IN_THE_TITLE = 30  # times that a word counts there
+_DENSITY_BYTES = 10_000
 
 
 class _SchemaFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -30,6 +32,9 @@ class _SchemaFile(msgspec.Struct, forbid_unknown_fields=True):
     subject: str | None = None
     entity: str | None = None
     part: str | None = None
+    about: tuple[str, ...] | None = None
+    against: tuple[str, ...] | None = None
+    density: float | None = None
 
 
 def load_schemas(folders: Sequence[Path] = ()) -> dict[str, Schema]:
@@ -60,12 +65,15 @@ def choose_schema(document: Document, schemas: Mapping[str, Schema]) -> Schema |
         if size > _SAMPLE_CHARACTERS:
             break
     sample = fold("\n".join(parts))
+    title = fold(f"{document.title}\n{document.identity.name}\n{document.identity.kind}")
     best, most = None, 0.0
     for schema in schemas.values():
         cues = schema.cues or [cue for relation in schema.relations for cue in relation.cues]
-        counts = [min(count, _MOST_COUNTED) for cue in cues if (count := sample.count(fold(cue)))]
-        evidence = sum(count**0.5 for count in counts)
-        if counts and len(counts) >= min(_LEAST_CUES, len(schema.cues)) and evidence >= most:
+        counts = [count for cue in cues if (count := sample.count(fold(cue)))]
+        evidence = sum(min(count, _MOST_COUNTED) ** 0.5 for count in counts)
+        against = sum(sample.count(word) + _IN_THE_TITLE * (word in title) for word in map(fold, schema.against))
+        least = max(against, schema.density * width(sample) / _DENSITY_BYTES, 1)
+        if sum(counts) >= least and len(counts) >= min(_LEAST_CUES, len(schema.cues)) and evidence >= most:
             best, most = schema, evidence
     return best
 
@@ -88,8 +96,9 @@ def _read(path: Path, known: Mapping[str, Schema]) -> Schema:
 
 def _check_patterns(schema: Schema, file: _SchemaFile) -> None:
     own = [schema.by_name[name] for name in file.relations]
-    patterns = [pattern for r in own for pattern in (*r.patterns, *r.unless, r.same_as_pattern)]
-    for pattern in filter(None, (file.entity, file.part, *patterns)):
+    patterns = [pattern for r in own for pattern in (*r.patterns, *r.unless, *r.object, *r.about, r.same_as_pattern)]
+    patterns += [pattern for relation in own for _, pattern in relation.otherwise]
+    for pattern in filter(None, (file.entity, file.part, *(file.about or ()), *patterns)):
         compiled(pattern)
 
 
@@ -105,6 +114,8 @@ def _schema(name: str, source: bytes, base: Schema | None) -> Schema:
     if not relations:
         raise ValueError("it has no [relations.NAME] table")
     given = {key: value for key in _INHERITED if (value := getattr(file, key)) is not None}
+    if file.cues is not None:
+        base = replace(base, against=(), density=0.0)  # they were set for other cues
     schema = replace(base, name=name, relations=tuple(relations.values()), **given)
     for wanted in (schema.subject, *(relation.same_as for relation in schema.relations)):
         if wanted and wanted not in relations:

@@ -8,28 +8,29 @@ from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned
-from doc2dial.core.values import QUANTITIES, identity
-from doc2dial.extraction.facts.candidates import LAST_PATTERN, FactCandidate
+from doc2dial.core.values import identity
+from doc2dial.extraction.facts.about import varies
+from doc2dial.extraction.facts.candidates import LAST_PATTERN, FactCandidate, RelationSearch
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.conditions import condition_of
-from doc2dial.extraction.facts.patterns import compiled
+from doc2dial.extraction.facts.patterns import first_capture
 
 ACCEPTED = 0.5
 _LONGEST_HEADING = 90  # bytes, so that Chinese characters count for more
 
 
 def select(
-    candidates: Sequence[FactCandidate], subject_of: Callable[[FactCandidate], str] = lambda _: ""
+    candidates: Sequence[FactCandidate], case_of: Callable[[FactCandidate], object] = lambda _: ""
 ) -> list[FactCandidate]:
     """Of one relation's accepted candidates, the best statement of each value in each article, in reading order.
 
-    A quantity is stated anew for each subject, and in each row of a table.
+    A quantity is stated anew for each case that `case_of` tells apart, and in each row of a table.
     """
     accepted = [
         candidate for candidate in candidates if candidate.score >= ACCEPTED and not _is_mere_heading(candidate)
     ]
     keys = [
-        (c.clause.article, identity(c.value or c.words), *((subject_of(c), _row(c)) if _varies(c.relation) else ()))
+        (c.clause.article, identity(c.value or c.words), *((case_of(c), _row(c)) if varies(c.relation) else ()))
         for c in accepted
     ]
     mentions = Counter(keys)
@@ -46,10 +47,6 @@ def select(
     if kept and kept[0].relation.type is ValueType.NAME:
         kept = _without_short_forms(kept)
     return sorted(kept, key=lambda candidate: (candidate.clause.index, candidate.span))
-
-
-def _varies(relation: Relation) -> bool:
-    return relation.type in QUANTITIES and relation.repeats
 
 
 def _row(candidate: FactCandidate) -> str:
@@ -76,6 +73,12 @@ def _without_short_forms(kept: list[FactCandidate]) -> list[FactCandidate]:
     return [candidate for candidate, name in zip(kept, names, strict=True) if name not in shortened]
 
 
+def without_restatements(chosen: Sequence[FactCandidate], about: Callable[[FactCandidate], str]) -> list[FactCandidate]:
+    """Drop a value that says nothing of what it is about, where the same section states it and does say so."""
+    told = {(c.clause.section.index, c.value) for c in chosen if c.value and about(c)}
+    return [c for c in chosen if (c.clause.section.index, c.value) not in told or about(c)]
+
+
 def borrowed(
     relation: Relation, clauses: Clauses, chosen: Mapping[str, list[FactCandidate]]
 ) -> Iterator[FactCandidate]:
@@ -86,10 +89,19 @@ def borrowed(
     for own in chosen[relation.name]:
         sources.pop(own.clause.article, None)
     for clause in clauses.screened(relation) if sources else ():
-        match = compiled(relation.same_as_pattern).search(fold_aligned(clause.text))
-        if match and (source := sources.pop(clause.article, None)):
-            span = Span(*match.span(match.lastindex or 0))
+        span = first_capture([relation.same_as_pattern], clause.text)
+        if span and (source := sources.pop(clause.article, None)):
             yield replace(source, relation=relation, clause=clause, span=span, score=LAST_PATTERN)
+
+
+def worded(search: RelationSearch, chosen: Sequence[FactCandidate]) -> Iterator[FactCandidate]:
+    """Values that are words, such as "perpetual", for each article that gives the relation no other."""
+    stated = {candidate.clause.article for candidate in chosen}
+    for value, pattern in search.relation.otherwise:
+        for clause in search.screened:
+            if clause.article not in stated and (span := first_capture([pattern], clause.text)):
+                stated.add(clause.article)
+                yield FactCandidate(search.relation, clause, span, value, "", score=LAST_PATTERN)
 
 
 def conditions(chosen: Sequence[FactCandidate]) -> list[Span | None]:
@@ -97,7 +109,7 @@ def conditions(chosen: Sequence[FactCandidate]) -> list[Span | None]:
     spans: dict[int, list[Span]] = {}
     for candidate in chosen:
         spans.setdefault(candidate.clause.index, []).append(candidate.span)
-    return [_condition(c, spans[c.clause.index]) if _varies(c.relation) else None for c in chosen]
+    return [_condition(c, spans[c.clause.index]) if varies(c.relation) else None for c in chosen]
 
 
 def _condition(candidate: FactCandidate, values: list[Span]) -> Span | None:

@@ -1,4 +1,4 @@
-"""What a fact is about: the nearest entity, else an ancestor heading, else the document's product or title."""
+"""A fact's subject: the rider that its sentence or a heading above it names, else the document's product or title."""
 
 from collections.abc import Mapping, Sequence
 

@@ -17,9 +17,9 @@ _OPENING = re.compile(
     r"|your|htm|txt)\b[\s.,]*|the\s+|[\d.\s]+)"
 )
 _PACKAGING = re.compile(
-    r"\s*(?:[-–:,(]\s*)?(?:\b(?:policy\s+(?:ngram_models?|documents?|contract|terms|booklet)|ngram_models?|terms\s+(?:and|&)"
+    r"\s*(?:[-–:,(]\s*)?(?:\b(?:policy\s+(?:wordings?|documents?|contract|terms|booklet)|wordings?|terms\s+(?:and|&)"
     r"|product disclosure|prospectus|uin\b|\d{3}[a-z]\d{3}v\d\d|[a-z]{6,8}\d{5}v\d+|an? (?:non|unit|individual)\b)"
-    r"|add.on ngram_models?|(?:合同)?(?:利益|基本)?条\s*款|保单条款|产品说明书|阅\s*读\s*指\s*引"
+    r"|add.on wordings?|(?:合同)?(?:利益|基本)?条\s*款|保单条款|产品说明书|阅\s*读\s*指\s*引"
     r"|(?<=[法例定则])\s*\((?!试行|暂行|草案|征求)).*"
 )
 _QUOTED = re.compile(rf"[《“「【]([^《》“”「」【】]{{0,80}}[{HAN}][^《》“”「」【】]{{0,20}})[》”」】]")

@@ -8,6 +8,7 @@ from doc2dial.core.document import Fact, Listing, Span
 from doc2dial.core.errors import InputError
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.recipe import Recipe
+from doc2dial.library import Library
 from doc2dial.library.fact_table import FactRow, FactTable, Statement, statement, table_bytes, write_table
 
 FACT = Fact("", "note", 0, Span(0, 1), Span(0, 1))
@@ -25,6 +26,16 @@ def test_a_statement_has_the_value_with_its_condition():
     document = extract("a.md", b"The grace period is fifteen days if paid monthly.", Recipe("insurance"))
     (fact,) = document.facts
     assert statement(document, fact).text == "15 days (if paid monthly)"
+
+
+def test_a_stored_fact_keeps_what_it_is_about_and_is_found_by_it(tmp_path):
+    (policy := tmp_path / "a.md").write_text(
+        "# Acorn Plan\n\nThe insured pays a premium.\n\n## Maternity Benefit\n\nThe waiting period is 9 months."
+    )
+    with Library(tmp_path / "library", workers=0) as library:
+        library.ingest([policy])
+        (found,) = library.facts(["waiting_period"], None, "maternity")
+    assert (found.subject, found.text) == ("Acorn Plan", "9 months (Maternity Benefit)")
 
 
 def test_csv_has_value_clause_and_page_for_each_cell(tmp_path):

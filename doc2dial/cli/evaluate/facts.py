@@ -21,6 +21,9 @@ def facts(
     model: Annotated[
         Path | None, typer.Option(exists=True, file_okay=False, help="A trained model. The shipped one by default.")
     ] = None,
+    benchmarks: Annotated[
+        bool, typer.Option("--benchmarks", help="The folder is the benchmarks' data: score our own labels, as JSON.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Score extracted facts against labels: F1, strict F1, precision and recall, and F1 for each relation."""
@@ -29,9 +32,15 @@ def facts(
     from doc2dial.extraction.recipe import Recipe
 
     recipe = Recipe.of(load_settings())
-    figures = evaluate(
-        folders, replace(recipe, schema=schema or recipe.schema, facts_model=model or recipe.facts_model)
-    )
+    recipe = replace(recipe, schema=schema or recipe.schema, facts_model=model or recipe.facts_model)
+    if benchmarks:
+        from doc2dial.training.facts.benchmarks import evaluate_on_benchmarks
+
+        for folder in folders:
+            for figures in evaluate_on_benchmarks(folder, recipe):
+                print_json(figures)
+        return
+    figures = evaluate(folders, recipe)
     if as_json:
         print_json(figures)
         return

@@ -23,13 +23,21 @@ def facts(
     steps: Annotated[int, typer.Option(min=1, help="Steps for each tagger.")] = 2000,
     folds: Annotated[int, typer.Option(min=2, help="Folds for the held-out scores; each costs one more tagger.")] = 3,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed and data give the same model.")] = 0,
+    ablations: Annotated[bool, typer.Option("--ablations", help="Also print F1 with each part left out.")] = False,
+    benchmarks: Annotated[
+        bool, typer.Option("--benchmarks", help="The folder is the benchmarks' data: train the shipped model.")
+    ] = False,
 ) -> None:
     """Train the model that finds facts. Run it again to go on after an interruption."""
     from doc2dial.core.settings import load_settings
     from doc2dial.extraction.recipe import Recipe
+    from doc2dial.training.facts.benchmarks import train_on_benchmarks
     from doc2dial.training.facts.tagger import TaggerPlan
     from doc2dial.training.facts.train import train
 
     recipe = replace(Recipe.of(load_settings()), schema=schema)
-    print_json(train(folders, out, recipe, TaggerPlan(steps, folds, seed, backbone)))
+    plan = TaggerPlan(steps, folds, seed, backbone, ablations)
+    if benchmarks and len(folders) > 1:
+        raise typer.BadParameter("--benchmarks takes one folder.")
+    print_json(train_on_benchmarks(folders[0], out, recipe, plan) if benchmarks else train(folders, out, recipe, plan))
     complain(f"To use the model, set facts_model to {out} and run `doc2dial reindex`.")

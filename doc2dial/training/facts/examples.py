@@ -1,8 +1,9 @@
 """Documents to learn from, with their labels tied to candidates."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from rapidfuzz.fuzz import partial_ratio
 
@@ -20,16 +21,34 @@ from doc2dial.extraction.facts.selection import ACCEPTED
 
 _LEAST_OVERLAP = 40  # letters
 _CONTAINED = 92
+_FEW_MENTIONS = 2
 
 
 @dataclass(slots=True)
 class Example:
-    """Without `labels`, what the schema's cues accept counts as true. `searches` are by the model's key."""
+    """Without `labels`, what the schema's cues accept counts as true. `searches` are by the model's key.
+
+    `folder` names the folder that the document came from.
+    """
 
     clauses: Clauses
     schema: Schema
     labels: Labels | None
     searches: dict[str, RelationSearch]
+    folder: str = ""
+
+    def only(self, keys: Container[str]) -> "Example":
+        """The same example with just these searches, whose candidates it shares."""
+        return replace(self, searches={key: search for key, search in self.searches.items() if key in keys})
+
+    def doubtful(self, search: RelationSearch) -> set[int]:
+        """The clauses that hold a labelled period or amount, perhaps by chance: many do, and no pattern backs them."""
+        if search.relation.type not in (ValueType.DURATION, ValueType.MONEY) or not search.relation.repeats:
+            return set()
+        labels = self.labelled(search)
+        right = [candidate for candidate in search.candidates if is_right(candidate, labels)]
+        mentions = Counter(candidate.value for candidate in right)
+        return {c.clause.index for c in right if c.pattern is None and mentions[c.value] > _FEW_MENTIONS}
 
     def labelled(self, search: RelationSearch) -> list[Label]:
         return self.labels.of(search.relation.name) if self.labels else []
@@ -48,7 +67,9 @@ class Example:
         return [(c.clause.index, c.extent) for c in search.candidates if is_relevant(c, labels)]
 
 
-def example_of(document: Document, labels: Labels | None, schemas: Mapping[str, Schema]) -> Example | None:
+def example_of(
+    document: Document, labels: Labels | None, schemas: Mapping[str, Schema], folder: str = ""
+) -> Example | None:
     """Make a training example of a document. Return None if it has no labels and no schema fits it."""
     fitting = {name: s for name, s in schemas.items() if not labels or s.by_name.keys() >= set(labels.relations)}
     if not fitting:
@@ -60,7 +81,7 @@ def example_of(document: Document, labels: Labels | None, schemas: Mapping[str, 
     proposer = Proposer(clauses)
     relations = [r for r in schema.relations if (r.name in labels.relations if labels else r.type in QUANTITIES)]
     searches = {key_of(schema, relation, clauses.language): proposer.propose(relation) for relation in relations}
-    return Example(clauses, schema, labels, searches)
+    return Example(clauses, schema, labels, searches, folder)
 
 
 def as_found(candidate: FactCandidate) -> Found:

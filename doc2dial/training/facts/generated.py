@@ -1,4 +1,4 @@
-"""Sentences made from a schema's examples, for the relations that nobody has labelled."""
+"""Sentences made from a schema's examples and from `wordings.toml`, for the relations that nobody has labelled."""
 
 import re
 import tomllib
@@ -12,8 +12,10 @@ from doc2dial.core.schema import Relation, Schema
 from doc2dial.core.text import is_chinese
 from doc2dial.core.values import QUANTITIES
 from doc2dial.extraction.facts.tagger import SUBJECT
+from doc2dial.synthetic.vocabulary import Vocabulary
 
 _EACH_EXAMPLE = 60
+_NO_RELATION = "none"
 _WITH_ANOTHER = 0.5
 _WITH_SUBJECT = 0.25
 _NUMBERS = {"digit": (2, 9), "small": (10, 28), "year": (1995, 2030)}
@@ -40,11 +42,18 @@ def templates(relation: Relation, language: str) -> list[str]:
 
 
 def generate(schema: Schema, language: str, random: Random) -> Iterator[Sentence]:
-    parts = tomllib.loads(Path(__file__).with_name("generated.toml").read_text(encoding="utf-8"))[language]
-    choices = [(relation, template) for relation in schema.relations for template in templates(relation, language)]
+    parts, vocabulary = _table("generated.toml")[language], Vocabulary(language, "common", random)
+    relations = {relation.name: relation for relation in schema.relations if templates(relation, language)}
+    choices = [(name, template, False) for name in relations for template in templates(relations[name], language)]
+    for name, wordings in _table("wordings.toml").get(schema.family, {}).items():
+        if relations and name in (*relations, _NO_RELATION):
+            choices += [(name, one, True) for one in wordings if _language(_SLOT.sub("", one)) == language]
 
-    def stated(relation: Relation, template: str) -> str:
-        return template.replace("{value}", f"⟦O-{relation.name}|{_filled(relation.type, parts, random)}⟧")
+    def stated(name: str, template: str, has_choices: bool) -> str:
+        template = vocabulary.fill(template).strip() if has_choices else template
+        if name == _NO_RELATION:
+            return _SLOT.sub(lambda slot: _filled(slot[1], parts, random), template)
+        return template.replace("{value}", f"⟦O-{name}|{_filled(relations[name].type, parts, random)}⟧")
 
     for choice in choices * _EACH_EXAMPLE:
         text = stated(*choice)
@@ -54,6 +63,10 @@ def generate(schema: Schema, language: str, random: Random) -> Iterator[Sentence
             frame = random.choice(parts["about"]).replace("{sentence}", text.rstrip(".。"))
             text = frame.replace("{subject}", f"⟦{SUBJECT}|{_filled('subjects', parts, random)}⟧")
         yield _unmarked(random.choice(parts["openings"]) + text)
+
+
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
 def _language(text: str) -> str:

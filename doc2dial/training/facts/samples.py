@@ -47,9 +47,12 @@ class Sampler:
             for index, span in example.objects(search):
                 spans[index].append((f"O-{search.relation.name}", span))
         source = f"{example.schema.name} {example.clauses.language} {len(searches)}"
+        doubtful = [example.doubtful(search) for search in searches]
         for index, readers in readers_of(searches).items():
             clause = example.clauses.all[index]
-            labels = [f"O-{searches[position].relation.name}" for position in readers]
+            labels = [
+                f"O-{searches[position].relation.name}" for position in readers if index not in doubtful[position]
+            ]
             subjects = [(SUBJECT, span) for span in entities(example.schema, clause)]
             yield self._sample(example.clauses, clause, spans[index] + subjects, [SUBJECT, *labels], source)
 

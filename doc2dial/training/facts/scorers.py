@@ -1,22 +1,25 @@
 """Training the n-gram models, the trees and the thresholds, each on cross-validated scores of the one before."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
-import lightgbm
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
 from doc2dial.evaluation.facts import Label
-from doc2dial.extraction.facts.candidates import FactCandidate
+from doc2dial.extraction.facts.candidates import UNREAD, FactCandidate
 from doc2dial.extraction.facts.evidence import evidence
 from doc2dial.extraction.facts.model import confidence
 from doc2dial.extraction.facts.ngrams import Bag, NgramModel, bag_of
 from doc2dial.extraction.facts.selection import select
 from doc2dial.extraction.facts.tokens import Array
+from doc2dial.training.boosting import BoostedTrees, train_trees
 from doc2dial.training.facts.examples import Example, is_relevant, is_right
 
+Weighed = list[list[tuple[FactCandidate, float]]]  # each example's candidates, with their logits
 _LEAST_USES = 2
 _MOST_FEATURES = 10_000
 _LOOSENESS = 6.0  # scikit-learn's C
@@ -83,7 +86,7 @@ def _weights(rows: csr_matrix, truth: Array) -> Array:
 
 def train_forest(
     examples: Sequence[Example], logits: Mapping[str, Mapping[int, Array]], folds: int, seed: int
-) -> tuple[lightgbm.Booster, list[list[tuple[FactCandidate, float]]]]:
+) -> tuple[BoostedTrees, Weighed]:
     """Fit the trees on the n-gram models' `logits`. Also return each example's candidates with held-out logits."""
     numbers = {key: number for number, key in enumerate(logits)}
     kept, tables, truths = [], [], []
@@ -99,20 +102,49 @@ def train_forest(
     rows, truth = np.array(tables), np.array(truths)
     owner = np.repeat(np.arange(len(examples)), [len(candidates) for candidates in kept])
 
-    def boost(chosen: Array) -> lightgbm.Booster:
-        return lightgbm.train(_TREES | {"seed": seed}, lightgbm.Dataset(rows[chosen], truth[chosen]), _ROUNDS)
+    def boost(chosen: Array) -> BoostedTrees:
+        return train_trees(_TREES | {"seed": seed}, rows[chosen], truth[chosen], _ROUNDS)
 
     weighed = np.zeros(len(rows))
     for fold in range(folds):
         if (held := owner % folds == fold).any() and not held.all():
-            weighed[held] = boost(~held).predict(rows[held], raw_score=True)
+            weighed[held] = boost(~held).scores(rows[held])
     by_example = [list(zip(own, weighed[owner == n].tolist(), strict=True)) for n, own in enumerate(kept)]
     return boost(owner >= 0), by_example
 
 
+@contextmanager
+def untagged(examples: Sequence[Example], keys: Container[str]) -> Iterator[None]:
+    """For a while, these relations' candidates are as if the tagger had not read them."""
+    searches = [search for example in examples for search in example.only(keys).searches.values()]
+    edges = {candidate: candidate.edges for search in searches for candidate in search.candidates}
+    for candidate in edges:
+        candidate.edges = UNREAD, UNREAD
+    yield
+    for candidate, own in edges.items():
+        candidate.edges = own
+
+
+def thresholds_for(examples: Sequence[Example], weighed: Weighed) -> tuple[dict[str, float], dict[str, Counter[str]]]:
+    """Each relation's threshold, and how many facts are wanted, found and right at it."""
+    results: dict[str, list[tuple[float, bool]]] = defaultdict(list)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for example, scored in zip(examples, weighed, strict=True):
+        for key, search in example.searches.items():
+            labels = example.labelled(search)
+            results[key] += outcomes([one for one in scored if one[0].relation is search.relation], labels)
+            counts[key]["wanted"] += len(labels)
+    thresholds = {key: best_threshold(results[key]) for key in sorted(results)}
+    for key, threshold in thresholds.items():
+        stated = [right for logit, right in results[key] if logit >= threshold]
+        counts[key].update(found=len(stated), right=sum(stated))
+    return thresholds, {key: counts[key] for key in thresholds}
+
+
 def outcomes(weighed: Sequence[tuple[FactCandidate, float]], labels: Sequence[Label]) -> list[tuple[float, bool]]:
     """For one relation in one document: the logit of each fact that the lowest threshold gives, and if it is right."""
-    logit_of = {replace(c, score=float(confidence(logit - _THRESHOLDS[0]))): logit for c, logit in weighed}
+    lowest = _THRESHOLDS[0]
+    logit_of = {replace(c, score=float(confidence(logit - lowest))): logit for c, logit in weighed if logit >= lowest}
     unmatched, results = list(labels), []
     for candidate in sorted(select(list(logit_of)), key=lambda candidate: -candidate.score):
         matched = next((label for label in unmatched if is_right(candidate, [label])), None)

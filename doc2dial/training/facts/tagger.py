@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from transformers import AutoTokenizer, PreTrainedModel
 from doc2dial.core.models import fetch
 from doc2dial.core.onnx import export_onnx
 from doc2dial.extraction.facts.network import RelationTagger
-from doc2dial.extraction.facts.tokens import LENGTH, batch_of
+from doc2dial.extraction.facts.tokens import LENGTH, Array, batch_of
 from doc2dial.extraction.models.layout_bert import compact_backbone, new_backbone, pretrained_backbone
 from doc2dial.retrieval.models.embedding import Embedder
 from doc2dial.training.facts.samples import Batches, Sample
@@ -32,12 +33,13 @@ _INPUTS = ("ids", "mask", "boxes", "features")
 
 @dataclass(frozen=True, slots=True)
 class TaggerPlan:
-    """`backbone` is a Hugging Face name or folder, or None for the compact size."""
+    """`backbone` is a Hugging Face name or folder, or None for the compact size. `ablations` asks for those figures."""
 
     steps: int = 2000
     folds: int = 3
     seed: int = 0
     backbone: str | None = None
+    ablations: bool = False
 
     @property
     def layout_step(self) -> int:
@@ -92,7 +94,7 @@ def train_tagger(
 def export_tagger(model: RelationTagger, samples: Sequence[Sample], path: Path) -> None:
     longest = max((sample.tokens for sample in samples), key=lambda tokens: len(tokens.ids) % LENGTH)
     example = {name: torch.as_tensor(array) for name, array in batch_of([longest, longest]).items()}
-    export_onnx(model, example, dict.fromkeys(_INPUTS, (0, 1)), ["logits"], path)
+    export_onnx(model, example, dict.fromkeys(_INPUTS, (0, 1)), ["logits"], path, trace=True)
 
 
 def _compact(tokenizer: Tokenizer) -> PreTrainedModel:
@@ -100,9 +102,15 @@ def _compact(tokenizer: Tokenizer) -> PreTrainedModel:
     rows = tokenizer.get_vocab()
     words = sorted(rows, key=rows.__getitem__)
     backbone = new_backbone(compact_backbone(len(words), _WIDTH, _LAYERS, _HEADS, LENGTH) | {"pad_token_id": None})
-    embedder = Embedder()  # its Chinese encoder is multilingual, so all the words share one space
-    vectors = np.array([embedder.encode_question(word, "", chinese=True).vector for word in words])
-    axes = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)[0][:, :_WIDTH]
+    axes = _word_axes(tuple(words))
     start = torch.as_tensor(axes * len(words) ** 0.5 * _EMBEDDING_SCALE)
     backbone.get_input_embeddings().get_parameter("weight").data[:, : start.shape[1]] += start
     return backbone
+
+
+@lru_cache(maxsize=1)  # every fold starts from the same
+def _word_axes(words: tuple[str, ...]) -> Array:
+    embedder = Embedder()  # its Chinese encoder is multilingual, so all the words share one space
+    vectors = np.array([embedder.encode_question(word, "", chinese=True).vector for word in words])
+    axes: Array = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)[0][:, :_WIDTH]
+    return axes

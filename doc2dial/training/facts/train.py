@@ -1,11 +1,11 @@
 """From documents, with labels or without, to a model's folder."""
 
 import shutil
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import msgspec
@@ -15,32 +15,47 @@ from tokenizers import Tokenizer
 
 from doc2dial.core.errors import InputError
 from doc2dial.core.models import digest
-from doc2dial.core.schema import Schema
+from doc2dial.core.schema import Schema, ValueType
 from doc2dial.core.text import fold
-from doc2dial.evaluation.facts import documents_in, extracted, f1, labels_of
+from doc2dial.evaluation.facts import Labels, documents_in, extracted, f1, labels_of
 from doc2dial.extraction.facts.model import CONFIG, FOREST, NETWORK, NGRAMS, TOKENIZER, Config, key_of
 from doc2dial.extraction.facts.network import RelationTagger
 from doc2dial.extraction.facts.schema_files import load_schemas, named_schema
 from doc2dial.extraction.facts.tagger import Tagger, open_network
+from doc2dial.extraction.facts.tokens import Array
 from doc2dial.extraction.models.forest import export_forest
 from doc2dial.extraction.models.tagging import relation_scheme
 from doc2dial.extraction.recipe import Recipe
+from doc2dial.training.boosting import BoostedTrees
+from doc2dial.training.facts.ablations import ablate_cued, ablate_learned
 from doc2dial.training.facts.examples import Example, example_of, is_right
 from doc2dial.training.facts.generated import generate, templates
 from doc2dial.training.facts.samples import Sample, Sampler
-from doc2dial.training.facts.scorers import best_threshold, outcomes, train_forest, train_ngram_model
+from doc2dial.training.facts.scorers import Weighed, thresholds_for, train_forest, train_ngram_model, untagged
 from doc2dial.training.facts.tagger import TaggerPlan, export_tagger, tokenizer_for, train_tagger
 
 LEAST_LABELS = 20  # facts of a relation, below which its cues are more to be trusted
+_LEAST_GAIN = 0.5  # points of F1 that the tagger must add to the trees
 _LANGUAGES = ("en", "zh")
 
 
-def train(folders: Sequence[Path], out: Path, recipe: Recipe, plan: TaggerPlan) -> dict[str, Any]:
-    """Write a model to `out`, and return cross-validated figures. A stopped run goes on from its checkpoints."""
+def train(
+    folders: Sequence[Path], out: Path, recipe: Recipe, plan: TaggerPlan, ignored: Container[str] = ()
+) -> dict[str, Any]:
+    """Write a model to `out`, and return cross-validated figures. A stopped run goes on from its checkpoints.
+
+    The labels of the `ignored` relations are not learned.
+    """
     named = named_schema(recipe.schema, recipe.schema_folders) if recipe.schema else None
     schemas = {named.name: named} if named else load_schemas(recipe.schema_folders)
     plain = Recipe("none", structure_model=recipe.structure_model, limits=recipe.limits)
-    examples = (example_of(extracted(path, plain), labels_of(path), schemas) for path in documents_in(folders))
+    examples = []
+    for folder in folders:
+        name = folder.parent.name if folder.name == "train" else folder.name
+        for path in documents_in([folder]):
+            if labels := labels_of(path):
+                labels = Labels(tuple(one for one in labels.relations if one not in ignored), labels.facts)
+            examples.append(example_of(extracted(path, plain), labels, schemas, name))
     return train_on([example for example in examples if example], out, plan)
 
 
@@ -66,13 +81,17 @@ def train_on(examples: Sequence[Example], out: Path, plan: TaggerPlan) -> dict[s
         sample for s in schemas for language in _LANGUAGES for sample in sampler.generated(s, language, plan.seed)
     ]
     network = _train_taggers(labelled, shared, sampler, plan, work)
-    thresholds, report = _train_scorers(labelled, learned, plan, work)
-    _save(network, sampler.tokenizer, Config(relations, thresholds, from_cues, {}, plan.layout_step, ""), work, out)
+    thresholds, without, report = _train_scorers(labelled, learned, plan, work)
+    config = Config(relations, thresholds, from_cues, {}, plan.layout_step, "", without)
+    _save(network, sampler.tokenizer, config, work, out)
     return {"documents": len(examples), "labelled": len(labelled), "from_cues": len(from_cues)} | report
 
 
 def _keep_well_labelled(examples: Sequence[Example]) -> list[str]:
-    """Return the keys of the relations that have enough labels, and drop the others from labelled examples."""
+    """Return the keys of the relations that have enough labels.
+
+    Examples keep the searches that teach the tagger: labels for any relation that it learns, cues for the rest.
+    """
     counts: Counter[str] = Counter()
     for example in examples:
         for key, search in example.searches.items():
@@ -81,8 +100,12 @@ def _keep_well_labelled(examples: Sequence[Example]) -> list[str]:
                 counts[key] += sum(any(is_right(c, [label]) for c in search.candidates) for label in labels)
     learned = sorted(key for key, count in counts.items() if count >= LEAST_LABELS)
     for example in examples:
-        wanted = example.labels is not None
-        example.searches = {key: search for key, search in example.searches.items() if (key in learned) == wanted}
+        language, is_labelled = example.clauses.language, example.labels is not None
+        example.searches = {
+            key: search
+            for key, search in example.searches.items()
+            if (key in learned) == is_labelled or (is_labelled and templates(search.relation, language))
+        }
     return learned
 
 
@@ -126,34 +149,54 @@ def _train_taggers(
 
 def _train_scorers(
     labelled: Sequence[Example], learned: Sequence[str], plan: TaggerPlan, work: Path
-) -> tuple[dict[str, float], dict[str, Any]]:
-    trained = {key: train_ngram_model(labelled, key) for key in learned}
+) -> tuple[dict[str, float], list[str], dict[str, Any]]:
+    """Return the thresholds, the keys for which the tagger is not worth running, and a report.
+
+    Free text is always tagged, since the tagger proposes some of its candidates.
+    """
+    taught = [own for example in labelled if (own := example.only(learned)).searches]
+    trained = {key: train_ngram_model(taught, key) for key in learned}
     arrays = {f"{key}/{name}": array for key in learned for name, array in trained[key][0]._asdict().items()}
     (work / NGRAMS).write_bytes(safetensors.numpy.save(arrays))
     if not learned:
-        return {}, {}
-    forest, weighed = train_forest(labelled, {key: trained[key][1] for key in learned}, plan.folds, plan.seed)
-    export_forest(forest.dump_model(), work / FOREST)
-    results: dict[str, list[tuple[float, bool]]] = defaultdict(list)
-    wanted: Counter[str] = Counter()
-    for example, scored in zip(labelled, weighed, strict=True):
-        for key, search in example.searches.items():
-            labels = example.labelled(search)
-            results[key] += outcomes([one for one in scored if one[0].relation is search.relation], labels)
-            wanted[key] += len(labels)
-    thresholds = {key: best_threshold(results[key]) for key in learned}
-    return thresholds, _report(results, wanted, thresholds)
+        return {}, [], {}
+    logits = {key: trained[key][1] for key in learned}
+    whole = _fit_trees(taught, logits, [], plan)
+    lean = _fit_trees(taught, logits, [key for key in learned if key.split("/")[2] != ValueType.TEXT], plan)
+    chosen = whole if whole.f1 - lean.f1 >= _LEAST_GAIN else lean
+    export_forest(chosen.forest.dump(), work / FOREST)
+    report: dict[str, Any] = {
+        "held_out_f1": chosen.f1,
+        "tagger_gain": round(whole.f1 - lean.f1, 1),
+        "by_relation": {key: f1(count) for key, count in chosen.counts.items()},
+    }
+    if plan.ablations:
+        cued = [example.only(example.searches.keys() - learned) for example in labelled]
+        report["ablations"] = ablate_learned(taught, logits, whole.weighed, plan.folds, plan.seed)
+        report["ablations_from_cues"] = ablate_cued(cued)
+    return chosen.thresholds, chosen.untagged, report
 
 
-def _report(
-    results: Mapping[str, list[tuple[float, bool]]], wanted: Mapping[str, int], thresholds: Mapping[str, float]
-) -> dict[str, Any]:
-    counts = {}
-    for key, threshold in thresholds.items():
-        stated = [right for logit, right in results[key] if logit >= threshold]
-        counts[key] = Counter(wanted=wanted[key], found=len(stated), right=sum(stated))
-    by_relation = {key: f1(count) for key, count in counts.items()}
-    return {"held_out_f1": f1(sum(counts.values(), Counter())), "by_relation": by_relation}
+class _Fit(NamedTuple):
+    """Trees that do without the tagger for the `untagged` keys, and their results on held-out documents."""
+
+    forest: BoostedTrees
+    untagged: list[str]
+    weighed: Weighed
+    thresholds: dict[str, float]
+    counts: dict[str, Counter[str]]
+
+    @property
+    def f1(self) -> float:
+        return f1(sum(self.counts.values(), Counter()))
+
+
+def _fit_trees(
+    examples: Sequence[Example], logits: Mapping[str, Mapping[int, Array]], without: list[str], plan: TaggerPlan
+) -> _Fit:
+    with untagged(examples, without):
+        forest, weighed = train_forest(examples, logits, plan.folds, plan.seed)
+    return _Fit(forest, without, weighed, *thresholds_for(examples, weighed))
 
 
 def _save(network: RelationTagger, tokenizer: Tokenizer, config: Config, work: Path, out: Path) -> None:

@@ -99,16 +99,16 @@ def test_benefit_wording_is_parted_into_condition_amount_and_termination():
     assert stated(facts, "termination", "object") == ["本合同终止"]
 
 
-def test_the_subject_is_the_nearest_entity_else_an_ancestor_else_the_product():
+def test_the_subject_is_the_nearest_rider_else_the_product():
     facts = policy(
         "## 1 General\n\nThe waiting period is 30 days.\n\n"
         "Under the Harbour Cancer Rider, the waiting period is 180 days.\n\n"
-        "## 2 Maternity Benefit\n\n### 2.1 Start\n\nThe waiting period is 30 days."
+        "## 2 Maternity Rider\n\n### 2.1 Start\n\nThe waiting period is 30 days."
     )
     assert stated(facts, "waiting_period", "subject", "value") == [
         ("Acorn Life Plan", "30 days"),
         ("Harbour Cancer Rider", "180 days"),
-        ("Maternity Benefit", "30 days"),
+        ("Maternity Rider", "30 days"),
     ]
 
 
@@ -144,3 +144,23 @@ def test_everyday_wordings_and_units_in_headers(body, relation, values):
 )
 def test_a_condition_is_only_its_own_words(body, condition):
     assert stated(policy(body), "waiting_period", "condition") == [condition]
+
+
+def test_a_title_sheds_its_packaging():
+    assert stated(facts_in("# Acorn Travel Plus Policy Wording", "insurance"), "product_name") == ["Acorn Travel Plus"]
+
+
+def test_a_short_policy_with_a_title_keeps_its_conditions():
+    facts = policy("如果被保险人在满期日仍然生存，我方将给付满期保险金。")
+    assert stated(facts, "payment_condition", "object") == ["如果被保险人在满期日仍然生存"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "relation", "value"),
+    [
+        ("You must have been insured for six months before you can claim for a hernia.", "waiting_period", "6 months"),
+        ("You pay the first £75 of every claim.", "deductible", "75 GBP"),
+    ],
+)
+def test_the_tagger_finds_what_no_pattern_says(sentence, relation, value):
+    assert stated(policy(f"## Terms\n\n{sentence}"), relation, "value", "confidence") == [(value, 0.6)]

@@ -93,3 +93,14 @@ def test_an_english_instrument():
 def test_a_short_english_regulation_gets_the_schema_by_itself():
     facts = facts_in("# Mooring Regulations\n\nThese Regulations come into force on 1 March 2024.")
     assert stated(facts, "effective_date") == ["2024-03-01"]
+
+
+def test_a_court_issues_what_its_committee_passed_and_laws_may_be_cited_without_brackets():
+    facts = facts_in(
+        "# 最高人民法院关于审理灯塔案件的解释\n\n2011年2月3日 最高人民法院审判委员会第12次会议通过\n\n"
+        "2011年5月1日 施行\n\n为正确审理灯塔案件，根据航道法、港口法有关规定，作出如下解释：",
+        "official",
+    )
+    assert stated(facts, "issuer") == ["最高人民法院"]
+    assert stated(facts, "effective_date") == ["2011-05-01"]
+    assert stated(facts, "legal_basis") == ["航道法", "港口法"]

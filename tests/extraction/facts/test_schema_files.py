@@ -4,6 +4,8 @@ from doc2dial.core.errors import InputError
 from doc2dial.core.text import is_chinese
 from doc2dial.extraction.facts import facts_version, load_schemas, named_schema
 from doc2dial.extraction.facts.schema_files import SHIPPED
+from doc2dial.extraction.pipeline import extract
+from doc2dial.extraction.recipe import Recipe
 from tests.support.facts import facts_in, stated
 
 POLICY = """# Acorn Health Plan
@@ -81,3 +83,28 @@ def test_an_unknown_schema_is_refused(tmp_path):
         named_schema("lease")
     with pytest.raises(InputError, match="cannot be read"):
         named_schema(str(tmp_path / "absent.toml"))
+
+
+COVER = "The insured pays a premium under the policy. The waiting period is 30 days."
+
+
+@pytest.mark.parametrize(
+    ("text", "schema"),
+    [
+        (f"# Acorn Health Plan\n\n{COVER}", "insurance"),
+        ("# Student Travel Cover\n\n" + f"{COVER} " * 12, "insurance"),
+        (f"# Oakline College Student Handbook\n\n## Health\n\n{COVER}", None),
+        (f"# A Guide to Your Tax Return\n\n## Health premiums\n\n{COVER} The premium is not taxable.", None),
+        (f"# Oakline College\n\n{'Lectures begin at nine, and the library closes at ten. ' * 400}{COVER}", None),
+        ("# 青禾学院学生手册\n\n学生自愿投保，保险费由被保险人承担。", None),
+    ],
+    ids=["policy", "student policy", "handbook", "tax guide", "a passing mention", "Chinese handbook"],
+)
+def test_a_document_that_only_mentions_insurance_gets_no_schema(text, schema):
+    assert extract("sample.md", text.encode(), Recipe()).schema == schema
+
+
+def test_a_schema_with_cues_of_its_own_is_not_held_to_those_of_its_base(tmp_path):
+    (tmp_path / "ours.toml").write_text('extends = "insurance"\ncues = ["premium", "insured"]')
+    text = f"# Student Handbook\n\n{COVER}"
+    assert extract("sample.md", text.encode(), Recipe(None, (tmp_path,))).schema == "ours"

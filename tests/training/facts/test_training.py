@@ -39,9 +39,11 @@ def test_labels_teach_a_relation_what_its_cues_cannot(tmp_path):
         (data / f"{n}.txt").write_text(lease(100 + n, 500 + n))
         (data / f"{n}.json").write_text(json.dumps({"facts": [{"relation": "own_fee", "value": f"{100 + n} USD"}]}))
     model = tmp_path / "model"
-    options = ["--out", str(model), "--schema", str(schema), "--steps", "3", "--folds", "2"]
+    options = ["--out", str(model), "--schema", str(schema), "--steps", "3", "--folds", "2", "--ablations"]
     result = CliRunner().invoke(app, ["train", "facts", str(data), *options])
-    assert json.loads(result.stdout)["held_out_f1"] == 100
+    report = json.loads(result.stdout)
+    assert report["held_out_f1"] == report["ablations"]["without the tagger"]["data en"] == 100
+    assert report["ablations"]["the patterns alone"]["data en"] < 70
     assert stated(facts_in(lease(7, 8), str(schema)), "own_fee") == ["8 USD", "7 USD"]
     facts = facts_in(lease(7, 8), str(schema), model=model)
     assert (stated(facts, "own_fee"), stated(facts, "grace_period")) == (["7 USD"], ["9 days"])
