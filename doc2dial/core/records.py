@@ -92,7 +92,7 @@ class StatedFact:
         )
 
     def titled(self, title: str, found_name: str) -> Self:
-        """Under the title that its document is shown by, which extraction knew as `found_name`."""
+        """Give the fact its document's shown title, which also replaces a subject that is the `found_name`."""
         return replace(self, title=title, about_document=self.fact.subject == found_name)
 
     @property

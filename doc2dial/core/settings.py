@@ -26,7 +26,7 @@ ModelName = Annotated[str, AfterValidator(lambda name: str(Path(name).resolve())
 
 
 class Settings(BaseSettings):
-    """Make them with `load_settings`. None for a model means the one that ships."""
+    """All settings, as `load_settings` makes them. A model that is None means the shipped one."""
 
     model_config = SettingsConfigDict(
         env_prefix="DOC2DIAL_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", frozen=True
@@ -61,7 +61,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(library: Path | str | None = None, **flags: Any) -> Settings:
-    """Flags that are None were not given. The file is `$DOC2DIAL_CONFIG`, or else `doc2dial.toml` in the library."""
+    """Read the settings, ignoring flags that are None. The file is `$DOC2DIAL_CONFIG`, or else the library's."""
     given = {name: value for name, value in {"library": library, **flags}.items() if value is not None}
     folder = Path(library or os.environ.get("DOC2DIAL_LIBRARY") or DEFAULT_LIBRARY).expanduser()
     named = os.environ.get("DOC2DIAL_CONFIG")

@@ -1,6 +1,6 @@
 """Finding the headers of a table's cells. A table is the sequence of its cells, row by row."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -26,11 +26,3 @@ def column_headers(table: Sequence[Cell], cell: Cell) -> list[Cell]:
         and other.column < cell.column + cell.columns
         and cell.column < other.column + other.columns
     ]
-
-
-def row_header(table: Sequence[Cell], cell: Cell, text: str) -> Cell | None:
-    """Return the cell that names a cell's row: the leftmost one with words, which may be merged down from above."""
-    before = table[: bisect_left(table, cell.start, key=lambda other: other.start)]
-    beside = [other for other in before if other.column < cell.column and other.row + other.rows > cell.row]
-    named = [other for other in beside if sum(map(str.isalpha, text[other.start : other.end])) > 1]
-    return min(named, key=lambda other: other.column, default=None)

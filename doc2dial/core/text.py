@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
 from opencc import OpenCC
@@ -66,8 +67,13 @@ def letters(text: str) -> str:
     return _NOT_LETTERS.sub("", fold(text))
 
 
+def any_of(words: Iterable[str]) -> str:
+    """Make a pattern that matches the longest of these words."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
 def encodable(text: str) -> str:
-    """With "?" for each lone surrogate, which UTF-8 and tokenizers refuse. Offsets stay true."""
+    """Replace each lone surrogate, which UTF-8 and tokenizers refuse, with "?". Offsets stay the same."""
     return text.encode(errors="replace").decode()
 
 
@@ -77,7 +83,7 @@ def is_chinese(text: str) -> bool:
 
 
 def width(text: str) -> int:
-    """The length in UTF-8 bytes, which counts a Han character as three letters: about as much as it says."""
+    """The length in UTF-8 bytes, so that a Han character counts as three letters, which say about as much."""
     return len(text.encode(errors="replace"))
 
 

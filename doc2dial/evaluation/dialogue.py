@@ -37,7 +37,7 @@ def evaluate(
 
 
 def score(questions: Sequence[Question], answers: Sequence[Answer]) -> dict[str, float]:
-    """Percentages. A figure is left out where no question bears on it."""
+    """Score the answers, in per cent. A figure is left out if no question bears on it."""
     pairs = list(zip(questions, answers, strict=True))
     known = [(question.gold, answer) for question, answer in pairs if question.gold]
     figures: dict[str, Iterable[float]] = {

@@ -7,7 +7,7 @@ from doc2dial.core.blocks import Bookmark, Reading
 
 
 class LabelledDocument(NamedTuple):
-    """A document and its headings. Labels that name the title are taken to be whole; bookmarks stop at some depth."""
+    """A document and its headings. Labels with a title list every heading; bookmarks may stop at some depth."""
 
     reading: Reading
     headings: Sequence[Bookmark]

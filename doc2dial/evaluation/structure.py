@@ -76,7 +76,7 @@ def _tree(sections: Sequence[Section]) -> Tree:
 
 
 def _teds(found: Sequence[Section], wanted: Sequence[Section], unplaced: int) -> float:
-    """On the trees of headings, with their roots."""
+    """The tree edit distance similarity of two trees of headings, with their roots."""
     ours, theirs = list(_headings(found)), list(_headings(wanted))
     distance = 0 if ours == theirs else APTED(_tree(found), _tree(wanted)).compute_edit_distance()
     return max(0.0, 1 - float(distance + unplaced) / (1 + max(len(ours), len(theirs) + unplaced)))
@@ -106,7 +106,7 @@ def _matched_sections(found: Sequence[Section], wanted: Sequence[Section], unpla
 
 
 def compare(found: Sequence[Section], wanted: Sequence[Section], unplaced: int = 0) -> Scores:
-    """`unplaced` counts labelled headings that are not in `wanted` because the page lacks them. They are misses."""
+    """Score one document. `unplaced` counts the labelled headings that the page lacks, which count as missed."""
     return Scores(
         _tally(_relations(found, paragraphs=True), _relations(wanted, paragraphs=True), unplaced),
         _tally(_relations(found, paragraphs=False), _relations(wanted, paragraphs=False), unplaced),

@@ -19,12 +19,12 @@ _OPENING = re.compile(r"(?i)^[•■▪●*\s-]*(?:\(?\d{0,2} ?[a-z\d][.)] )?(?:
 
 
 def varies(relation: Relation) -> bool:
-    """Whether one document may state the relation's value anew for each case."""
+    """Whether one document may give the relation a different value for each case."""
     return relation.type in QUANTITIES and relation.repeats
 
 
 def about(candidate: FactCandidate, schema: Schema) -> str:
-    """What the relation's `about` patterns capture; else a table row's label; else what the schema's capture."""
+    """Find what a value is about. Try the relation's `about` patterns, its table row's label, then the schema's."""
     relation = candidate.relation
     if not (relation.about or varies(relation)):
         return ""
@@ -64,7 +64,7 @@ def _row_label(candidate: FactCandidate) -> str:
 
 
 def _names_the_relation(relation: Relation, words: str) -> bool:
-    """Whether the words say no more than the relation's own name does, as "The overall deductible" and "this plan"."""
+    """Whether the words add nothing to the relation's name, like "The overall deductible" or "this plan"."""
     own = fold_aligned(" ".join((relation.label, relation.label_zh, *relation.headings)))
     said = {word.removesuffix("s") for word in WORD.findall(fold_aligned(words)) if not word.isdigit()}
     return said <= {word.removesuffix("s") for word in WORD.findall(own)} | lexicon().general_words

@@ -10,7 +10,7 @@ from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned, trimmed
 from doc2dial.core.values import QUANTITIES, Conventions, find_values
-from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
+from doc2dial.extraction.facts.clauses import Clause, Clauses, flattened
 from doc2dial.extraction.facts.illustrations import is_in_an_aside
 from doc2dial.extraction.facts.names import Named, citations, names, places, tidy
 from doc2dial.extraction.facts.patterns import column_header, compiled, context, first_capture, is_about_value, matches
@@ -49,9 +49,10 @@ _SHORTEST_CLAUSE = 8
 
 @dataclass(slots=True, eq=False)
 class FactCandidate:
-    """`span` indexes the clause's text. `pattern` is the position of the first of the relation's that matches.
+    """Words that might be a relation's object. `span` indexes the clause's text.
 
-    `edges` are the tagger's logits for a beginning at its first token and an end at its last.
+    `pattern` is the position of the first of the relation's patterns that matches. `edges` are the tagger's logits for
+    a beginning at the span's first token and for an end at its last.
     """
 
     relation: Relation
@@ -94,7 +95,7 @@ class Proposer:
         screened = self.clauses.screened(relation)
         found = [candidate for clause in screened for candidate in find(relation, clause)]
         if relation.within and relation.patterns and self.clauses.is_short and self.clauses.has_title:
-            # A whole document has other matter too, and here patterns must stand in for its headings.
+            # A short document may lack the headings of `within`, so keep the sections in which a pattern matches.
             backed = {candidate.clause.section.index for candidate in found if candidate.pattern is not None}
             found = [candidate for candidate in found if candidate.clause.section.index in backed]
         for candidate in found:
@@ -140,7 +141,7 @@ class Proposer:
         return [whole]
 
     def _captured(self, relation: Relation, clause: Clause) -> Iterator[FactCandidate]:
-        """The object is a pattern's last group. Earlier ones, even in the clause before, are part of the value."""
+        """Find free text by patterns. The last group is the object, and all the groups together are the value."""
         before = self.clauses.near(clause, -1)
         opening = f"{before.text[-_PREVIOUS_CHARACTERS:] if before else ''} » "
         text, seen = opening + clause.text, set()
@@ -212,8 +213,8 @@ def _distance(folded: str, cue: Span, value: Span) -> tuple[int, int]:
 
 
 def _score_by_cues(relation: Relation, clause: Clause, found: list[FactCandidate]) -> None:
-    """With no patterns to go by, each cue claims the nearest value, and a heading or column header all under it."""
-    folded, cues = fold_aligned(clause.text), [squeezed(fold_aligned(cue)) for cue in relation.cues]
+    """Without patterns, a cue takes the nearest value. A cue in a heading or column header takes all under it."""
+    folded, cues = fold_aligned(clause.text), [flattened(fold_aligned(cue)) for cue in relation.cues]
     mentions = [match for cue in cues for match in re.finditer(r"\s*".join(map(re.escape, cue.split())), folded)]
     for mention in mentions:
         if relation.type is ValueType.CLAUSE or not _DENIAL.search(folded, 0, mention.start()):

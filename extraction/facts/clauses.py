@@ -32,15 +32,15 @@ _LABEL = re.compile(
 _FULL_HAN_LINE = re.compile(rf"[^|]{{28}}[{HAN}\d]$")
 
 
-def squeezed(folded: str) -> str:
-    """With single spaces, and none between a Chinese character and a digit, letter or mark."""
+def flattened(folded: str) -> str:
+    """Reduce white space to single spaces, and drop those between a Chinese character and any other kind."""
     flat = " ".join(folded.split())
     return flat if flat.isascii() else _BESIDE_HAN.sub("", flat)
 
 
 @dataclass(slots=True)
 class Clause:
-    """A sentence, a heading or a table's row. `flat` is its text folded and squeezed.
+    """A sentence, a heading or a table's row. `flat` is its text folded and flattened.
 
     `topic` holds the two headings above it; `lead` the label, list opening or table header that it follows.
     `article` is the index of the section that heads its part of a bundle, or -1.
@@ -97,8 +97,10 @@ class Clauses:
         """The clauses that hold a cue or stand under one, in the parts of the document where the relation is stated."""
         chosen = self.all
         if relation.cues or relation.headings:
-            cues = [squeezed(fold_aligned(cue)) for cue in relation.cues]
-            headings = [squeezed(fold_aligned(cue)) for cue in relation.headings] or ([] if relation.patterns else cues)
+            cues = [flattened(fold_aligned(cue)) for cue in relation.cues]
+            headings = [flattened(fold_aligned(cue)) for cue in relation.headings] or (
+                [] if relation.patterns else cues
+            )
             indexes = set(self._holding(cues))
             for above, members in self._under.items():
                 if any(cue in above for cue in ([*headings, *cues] if CELL_BREAK in above else headings)):
@@ -151,18 +153,18 @@ class Clauses:
 def _clauses(document: Document) -> Iterator[Clause]:
     index, article = 0, -1
     for section in document.sections:
-        topic = " / ".join(squeezed(fold_aligned(heading))[:_LEAD_CHARACTERS] for heading in section.path[-2:])
+        topic = " / ".join(flattened(fold_aligned(heading))[:_LEAD_CHARACTERS] for heading in section.path[-2:])
         if heading := section.heading:
             article = section.index if section.level == 0 else article
             above = TITLE if section.level == 0 else topic.rpartition(" / ")[0]
-            flat = squeezed(fold_aligned(heading))
+            flat = flattened(fold_aligned(heading))
             yield Clause(index, section, Span(0, len(heading)), heading, flat, above, "", True, article)
             index += 1
         title = None if section.path else _title_span(document.title, section.text)
         lead, listing = "", False
         for span in _spans(section.text, title):
             text = span.of(section.text)
-            flat = squeezed(fold_aligned(text))
+            flat = flattened(fold_aligned(text))
             new_block = section.text[span.start - 1 : span.start] == "\n"
             if new_block and listing and not _ITEM.match(flat) and len(flat) > _LONGEST_LABEL:
                 lead = "" if CELL_BREAK not in flat else lead

@@ -25,7 +25,7 @@ _ITS_SUBJECT = re.compile(r"(?<!^for)\s+(?:the|your)\s+(?:[\w-]+ ){0,2}(?:period
 
 
 def condition_of(text: str, value: Span, others: list[Span]) -> Span | None:
-    """The condition on a value, kept clear of the relation's other values in the sentence; or its table row's label."""
+    """Find a value's condition, not looking past the `others` in its sentence. In a table, it is the row's label."""
     folded = fold_aligned(text)
     if (first_cell := folded.find(CELL_BREAK, 0, value.start)) >= 0:
         label = trimmed(text, 0, first_cell)

@@ -17,7 +17,7 @@ from doc2dial.core.models import digest
 from doc2dial.core.schema import Relation, Schema
 from doc2dial.extraction.facts.candidates import DENIED, UNSUPPORTED, FactCandidate, RelationSearch
 from doc2dial.extraction.facts.clauses import Clauses
-from doc2dial.extraction.facts.evidence import evidence
+from doc2dial.extraction.facts.features import candidate_features
 from doc2dial.extraction.facts.ngrams import NgramModel, bag_of
 from doc2dial.extraction.facts.tagger import Tagger, open_network
 from doc2dial.extraction.facts.tokens import Array
@@ -37,9 +37,11 @@ _BY_TAGGER_ALONE = 0.6
 
 
 class Config(msgspec.Struct):
-    """`relations` are the tagger's. Keys are as `key_of` makes them: `thresholds` has those learned from labels,
-    with the trees' logit that a fact must reach, and `from_cues` those that the tagger learned from the schema.
-    `digest` identifies the weights. `untagged` are the keys for which the tagger added too little to be run.
+    """A model's config.json. `relations` are the names that the tagger has tags for; `digest` identifies the weights.
+
+    The other fields list relations by `key_of`. `thresholds` has those learned from labels, each with the trees' logit
+    that a fact must reach. `from_cues` has those that the tagger learned from the schema's cues and examples.
+    `untagged` has those for which the tagger added too little to be worth running.
     """
 
     relations: list[str]
@@ -85,7 +87,7 @@ class FactsModel:
             for name, key in keys.items()
         }
         numbers = {name: list(self.config.thresholds).index(key) for name, key in keys.items()}
-        kept, rows = evidence(clauses, list(searches.values()), logits, numbers)
+        kept, rows = candidate_features(clauses, list(searches.values()), logits, numbers)
         for search in searches.values():
             for candidate in search.candidates:
                 candidate.score = DENIED
@@ -98,7 +100,7 @@ class FactsModel:
 
 
 def add_what_patterns_miss(candidates: Sequence[FactCandidate]) -> None:
-    """A value that the tagger is sure of counts, unless a pattern has given it to another relation."""
+    """Accept the values that the tagger is sure of, unless a pattern has given them to another relation."""
     taken = {(candidate.clause.index, candidate.span) for candidate in candidates if candidate.score > UNSUPPORTED}
     for candidate in candidates:
         free = candidate.score == UNSUPPORTED and (candidate.clause.index, candidate.span) not in taken
@@ -109,7 +111,7 @@ def add_what_patterns_miss(candidates: Sequence[FactCandidate]) -> None:
 def rescore(
     clauses: Clauses, searches: Mapping[str, RelationSearch], models: Sequence[FactsModel]
 ) -> dict[int, list[Span]]:
-    """Hand each search to the first of the models best trained for it. Returns the tagged subjects, by clause."""
+    """Score each relation with the model that is best trained for it. Returns the tagged subjects, by clause."""
     owners = {key: max(models, key=lambda model: model.training_of(key)) for key in searches}
     subjects: dict[int, list[Span]] = {}
     for model in models:

@@ -11,7 +11,7 @@ from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.tables import cell_at, column_headers
 from doc2dial.core.text import fold_aligned, trimmed
-from doc2dial.extraction.facts.clauses import Clause, Clauses, squeezed
+from doc2dial.extraction.facts.clauses import Clause, Clauses, flattened
 
 _REACH = 320  # characters on each side of the value
 _NEXT_CHARACTERS = 60
@@ -62,7 +62,7 @@ def context(clauses: Clauses, clause: Clause, span: Span | None = None) -> str:
     if span:
         text = clause.text
         before, after = text[max(0, span.start - _REACH) : span.start], text[span.end : span.end + _REACH]
-        sentence = squeezed(fold_aligned(f"{before}⟦{span.of(text)}⟧{after}"))
+        sentence = flattened(fold_aligned(f"{before}⟦{span.of(text)}⟧{after}"))
         lead = column_header(clause, span) or lead
     following = clauses.near(clause, 1)
     above = " / ".join(filter(None, (clause.topic, lead)))
@@ -76,7 +76,7 @@ def column_header(clause: Clause, span: Span) -> str:
     text = clause.section.text
     if not clause.in_heading and (found := cell_at(clause.section.tables, clause.span.start + span.start)):
         names = " ".join(text[cell.start : cell.end] for cell in column_headers(*found))
-        return squeezed(fold_aligned(names)) or "-"
+        return flattened(fold_aligned(names)) or "-"
     headers, column = clause.lead.split(CELL_BREAK), clause.text.count(CELL_BREAK, 0, span.start)
     # Plain text has no cells. There, the first row of a table of labels and values is no header.
     if len(headers) != clause.text.count(CELL_BREAK) + 1 or any(c.isdigit() for c in headers[column]):

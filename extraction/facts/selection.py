@@ -22,9 +22,9 @@ _LONGEST_HEADING = 90  # bytes, so that Chinese characters count for more
 def select(
     candidates: Sequence[FactCandidate], case_of: Callable[[FactCandidate], object] = lambda _: ""
 ) -> list[FactCandidate]:
-    """Of one relation's accepted candidates, the best statement of each value in each article, in reading order.
+    """Keep the best accepted candidate for each value of one relation in each article, in reading order.
 
-    A quantity is stated anew for each case that `case_of` tells apart, and in each row of a table.
+    A quantity is kept once for each case that `case_of` tells apart, and once for each row of a table.
     """
     accepted = [
         candidate for candidate in candidates if candidate.score >= ACCEPTED and not _is_mere_heading(candidate)
@@ -74,7 +74,7 @@ def _without_short_forms(kept: list[FactCandidate]) -> list[FactCandidate]:
 
 
 def without_restatements(chosen: Sequence[FactCandidate], about: Callable[[FactCandidate], str]) -> list[FactCandidate]:
-    """Drop a value that says nothing of what it is about, where the same section states it and does say so."""
+    """Drop a value that has no `about`, if its section has the same value with one."""
     told = {(c.clause.section.index, c.value) for c in chosen if c.value and about(c)}
     return [c for c in chosen if (c.clause.section.index, c.value) not in told or about(c)]
 
@@ -82,7 +82,7 @@ def without_restatements(chosen: Sequence[FactCandidate], about: Callable[[FactC
 def borrowed(
     relation: Relation, clauses: Clauses, chosen: Mapping[str, list[FactCandidate]]
 ) -> Iterator[FactCandidate]:
-    """ "In force from the day of issue" gives the issue date, to each article that states no date of its own."""
+    """Take another relation's value where `same_as_pattern` matches, as in "in force from the day of issue"."""
     if not (relation.same_as and relation.same_as_pattern):
         return
     sources = {source.clause.article: source for source in chosen[relation.same_as]}
@@ -95,7 +95,7 @@ def borrowed(
 
 
 def worded(search: RelationSearch, chosen: Sequence[FactCandidate]) -> Iterator[FactCandidate]:
-    """Values that are words, such as "perpetual", for each article that gives the relation no other."""
+    """Find the `otherwise` values, such as "perpetual", in each article that gives the relation no other value."""
     stated = {candidate.clause.article for candidate in chosen}
     for value, pattern in search.relation.otherwise:
         for clause in search.screened:

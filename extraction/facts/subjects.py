@@ -17,7 +17,7 @@ def entities(schema: Schema, clause: Clause) -> list[Span]:
 
 
 class Subjects:
-    """`named` are the facts that name the document's articles; `tagged` the tagger's subjects, by clause."""
+    """Finds subjects. `named` are the facts that name the articles, and `tagged` the tagger's subjects by clause."""
 
     def __init__(
         self, clauses: Clauses, schema: Schema, named: Sequence[FactCandidate], tagged: Mapping[int, list[Span]]

@@ -35,7 +35,7 @@ def open_network(path: Path) -> "InferenceSession":
     return session.__wrapped__(path)
 
 
-def readers_of(searches: Sequence[RelationSearch]) -> dict[int, dict[int, list[FactCandidate]]]:
+def candidates_by_clause(searches: Sequence[RelationSearch]) -> dict[int, dict[int, list[FactCandidate]]]:
     """Group the candidates by their clause's index, and then by the position of their search."""
     wanted: dict[int, dict[int, list[FactCandidate]]] = {}
     for position, search in enumerate(searches):
@@ -54,7 +54,7 @@ class Tagger:
 
     def tag(self, clauses: Clauses, searches: Sequence[RelationSearch]) -> dict[int, list[Span]]:
         """Give each candidate its `edges`, add free text that only the tagger finds, and return subjects by clause."""
-        wanted = readers_of(searches)
+        wanted = candidates_by_clause(searches)
         subjects = {}
         for clause, tokens, logits in self._read(clauses, [clauses.all[index] for index in wanted]):
             subjects[clause.index] = self._spans(SUBJECT, tokens, logits, _SURE_SUBJECT)

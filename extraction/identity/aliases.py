@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from doc2dial.core.text import fold, is_chinese, letters
 from doc2dial.extraction.identity.brands import Brand
-from doc2dial.extraction.identity.evidence import NameEvidence
+from doc2dial.extraction.identity.name_evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import initials, short_name
 from doc2dial.extraction.identity.phrases import LONGEST_TITLE, contains, could_be_title
 from doc2dial.extraction.identity.words import KIND, LATIN_WORD, is_generic, is_proper

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice, pairwise
 
 from doc2dial.core.text import HAN, fold, is_chinese
-from doc2dial.extraction.identity.evidence import NameEvidence
+from doc2dial.extraction.identity.name_evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import is_organisation, letterhead, organisations, short_name
 from doc2dial.extraction.identity.words import KINDS, LATIN_WORD, is_proper
 

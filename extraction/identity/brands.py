@@ -10,7 +10,7 @@ from typing import NamedTuple
 from doc2dial.core.text import WORD, fold, is_chinese, letters
 from doc2dial.extraction.facts.lexicon import lexicon
 from doc2dial.extraction.identity.attributions import attributions_of
-from doc2dial.extraction.identity.evidence import NameEvidence
+from doc2dial.extraction.identity.name_evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import initials, is_commonplace, organisations, short_name
 from doc2dial.extraction.identity.sites import bare_name, is_site_of, sites_in, spelled_out
 from doc2dial.extraction.identity.words import (

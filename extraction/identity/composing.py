@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from doc2dial.core.text import fold, is_chinese, letters
 from doc2dial.extraction.facts.names import tidy
 from doc2dial.extraction.identity.brands import Brand
-from doc2dial.extraction.identity.evidence import NameEvidence
+from doc2dial.extraction.identity.name_evidence import NameEvidence
 from doc2dial.extraction.identity.organisations import short_name
 from doc2dial.extraction.identity.phrases import says_little
 from doc2dial.extraction.identity.words import LATIN_WORD, LAWS, ends_in_kind, is_proper, kind_of

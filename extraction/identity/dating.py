@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from doc2dial.core.text import fold, fold_aligned
 from doc2dial.core.values.dates import dates
-from doc2dial.extraction.identity.evidence import NameEvidence
+from doc2dial.extraction.identity.name_evidence import NameEvidence
 from doc2dial.extraction.identity.words import EDITION, MONTHS, YEAR
 
 _OPENING = 2500

@@ -8,7 +8,7 @@ from doc2dial.extraction.identity.aliases import aliases_of
 from doc2dial.extraction.identity.brands import brands
 from doc2dial.extraction.identity.composing import brand_of, full_name
 from doc2dial.extraction.identity.dating import date_of, edition_of
-from doc2dial.extraction.identity.evidence import evidence_of
+from doc2dial.extraction.identity.name_evidence import evidence_of
 from doc2dial.extraction.identity.parties import parties_of
 from doc2dial.extraction.identity.titles import stand_in, titles_of
 from doc2dial.extraction.identity.words import CONTRACTS, kind_of

@@ -32,7 +32,7 @@ _MODEL_NUMBER = re.compile(r"[A-Z]{1,4}-?\d{2,4}[\w/]{0,6}")
 _DOCUMENT_CODE = re.compile(r"[A-Za-z]*\d{4,}\w*|^[A-Z]{1,4} \d+\.\w+$")
 
 
-def trimmed(text: str) -> str:
+def bare_title(text: str) -> str:
     """Remove trade marks, labels and filing numbers. Of a Chinese notice that issues a document, keep that name."""
     text = tidy(_TRIMMINGS.sub("", tidy(text)).strip(" -–—"))
     if len(text) > LONGEST_TITLE:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from doc2dial.core.text import HAN, fold_aligned, is_chinese
-from doc2dial.extraction.identity.phrases import could_be_title, trimmed
+from doc2dial.extraction.identity.phrases import bare_title, could_be_title
 from doc2dial.extraction.identity.words import CONTRACTS, KIND, ends_in_kind, is_generic, is_proper, kind_of
 
 _OPENING = 500  # characters in which a title may run into other text
@@ -32,7 +32,7 @@ def own_names(text: str) -> list[str]:
 
 
 def _is_name(name: str) -> bool:
-    """A contract's title may be made of kinds alone, as "Licence Agreement" is."""
+    """Whether the words can name a document. A contract's may all be generic, as in "Licence Agreement"."""
     if is_generic(name):
         return kind_of(name) in CONTRACTS
     return is_chinese(name) or ends_in_kind(name) or is_proper(name.split()[0])
@@ -40,7 +40,9 @@ def _is_name(name: str) -> bool:
 
 def run_in_titles(text: str) -> Iterator[str]:
     """Titles that share a line with other text, as in "Exhibit 3 SUPPLY AGREEMENT THIS AGREEMENT is made..."."""
-    lines = (line for line in text[:_OPENING].split("\n") if not (ends_in_kind(line) and could_be_title(trimmed(line))))
+    lines = (
+        line for line in text[:_OPENING].split("\n") if not (ends_in_kind(line) and could_be_title(bare_title(line)))
+    )
     titles = (_title_in(phrase) for line in lines for phrase in _UNBROKEN.findall(line))
     return (title for title in titles if title and _is_name(title))
 

@@ -9,11 +9,11 @@ from doc2dial.extraction.identity.organisations import is_organisation
 from doc2dial.extraction.identity.phrases import (
     LONGEST_TITLE,
     USUAL_BYTES,
+    bare_title,
     contains,
     could_be_title,
     is_talk,
     says_little,
-    trimmed,
 )
 from doc2dial.extraction.identity.words import KIND, ends_in_kind, is_generic
 
@@ -36,7 +36,7 @@ def with_neighbours(title: str, lines: Sequence[int], cover: Sequence[CoverLine]
     above = cover[max(lines[0] - _REACH, 0) : lines[0]][::-1]
     for side, completes in ((below, _completes_below), (above, _completes_above)):
         for line in side:
-            text, whole = trimmed(line.text), " ".join(parts)
+            text, whole = bare_title(line.text), " ".join(parts)
             if contains(whole, text) or is_organisation(text):
                 continue
             if line.page != head.page or len(whole + text) > LONGEST_TITLE or not completes(line, text, whole, head):

@@ -11,15 +11,15 @@ from typing import NamedTuple
 from doc2dial.core.document import Document
 from doc2dial.core.text import WORD, fold, is_chinese, letters, width
 from doc2dial.extraction.facts.names import tidy
-from doc2dial.extraction.identity.evidence import NameEvidence, file_words
+from doc2dial.extraction.identity.name_evidence import NameEvidence, file_words
 from doc2dial.extraction.identity.organisations import is_organisation
 from doc2dial.extraction.identity.phrases import (
     USUAL_BYTES,
+    bare_title,
     contains,
     could_be_title,
     is_talk,
     says_little,
-    trimmed,
 )
 from doc2dial.extraction.identity.self_references import own_names, run_in_titles
 from doc2dial.extraction.identity.subtitles import with_neighbours
@@ -103,23 +103,23 @@ def _title_of_paper(evidence: NameEvidence) -> str:
     """The first page's largest line, or the printed title if that contains it. Scoring would favour authors' names."""
     printed = evidence.printed_title
     lines = [line._replace(text=line.text.removesuffix(".")) for line in evidence.cover if not line.page]
-    possible = (line for line in lines if could_be_title(trimmed(line.text)) or contains(printed, line.text))
+    possible = (line for line in lines if could_be_title(bare_title(line.text)) or contains(printed, line.text))
     largest = max(possible, key=lambda line: round(line.size, 1), default=None)
     if not largest:
         return ""
-    title = trimmed(printed if contains(printed, largest.text) else largest.text)
+    title = bare_title(printed if contains(printed, largest.text) else largest.text)
     return "" if says_little(title) else title.removesuffix(".")
 
 
 def _with_file_name(title: str, evidence: NameEvidence) -> str:
-    """Replace a generic title with a file name that contains it, as "Boat User Guide" does "User Guide"."""
-    filed = trimmed(evidence.file_name)
+    """Replace a generic title, such as "User Guide", with a file name that contains it: "Boat User Guide"."""
+    filed = bare_title(evidence.file_name)
     adds = says_little(title) and contains(filed, title) and not says_little(filed) and could_be_title(filed)
     return evidence.recased(filed) if adds and (is_chinese(filed) or _shown(filed, evidence) == 1) else title
 
 
 def stand_in(document: Document) -> str:
-    """For a file that shows no title: its own name, or its first heading if that name is only a number or code."""
+    """Name a file that shows no title by its file name, or by its first heading if that is only a number or code."""
     stem = PurePath(document.source).stem
     heading = next((section.heading for section in document.sections if section.path), "")
     is_code = not any(word.isalpha() for word in WORD.findall(stem))
@@ -128,7 +128,7 @@ def stand_in(document: Document) -> str:
 
 def name_without_reading(title: str, stem: str) -> str:
     """Name a document of release 0.1 by its printed title or its file's name, or both if the title is generic."""
-    title, filed = trimmed(title) or stem, file_words(stem)
+    title, filed = bare_title(title) or stem, file_words(stem)
     words = WORD.findall(telling(filed))
     if contains(title, filed) or not any(word.isalpha() and (len(word) > 2 or not word.isascii()) for word in words):
         return title
@@ -140,7 +140,7 @@ def name_without_reading(title: str, stem: str) -> str:
 
 def candidates(evidence: NameEvidence) -> list[TitleCandidate]:
     found = (*_on_cover(evidence), *_elsewhere(evidence), *_in_text(evidence))
-    return [each._replace(text=text) for each in found if could_be_title(text := trimmed(each.text))]
+    return [each._replace(text=text) for each in found if could_be_title(text := bare_title(each.text))]
 
 
 def score(candidate: TitleCandidate, evidence: NameEvidence) -> float:
@@ -168,7 +168,7 @@ def score(candidate: TitleCandidate, evidence: NameEvidence) -> float:
 
 def _on_cover(evidence: NameEvidence) -> Iterator[TitleCandidate]:
     """A candidate for each cover line, and one for the structure model's title, which may span several lines."""
-    lines = {at: line for at, line in enumerate(evidence.cover) if could_be_title(trimmed(line.text))}
+    lines = {at: line for at, line in enumerate(evidence.cover) if could_be_title(bare_title(line.text))}
     rivals = [line.size for line in lines.values() if not is_talk(line.text) and not is_organisation(line.text)]
     contrast = math.log(max([*rivals, _LEAST_CONTRAST]))
     printed: dict[int, dict[str, float]] = {}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from Stemmer import Stemmer
 
-from doc2dial.core.text import fold, is_chinese
+from doc2dial.core.text import any_of, fold, is_chinese
 
 COMMON_WORDS = Path(__file__).with_name("common_words.txt")
 LATIN_WORD = re.compile(r"[A-Za-z\d][A-Za-z\d&À-ÿ]*(?:['’][A-Za-z]{1,2}\b)?")
@@ -30,10 +30,10 @@ def _listed(*names: str) -> frozenset[str]:
     return frozenset(word for name in names for word in _LISTS[name].split())
 
 
-def _any_of(words: frozenset[str]) -> re.Pattern[str]:
-    """Matches the longest of the words in folded text."""
-    ordered = sorted(words, key=lambda word: (-len(word), word))
-    latin, han = ("|".join(re.escape(word) for word in ordered if word.isascii() == side) for side in (True, False))
+def _pattern_of(words: frozenset[str]) -> re.Pattern[str]:
+    """Make a pattern for these words in folded text. An English one must be a whole word."""
+    latin = any_of(word for word in words if word.isascii())
+    han = any_of(word for word in words if not word.isascii())
     return re.compile(rf"(?<![a-z])(?:{latin})(?![a-z])|{han}")
 
 
@@ -48,10 +48,10 @@ INSTITUTIONS = _listed("institutions")
 TRADES = _listed("trades")
 NOT_NAMES = _listed("not_names")
 SHARED_SITES = _listed("shared_sites")
-KIND = _any_of(KINDS)
+KIND = _pattern_of(KINDS)
 PART = re.compile(_LISTS["parts"].replace("\n", ""))
 THIRD_PARTY = re.compile(_LISTS["third_parties"].replace("\n", ""))
-_GENERIC = _any_of(KINDS | PACKAGING)
+_GENERIC = _pattern_of(KINDS | PACKAGING)
 _BRACKETS = re.compile(r"\([^()]*\)")
 _ENDS_PHRASE = re.compile(r"\s*(?:$|[^a-z\s]|v\d|(?:and|of|for|on|to|per|in|no|wordings?|document|booklet|version)\b)")
 
@@ -68,7 +68,7 @@ def _common_stems() -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 16)
 def is_ordinary(word: str) -> bool:
-    """Whether many documents write the word in lower case, as they do "travel" and do not "Tidewell"."""
+    """Whether many documents write the word in lower case: true of "travel", and false of "Tidewell"."""
     return stem(word) in _common_stems()
 
 

@@ -1,4 +1,4 @@
-from doc2dial.core.tables import cell_at, column_headers, row_header
+from doc2dial.core.tables import cell_at, column_headers
 from doc2dial.extraction.readers.tables import GridCell, table
 
 
@@ -13,7 +13,7 @@ def test_a_cell_knows_its_headers_through_merges():
         ]
     )
     cells, cell = cell_at([block.cells], block.text.index("400"))
-    headers = [*column_headers(cells, cell), row_header(cells, cell, block.text)]
-    assert [block.text[each.start : each.end] for each in headers] == ["Plan", "Ocean", long.strip()]
+    headers = column_headers(cells, cell)
+    assert [block.text[each.start : each.end] for each in headers] == ["Plan", "Ocean"]
     assert block.text.endswith("\n | $300 | $400")
     assert cell_at([block.cells], block.text.index("|")) is None

@@ -98,7 +98,7 @@ def _merged(gaps: Sequence[_Gap]) -> list[_Gap]:
 
 
 def _slid(gaps: Sequence[_Gap], old: Sequence[str], new: Sequence[str]) -> Iterator[_Gap]:
-    """A sentence put before one that opens alike can be marked in several ways. Start at the sentence's start."""
+    """Slide each insertion or deletion back to the start of a sentence, where that marks the same change."""
     floor = 0
     for gap in gaps:
         steps = 0

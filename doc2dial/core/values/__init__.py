@@ -70,7 +70,7 @@ def find_values(text: str, type: ValueType | None = None, conventions: Conventio
 
 
 def quantity(normal: str | None) -> Quantity | None:
-    """A normal form as something to compare: 12 months equals 1 year. None for a name."""
+    """Turn a normal form into a quantity that can be compared: 12 months equals 1 year. None for a name."""
     if normal and re.fullmatch(r"\d{4}-\d\d-\d\d", normal):
         with suppress(ValueError):
             day = date.fromisoformat(normal).toordinal()
@@ -87,5 +87,5 @@ def quantity(normal: str | None) -> Quantity | None:
 
 
 def identity(text: str) -> Quantity | str:
-    """What is equal for two spellings of one value or name."""
+    """A key that is equal for two spellings of one value or name, such as "12 months" and "1 year"."""
     return quantity(text) or letters(fold(text).replace("&", "and")).removeprefix("中华人民共和国")

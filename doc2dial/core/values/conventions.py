@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from doc2dial.core.text import fold
-from doc2dial.core.values.currencies import SHARED, any_of, currencies
+from doc2dial.core.text import any_of, fold
+from doc2dial.core.values.currencies import SHARED, currencies
 
 _SAMPLE = 400_000  # characters
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"

@@ -1,7 +1,5 @@
 """The words, signs and codes for currencies, mostly from the Unicode locale data that Babel ships."""
 
-import re
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -55,8 +53,3 @@ def currencies() -> Currencies:
         fold(name): code for locale in (english, chinese) for code, name in locale.currencies.items() if code in codes
     }
     return Currencies(signs | _SIGNS | {code.lower(): code for code in _ANY_CASE}, names | _NAMES, codes - _WORD_LIKE)
-
-
-def any_of(words: Iterable[str]) -> str:
-    """Make a pattern that matches the longest of these words."""
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))

@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from doc2dial.core.document import Span
+from doc2dial.core.text import any_of
 from doc2dial.core.values.conventions import Conventions
-from doc2dial.core.values.currencies import SHARED, any_of, currencies
+from doc2dial.core.values.currencies import SHARED, currencies
 from doc2dial.core.values.numerals import CHINESE, ENGLISH, RANGE_SIGN, SCALE, SHORT_SCALE, is_change, number, ranged
 
 _SPACED = r"\d{1,3}(?: \d{3}){1,3}(?:,\d\d?|\.\d\d)?(?![\d,.]\d|\d)"
@@ -153,7 +154,7 @@ def _is_range(folded: str, low: _Amount, high: _Amount) -> bool:
 
 
 def _range(low: _Amount, high: _Amount, conventions: Conventions) -> str | None:
-    """The upper end's scale holds for the lower too, where that gives a range: "$1-2 million"."""
+    """Read two amounts as a range. In "$1-2 million", the upper end's scale applies to the lower end too."""
     currency = low.currency or high.currency
     low, high = low._replace(currency=currency), high._replace(currency=currency)
     top = _value(high, conventions)

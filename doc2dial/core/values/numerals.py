@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from doc2dial.core.text import any_of
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten "
     "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -33,16 +35,12 @@ _VARIANTS = str.maketrans("壹贰叁参肆伍陆柒捌玖拾佰仟两〇○", "�
 }
 
 
-def _any_of(words: dict[str, int]) -> str:
-    return "|".join(sorted(words, key=len, reverse=True))
-
-
-_CARDINAL = rf"(?:{_any_of(CARDINALS)})\b"
-SCALE = rf"(?:{_any_of(_SCALES)})s?\b"
-SHORT_SCALE = rf"(?:{_any_of(_SHORT_SCALES)})\b"
+_CARDINAL = rf"(?:{any_of(CARDINALS)})\b"
+SCALE = rf"(?:{any_of(_SCALES)})s?\b"
+SHORT_SCALE = rf"(?:{any_of(_SHORT_SCALES)})\b"
 DIGITS = r"(?<![\d.])(?:\d{1,3}(?:,\d{2,3}){0,4},\d{3}|\d{1,15})(?:\.\d{1,6})?(?!\d)"
 ENGLISH = rf"\b{_CARDINAL}(?:[\s-]+(?:{_CARDINAL}|(?:hundred\b|{SCALE})(?:\s+and(?=\s+{_CARDINAL}))?)){{0,12}}"
-ORDINAL = rf"(?:\b(?:(?:twenty|thirty)[\s-])?(?:{_any_of(_ORDINALS)})\b|(?<!\d)\d{{1,2}}\s?(?:st|nd|rd|t\s?h)\b)"
+ORDINAL = rf"(?:\b(?:(?:twenty|thirty)[\s-])?(?:{any_of(_ORDINALS)})\b|(?<!\d)\d{{1,2}}\s?(?:st|nd|rd|t\s?h)\b)"
 HAN_DIGIT = "[零〇○一二两三四五六七八九十百千万亿廿卅壹贰叁参肆伍陆柒捌玖拾佰仟]"
 CHINESE = rf"(?<!{HAN_DIGIT}){HAN_DIGIT}{{1,20}}(?:点{HAN_DIGIT}{{1,4}})?"
 NUMBER = rf"(?:{DIGITS}|{ENGLISH}|{CHINESE})"

@@ -11,7 +11,7 @@ from doc2dial.extraction.facts.candidates import FactCandidate
 from doc2dial.extraction.facts.model import add_what_patterns_miss, confidence
 from doc2dial.extraction.facts.selection import select
 from doc2dial.extraction.facts.tokens import Array
-from doc2dial.training.facts.examples import Example, as_found
+from doc2dial.training.facts.examples import FactsExample, as_found
 from doc2dial.training.facts.scorers import Weighed, thresholds_for, train_forest, untagged
 
 Figures = dict[str, float]
@@ -19,7 +19,7 @@ _TAGGER_LOGIT = 0.0  # what a value must reach where the tagger decides alone an
 
 
 def ablate_learned(
-    examples: Sequence[Example], logits: Mapping[str, Mapping[int, Array]], whole: Weighed, folds: int, seed: int
+    examples: Sequence[FactsExample], logits: Mapping[str, Mapping[int, Array]], whole: Weighed, folds: int, seed: int
 ) -> dict[str, Figures]:
     """F1 by folder for relations learned from labels. Candidates have held-out `edges`, and `logits` are held out."""
     candidates = [[c for search in example.searches.values() for c in search.candidates] for example in examples]
@@ -39,7 +39,7 @@ def ablate_learned(
     return {name: _figures(examples, one) for name, one in scored.items()}
 
 
-def ablate_cued(examples: Sequence[Example]) -> dict[str, Figures]:
+def ablate_cued(examples: Sequence[FactsExample]) -> dict[str, Figures]:
     """F1 by folder for relations that have too few labels, where the tagger only adds to what the patterns find."""
     candidates = [[c for search in example.searches.values() for c in search.candidates] for example in examples]
     whole = [[replace(candidate) for candidate in own] for own in candidates]
@@ -56,7 +56,7 @@ def _logit(candidate: FactCandidate) -> float:
     return sum(candidate.edges) / 2
 
 
-def _scored(examples: Sequence[Example], weighed: Weighed) -> list[list[FactCandidate]]:
+def _scored(examples: Sequence[FactsExample], weighed: Weighed) -> list[list[FactCandidate]]:
     thresholds, scored = thresholds_for(examples, weighed)[0], []
     for example, own in zip(examples, weighed, strict=True):
         least = {search.relation.name: thresholds[key] for key, search in example.searches.items()}
@@ -65,7 +65,7 @@ def _scored(examples: Sequence[Example], weighed: Weighed) -> list[list[FactCand
     return scored
 
 
-def _figures(examples: Sequence[Example], scored: Sequence[Sequence[FactCandidate]]) -> Figures:
+def _figures(examples: Sequence[FactsExample], scored: Sequence[Sequence[FactCandidate]]) -> Figures:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for example, own in zip(examples, scored, strict=True):
         for search in example.searches.values():

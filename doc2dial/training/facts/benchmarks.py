@@ -8,7 +8,7 @@ from typing import Any
 
 from doc2dial.evaluation.facts import evaluate
 from doc2dial.extraction.recipe import Recipe
-from doc2dial.training.facts.labelled import write_set
+from doc2dial.training.facts.label_sets import write_set
 from doc2dial.training.facts.tagger import TaggerPlan
 from doc2dial.training.facts.train import train
 

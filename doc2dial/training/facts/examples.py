@@ -25,10 +25,10 @@ _FEW_MENTIONS = 2
 
 
 @dataclass(slots=True)
-class Example:
-    """Without `labels`, what the schema's cues accept counts as true. `searches` are by the model's key.
+class FactsExample:
+    """One document to learn from. Without `labels`, the facts that the schema's cues accept count as true.
 
-    `folder` names the folder that the document came from.
+    `searches` are by `key_of`. `folder` names the folder that the document came from.
     """
 
     clauses: Clauses
@@ -37,12 +37,12 @@ class Example:
     searches: dict[str, RelationSearch]
     folder: str = ""
 
-    def only(self, keys: Container[str]) -> "Example":
+    def only(self, keys: Container[str]) -> "FactsExample":
         """The same example with just these searches, whose candidates it shares."""
         return replace(self, searches={key: search for key, search in self.searches.items() if key in keys})
 
     def doubtful(self, search: RelationSearch) -> set[int]:
-        """The clauses that hold a labelled period or amount, perhaps by chance: many do, and no pattern backs them."""
+        """The clauses that may hold a labelled value only by chance: it is frequent, and no pattern matches them."""
         if search.relation.type not in (ValueType.DURATION, ValueType.MONEY) or not search.relation.repeats:
             return set()
         labels = self.labelled(search)
@@ -69,7 +69,7 @@ class Example:
 
 def example_of(
     document: Document, labels: Labels | None, schemas: Mapping[str, Schema], folder: str = ""
-) -> Example | None:
+) -> FactsExample | None:
     """Make a training example of a document. Return None if it has no labels and no schema fits it."""
     fitting = {name: s for name, s in schemas.items() if not labels or s.by_name.keys() >= set(labels.relations)}
     if not fitting:
@@ -81,7 +81,7 @@ def example_of(
     proposer = Proposer(clauses)
     relations = [r for r in schema.relations if (r.name in labels.relations if labels else r.type in QUANTITIES)]
     searches = {key_of(schema, relation, clauses.language): proposer.propose(relation) for relation in relations}
-    return Example(clauses, schema, labels, searches, folder)
+    return FactsExample(clauses, schema, labels, searches, folder)
 
 
 def as_found(candidate: FactCandidate) -> Found:

@@ -12,10 +12,10 @@ from doc2dial.core.document import Document, Section, Span
 from doc2dial.core.schema import Schema
 from doc2dial.extraction.facts.clauses import Clause, Clauses
 from doc2dial.extraction.facts.subjects import entities
-from doc2dial.extraction.facts.tagger import SUBJECT, readers_of
+from doc2dial.extraction.facts.tagger import SUBJECT, candidates_by_clause
 from doc2dial.extraction.facts.tokens import Array, ClauseTokens, batch_of, tokens_of
 from doc2dial.extraction.models.tagging import Scheme
-from doc2dial.training.facts.examples import Example
+from doc2dial.training.facts.examples import FactsExample
 from doc2dial.training.facts.generated import generate, templates
 
 _TOKENS_A_BATCH = 2400
@@ -27,7 +27,10 @@ _OTHER_HEADING = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """`tags` are (token, tag) pairs. Only the tags in `known` are judged. Samples of a `source` are alike in kind."""
+    """A clause to train on. `tags` are (token, tag) pairs, and only the tags in `known` count in the loss.
+
+    `source` groups the samples of one kind, so that `Batches` can balance the kinds.
+    """
 
     tokens: ClauseTokens
     tags: list[tuple[int, int]]
@@ -40,7 +43,7 @@ class Sampler:
     tokenizer: Tokenizer
     scheme: Scheme
 
-    def of_example(self, example: Example) -> Iterator[Sample]:
+    def of_example(self, example: FactsExample) -> Iterator[Sample]:
         searches = list(example.searches.values())
         spans: dict[int, list[tuple[str, Span]]] = defaultdict(list)
         for search in searches:
@@ -48,7 +51,7 @@ class Sampler:
                 spans[index].append((f"O-{search.relation.name}", span))
         source = f"{example.schema.name} {example.clauses.language} {len(searches)}"
         doubtful = [example.doubtful(search) for search in searches]
-        for index, readers in readers_of(searches).items():
+        for index, readers in candidates_by_clause(searches).items():
             clause = example.clauses.all[index]
             labels = [
                 f"O-{searches[position].relation.name}" for position in readers if index not in doubtful[position]

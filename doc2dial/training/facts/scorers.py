@@ -11,13 +11,13 @@ from sklearn.linear_model import LogisticRegression
 
 from doc2dial.evaluation.facts import Label
 from doc2dial.extraction.facts.candidates import UNREAD, FactCandidate
-from doc2dial.extraction.facts.evidence import evidence
+from doc2dial.extraction.facts.features import candidate_features
 from doc2dial.extraction.facts.model import confidence
 from doc2dial.extraction.facts.ngrams import Bag, NgramModel, bag_of
 from doc2dial.extraction.facts.selection import select
 from doc2dial.extraction.facts.tokens import Array
 from doc2dial.training.boosting import BoostedTrees, train_trees
-from doc2dial.training.facts.examples import Example, is_relevant, is_right
+from doc2dial.training.facts.examples import FactsExample, is_relevant, is_right
 
 Weighed = list[list[tuple[FactCandidate, float]]]  # each example's candidates, with their logits
 _LEAST_USES = 2
@@ -44,7 +44,7 @@ _USUAL_THRESHOLD = -0.5
 _PULL_TO_USUAL = 3.0  # right facts that a threshold one logit from the usual must gain
 
 
-def train_ngram_model(examples: Sequence[Example], key: str) -> tuple[NgramModel, dict[int, Array]]:
+def train_ngram_model(examples: Sequence[FactsExample], key: str) -> tuple[NgramModel, dict[int, Array]]:
     """Fit a relation's n-gram model. Also return held-out logits for its candidates, by the example's position."""
     having = {n: example for n, example in enumerate(examples) if key in example.searches}
     bags, truths, owners = [], [], []
@@ -85,7 +85,7 @@ def _weights(rows: csr_matrix, truth: Array) -> Array:
 
 
 def train_forest(
-    examples: Sequence[Example], logits: Mapping[str, Mapping[int, Array]], folds: int, seed: int
+    examples: Sequence[FactsExample], logits: Mapping[str, Mapping[int, Array]], folds: int, seed: int
 ) -> tuple[BoostedTrees, Weighed]:
     """Fit the trees on the n-gram models' `logits`. Also return each example's candidates with held-out logits."""
     numbers = {key: number for number, key in enumerate(logits)}
@@ -94,7 +94,9 @@ def train_forest(
         named = {search.relation.name: key for key, search in example.searches.items()}
         own = {name: logits[key][n] for name, key in named.items()}
         searches = list(example.searches.values())
-        candidates, table = evidence(example.clauses, searches, own, {name: numbers[named[name]] for name in named})
+        candidates, table = candidate_features(
+            example.clauses, searches, own, {name: numbers[named[name]] for name in named}
+        )
         labels = {search.relation.name: example.labelled(search) for search in searches}
         kept.append(candidates)
         tables += list(table)
@@ -114,8 +116,8 @@ def train_forest(
 
 
 @contextmanager
-def untagged(examples: Sequence[Example], keys: Container[str]) -> Iterator[None]:
-    """For a while, these relations' candidates are as if the tagger had not read them."""
+def untagged(examples: Sequence[FactsExample], keys: Container[str]) -> Iterator[None]:
+    """Hide the tagger's logits from these relations' candidates, until the `with` block ends."""
     searches = [search for example in examples for search in example.only(keys).searches.values()]
     edges = {candidate: candidate.edges for search in searches for candidate in search.candidates}
     for candidate in edges:
@@ -125,7 +127,9 @@ def untagged(examples: Sequence[Example], keys: Container[str]) -> Iterator[None
         candidate.edges = own
 
 
-def thresholds_for(examples: Sequence[Example], weighed: Weighed) -> tuple[dict[str, float], dict[str, Counter[str]]]:
+def thresholds_for(
+    examples: Sequence[FactsExample], weighed: Weighed
+) -> tuple[dict[str, float], dict[str, Counter[str]]]:
     """Each relation's threshold, and how many facts are wanted, found and right at it."""
     results: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -142,7 +146,7 @@ def thresholds_for(examples: Sequence[Example], weighed: Weighed) -> tuple[dict[
 
 
 def outcomes(weighed: Sequence[tuple[FactCandidate, float]], labels: Sequence[Label]) -> list[tuple[float, bool]]:
-    """For one relation in one document: the logit of each fact that the lowest threshold gives, and if it is right."""
+    """Select one relation's facts at the lowest threshold. Return each one's logit, and whether it is right."""
     lowest = _THRESHOLDS[0]
     logit_of = {replace(c, score=float(confidence(logit - lowest))): logit for c, logit in weighed if logit >= lowest}
     unmatched, results = list(labels), []

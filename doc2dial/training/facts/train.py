@@ -1,4 +1,4 @@
-"""From documents, with labels or without, to a model's folder."""
+"""Train a facts model on documents, with labels or without, and write its folder."""
 
 import shutil
 from collections import Counter
@@ -28,7 +28,7 @@ from doc2dial.extraction.models.tagging import relation_scheme
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.training.boosting import BoostedTrees
 from doc2dial.training.facts.ablations import ablate_cued, ablate_learned
-from doc2dial.training.facts.examples import Example, example_of, is_right
+from doc2dial.training.facts.examples import FactsExample, example_of, is_right
 from doc2dial.training.facts.generated import generate, templates
 from doc2dial.training.facts.samples import Sample, Sampler
 from doc2dial.training.facts.scorers import Weighed, thresholds_for, train_forest, train_ngram_model, untagged
@@ -59,7 +59,7 @@ def train(
     return train_on([example for example in examples if example], out, plan)
 
 
-def train_on(examples: Sequence[Example], out: Path, plan: TaggerPlan) -> dict[str, Any]:
+def train_on(examples: Sequence[FactsExample], out: Path, plan: TaggerPlan) -> dict[str, Any]:
     learned = _keep_well_labelled(examples)
     labelled = [example for example in examples if example.labels is not None and example.searches]
     schemas = list({example.schema.name: example.schema for example in examples}.values())
@@ -87,7 +87,7 @@ def train_on(examples: Sequence[Example], out: Path, plan: TaggerPlan) -> dict[s
     return {"documents": len(examples), "labelled": len(labelled), "from_cues": len(from_cues)} | report
 
 
-def _keep_well_labelled(examples: Sequence[Example]) -> list[str]:
+def _keep_well_labelled(examples: Sequence[FactsExample]) -> list[str]:
     """Return the keys of the relations that have enough labels.
 
     Examples keep the searches that teach the tagger: labels for any relation that it learns, cues for the rest.
@@ -120,12 +120,12 @@ def _from_cues(schemas: Sequence[Schema], learned: Sequence[str]) -> list[str]:
     return sorted(keys - set(learned))
 
 
-def _relations_read(examples: Sequence[Example]) -> set[str]:
+def _relations_read(examples: Sequence[FactsExample]) -> set[str]:
     return {search.relation.name for example in examples for search in example.searches.values()}
 
 
 def _train_taggers(
-    labelled: Sequence[Example], shared: list[Sample], sampler: Sampler, plan: TaggerPlan, work: Path
+    labelled: Sequence[FactsExample], shared: list[Sample], sampler: Sampler, plan: TaggerPlan, work: Path
 ) -> RelationTagger:
     """One tagger for each fold, to tag the documents that it never saw, and then one from everything."""
     own = [list(sampler.of_example(example)) for example in labelled]
@@ -148,7 +148,7 @@ def _train_taggers(
 
 
 def _train_scorers(
-    labelled: Sequence[Example], learned: Sequence[str], plan: TaggerPlan, work: Path
+    labelled: Sequence[FactsExample], learned: Sequence[str], plan: TaggerPlan, work: Path
 ) -> tuple[dict[str, float], list[str], dict[str, Any]]:
     """Return the thresholds, the keys for which the tagger is not worth running, and a report.
 
@@ -192,7 +192,7 @@ class _Fit(NamedTuple):
 
 
 def _fit_trees(
-    examples: Sequence[Example], logits: Mapping[str, Mapping[int, Array]], without: list[str], plan: TaggerPlan
+    examples: Sequence[FactsExample], logits: Mapping[str, Mapping[int, Array]], without: list[str], plan: TaggerPlan
 ) -> _Fit:
     with untagged(examples, without):
         forest, weighed = train_forest(examples, logits, plan.folds, plan.seed)

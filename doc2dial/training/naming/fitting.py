@@ -19,7 +19,7 @@ Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class CandidateRows:
     """The features of "none" and of each candidate for one example, and which of them are right."""
 
     example: NamingExample
@@ -27,7 +27,7 @@ class Choice:
     right: list[bool]
 
 
-def choices_of(examples: Iterable[NamingExample], everyday: Mapping[str, int]) -> list[Choice]:
+def choices_of(examples: Iterable[NamingExample], everyday: Mapping[str, int]) -> list[CandidateRows]:
     untrained = NamingModel(everyday, {})
     choices = []
     for example in examples:
@@ -36,11 +36,11 @@ def choices_of(examples: Iterable[NamingExample], everyday: Mapping[str, int]) -
         allowed = example.gold.intersection(example.current) if example.named is False else example.gold
         right = [overlap.key in allowed for overlap in overlaps]
         rows = features_of(matcher, overlaps, example.current)
-        choices.append(Choice(example, [{}, *rows], [not (example.named and any(right)), *right]))
+        choices.append(CandidateRows(example, [{}, *rows], [not (example.named and any(right)), *right]))
     return choices
 
 
-def fit(choices: Sequence[Choice], everyday: Mapping[str, int]) -> NamingModel:
+def fit(choices: Sequence[CandidateRows], everyday: Mapping[str, int]) -> NamingModel:
     choices = [choice for choice in choices if len(choice.rows) > 1]
     names = sorted({name for choice in choices for row in choice.rows for name in row})
     shape = len(choices), max((len(choice.rows) for choice in choices), default=1)
@@ -65,7 +65,7 @@ def fit(choices: Sequence[Choice], everyday: Mapping[str, int]) -> NamingModel:
     return NamingModel(everyday, {name: round(float(weight), 3) for name, weight in zip(names, fitted, strict=True)})
 
 
-def figures(model: NamingModel, choices: Sequence[Choice]) -> dict[str, float]:
+def figures(model: NamingModel, choices: Sequence[CandidateRows]) -> dict[str, float]:
     """In per cent: named turns whose likeliest choice is their document, and other turns taken to name another."""
     picks = [(one, int(np.argmax([model.logit(row) for row in one.rows]))) for one in choices]
     named = [pick > 0 and one.right[pick] for one, pick in picks if one.example.named]

@@ -1,6 +1,7 @@
 """Our own labels on the benchmarks' documents, written out as folders that `train` and `evaluate` read.
 
-The files in `labels/` are model-labelled and quote nothing: words are given by their anchors. Each line is an `Entry`.
+The files in `labels/` are model-labelled and quote nothing: words are given by their anchors.
+Each line is a `LabelledEntry`.
 """
 
 import re
@@ -21,7 +22,7 @@ LABELS = Path(__file__).with_name("labels")
 _CLOSING = {"(": ")", "“": "”"}
 
 
-class Entry(msgspec.Struct, omit_defaults=True):
+class LabelledEntry(msgspec.Struct, omit_defaults=True):
     """The labels of one `document`, or of the characters from `excerpt[0]` to `excerpt[1]` of a text file.
 
     `relations` are those that were looked for. By relation, `values` holds dates, periods and amounts, `names` the
@@ -40,7 +41,7 @@ class Entry(msgspec.Struct, omit_defaults=True):
 def write_set(name: str, data: Path, out: Path) -> Path:
     """Copy the documents of `labels/NAME.jsonl` from `data` to the folder `out/NAME`, each beside its labels."""
     (folder := out / name).mkdir(parents=True, exist_ok=True)
-    for entry in msgspec.json.Decoder(Entry).decode_lines((LABELS / f"{name}.jsonl").read_bytes()):
+    for entry in msgspec.json.Decoder(LabelledEntry).decode_lines((LABELS / f"{name}.jsonl").read_bytes()):
         if not (source := data / entry.document).exists():
             raise InputError(f"{source} is missing. Give the benchmarks' data folder.")
         path = folder / source.name
@@ -53,7 +54,7 @@ def write_set(name: str, data: Path, out: Path) -> Path:
     return folder
 
 
-def _labels(entry: Entry, path: Path) -> Iterator[Label]:
+def _labels(entry: LabelledEntry, path: Path) -> Iterator[Label]:
     yield from (Label(relation, value) for relation, values in entry.values.items() for value in values)
     if not (entry.names or entry.spans):
         return

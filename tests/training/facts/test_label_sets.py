@@ -5,17 +5,17 @@ from doc2dial.core.errors import InputError
 from doc2dial.evaluation.facts import Label, labels_of
 from doc2dial.extraction.recipe import Recipe
 from doc2dial.training.dialogue.anchors import anchor
-from doc2dial.training.facts import benchmarks, labelled, train
-from doc2dial.training.facts.labelled import Entry, write_set
+from doc2dial.training.facts import benchmarks, label_sets, train
+from doc2dial.training.facts.label_sets import LabelledEntry, write_set
 from doc2dial.training.facts.tagger import TaggerPlan
 
-SHIPPED = labelled.LABELS
+SHIPPED = label_sets.LABELS
 CLAUSE = "被保险人身故（见释义），我们给付保险金。"
 
 
 @pytest.fixture
 def data(tmp_path, monkeypatch):
-    entry = Entry(
+    entry = LabelledEntry(
         "policy.txt",
         ["coverage", "payment_condition", "grace_period"],
         excerpt=(3, 3 + len(CLAUSE)),
@@ -23,7 +23,7 @@ def data(tmp_path, monkeypatch):
         spans={"payment_condition": [anchor("被保险人身故（见释义）")], "coverage": ["身故"]},
     )
     (tmp_path / "ours.jsonl").write_bytes(msgspec.json.encode(entry))
-    monkeypatch.setattr(labelled, "LABELS", tmp_path)
+    monkeypatch.setattr(label_sets, "LABELS", tmp_path)
     return tmp_path
 
 
@@ -47,7 +47,7 @@ def test_a_missing_or_changed_document_is_refused(data):
 
 
 def test_no_document_is_in_two_of_the_shipped_sets():
-    decoder = msgspec.json.Decoder(Entry)
+    decoder = msgspec.json.Decoder(LabelledEntry)
     documents = [
         entry.document for path in SHIPPED.glob("*.jsonl") for entry in decoder.decode_lines(path.read_bytes())
     ]

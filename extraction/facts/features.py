@@ -1,4 +1,4 @@
-"""What the boosted trees weigh: a candidate's scores, beside those of its rivals, neighbours and other mentions."""
+"""The boosted trees' features: a candidate's scores, beside those of its rivals, neighbours and other mentions."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ _HOPELESS = -7.0  # the trees skip a candidate whose n-gram and tagger logits av
 _MOST_COUNTED = 60
 
 
-def evidence(
+def candidate_features(
     clauses: Clauses, searches: Sequence[RelationSearch], logits: Mapping[str, Array], numbers: Mapping[str, int]
 ) -> tuple[list[FactCandidate], Array]:
     """Return the plausible candidates and their features. `logits` are n-gram logits; `numbers` identify relations."""
@@ -48,7 +48,7 @@ def evidence(
 
 
 def _beside(candidate: FactCandidate, name: str, in_clause: Sequence[tuple[Span, str, float]]) -> list[float]:
-    """The best blend before the candidate in its sentence, and after it, of its own relation and of any other."""
+    """The best blended logits before and after the candidate in its sentence, for its relation and for the others."""
     best = [UNREAD] * 4
     for span, other, blend in in_clause[:_MOST_COUNTED]:
         if (after := span.start >= candidate.span.end) or span.end <= candidate.span.start:
@@ -62,11 +62,12 @@ def _best_other(blends: Mapping[str, float], name: str) -> float:
 
 
 def _blend(candidate: FactCandidate, logit: float) -> float:
+    """Average the n-gram logit with the tagger's, if the tagger read the candidate."""
     return logit if candidate.edges[0] == UNREAD else (logit + sum(candidate.edges) / 2) / 2
 
 
 def _rows(clauses: Clauses, scored: Sequence[tuple[FactCandidate, float, float]]) -> Iterator[list[float]]:
-    """`scored` are one relation's candidates, best first."""
+    """The features of each of one relation's candidates. `scored` has each with its two logits, best first."""
     keys = [identity(c.value or c.words) if c.relation.type is not ValueType.CLAUSE else c for c, *_ in scored]
     mentions: dict[object, list[float]] = defaultdict(list)
     in_clause: dict[int, list[float]] = defaultdict(list)
