@@ -12,7 +12,7 @@ from rapidfuzz.fuzz import ratio
 from doc2dial.core.document import Document
 from doc2dial.core.errors import InputError, UnreadableFileError
 from doc2dial.core.text import letters
-from doc2dial.core.values import identity
+from doc2dial.core.values import value_key
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.readers import SUFFIXES
 from doc2dial.extraction.recipe import Recipe
@@ -78,7 +78,7 @@ def likeness(label: Label, found: Found) -> float:
     """1 for equal values or words. Names and spans that are less than `ALIKE` get 0."""
     if label.span:
         return max(_similarity(letters(label.span), letters(words)) for words in (found.object, found.clause))
-    wanted, given = identity(label.value or ""), identity(found.value or found.object)
+    wanted, given = value_key(label.value or ""), value_key(found.value or found.object)
     if isinstance(wanted, str) and isinstance(given, str) and not any(map(str.isdigit, wanted)):
         return _similarity(wanted, given)
     return float(wanted == given)
@@ -93,7 +93,7 @@ def _similarity(one: str, other: str) -> float:
 def tally(labels: Sequence[Label], found: Sequence[Found]) -> Counter[str]:
     """Counts for one relation in one document. A value stated twice is one fact, and each label is matched once."""
     if not labels or labels[0].value:
-        found = list({identity(one.value or one.object): one for one in found}.values())
+        found = list({value_key(one.value or one.object): one for one in found}.values())
     pairs = [(likeness(label, one), i, j) for i, label in enumerate(labels) for j, one in enumerate(found)]
     counts = Counter(wanted=len(labels), found=len(found))
     matched: dict[int, int] = {}

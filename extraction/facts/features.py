@@ -8,7 +8,7 @@ import numpy as np
 
 from doc2dial.core.document import Span
 from doc2dial.core.schema import ValueType
-from doc2dial.core.values import identity
+from doc2dial.core.values import value_key
 from doc2dial.extraction.facts.candidates import UNREAD, FactCandidate, RelationSearch
 from doc2dial.extraction.facts.clauses import Clauses
 from doc2dial.extraction.facts.names import has_legal_form
@@ -68,7 +68,7 @@ def _blend(candidate: FactCandidate, logit: float) -> float:
 
 def _rows(clauses: Clauses, scored: Sequence[tuple[FactCandidate, float, float]]) -> Iterator[list[float]]:
     """The features of each of one relation's candidates. `scored` has each with its two logits, best first."""
-    keys = [identity(c.value or c.words) if c.relation.type is not ValueType.CLAUSE else c for c, *_ in scored]
+    keys = [value_key(c.value or c.words) if c.relation.type is not ValueType.CLAUSE else c for c, *_ in scored]
     mentions: dict[object, list[float]] = defaultdict(list)
     in_clause: dict[int, list[float]] = defaultdict(list)
     in_section: dict[int, list[float]] = defaultdict(list)

@@ -8,7 +8,7 @@ from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import fold_aligned
-from doc2dial.core.values import identity
+from doc2dial.core.values import value_key
 from doc2dial.extraction.facts.about import varies
 from doc2dial.extraction.facts.candidates import LAST_PATTERN, FactCandidate, RelationSearch
 from doc2dial.extraction.facts.clauses import Clauses
@@ -30,7 +30,7 @@ def select(
         candidate for candidate in candidates if candidate.score >= ACCEPTED and not _is_mere_heading(candidate)
     ]
     keys = [
-        (c.clause.article, identity(c.value or c.words), *((case_of(c), _row(c)) if varies(c.relation) else ()))
+        (c.clause.article, value_key(c.value or c.words), *((case_of(c), _row(c)) if varies(c.relation) else ()))
         for c in accepted
     ]
     mentions = Counter(keys)
@@ -67,7 +67,7 @@ def _is_mere_heading(candidate: FactCandidate) -> bool:
 
 def _without_short_forms(kept: list[FactCandidate]) -> list[FactCandidate]:
     """Drops "Acme" beside "Acme Inc.", and "省教育厅" beside "湖北省教育厅"."""
-    names = [str(identity(candidate.value or "")) for candidate in kept]
+    names = [str(value_key(candidate.value or "")) for candidate in kept]
     shortened = {name[:end] for name in names if name.isascii() for end in range(len(name))}
     shortened |= {name[start:] for name in names for start in range(1, len(name))}
     return [candidate for candidate, name in zip(kept, names, strict=True) if name not in shortened]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doc2dial.core.schema import ValueType
-from doc2dial.core.values import Conventions, find_values, identity, quantity
+from doc2dial.core.values import Conventions, find_values, quantity, value_key
 from doc2dial.extraction.facts.names import citations, names, places
 from doc2dial.extraction.facts.titles import titles
 
@@ -114,7 +114,7 @@ def test_a_bare_number_borrows_the_unit_of_its_alternative():
 
 
 def test_quantities_compare_across_units():
-    assert identity("12 months") == identity("1 year") != identity("12 days")
+    assert value_key("12 months") == value_key("1 year") != value_key("12 days")
     assert quantity("48 hours").amount < quantity("1 week").amount
     assert quantity("2020-01-31").amount + 1 == quantity("2020-02-01").amount
     assert quantity("28 days-2 years")[1:] == (28, 730)

@@ -15,7 +15,7 @@ from doc2dial.core.values.money import amounts
 from doc2dial.core.values.percentages import percentages
 from doc2dial.core.values.periods import DAYS_IN, ages, durations
 
-__all__ = ["QUANTITIES", "Conventions", "Quantity", "Value", "find_values", "identity", "quantity"]
+__all__ = ["QUANTITIES", "Conventions", "Quantity", "Value", "find_values", "quantity", "value_key"]
 
 
 class Value(NamedTuple):
@@ -86,6 +86,6 @@ def quantity(normal: str | None) -> Quantity | None:
     return Quantity("day" if unit in DAYS_IN else unit, lower, upper)
 
 
-def identity(text: str) -> Quantity | str:
+def value_key(text: str) -> Quantity | str:
     """A key that is equal for two spellings of one value or name, such as "12 months" and "1 year"."""
     return quantity(text) or letters(fold(text).replace("&", "and")).removeprefix("中华人民共和国")

@@ -2,8 +2,8 @@
 
 import re
 
-from doc2dial.core.text import fold
-from doc2dial.core.values import find_values, identity
+from doc2dial.core.text import fold, letters
+from doc2dial.core.values import find_values, value_key
 from doc2dial.core.values.numerals import CHINESE, DIGITS, ENGLISH, ORDINAL, SCALE, number
 
 _QUOTATION = re.compile(
@@ -23,8 +23,8 @@ _ADDRESS = re.compile(r"(?:https?://|www\.|[\w.+-]+@)[!-~]*[a-z\d/]", re.ASCII)
 class Source:
     def __init__(self, text: str) -> None:
         self._folded = fold(text)
-        self._letters = _letters(self._folded)
-        self._values = {identity(value.normal) for value in find_values(self._folded) if value.normal}
+        self._letters = letters(text)
+        self._values = {value_key(value.normal) for value in find_values(self._folded) if value.normal}
         self._numbers = set(map(_amount, _NUMBER.finditer(self._folded)))
 
     def supports(self, reply: str) -> bool:
@@ -40,8 +40,8 @@ class Source:
         ]
         return (
             not quotes_on(reply)
-            and all(_letters(part) in self._letters for quotation in quotations for part in ELLIPSIS.split(quotation))
-            and all(identity(normal) in self._values for _, normal in values)
+            and all(letters(part) in self._letters for quotation in quotations for part in ELLIPSIS.split(quotation))
+            and all(value_key(normal) in self._values for _, normal in values)
             and all(amount in self._numbers for amount in numbers)
             and all(address in self._folded for address in _ADDRESS.findall(folded))
         )
@@ -50,10 +50,6 @@ class Source:
 def quotes_on(reply: str) -> bool:
     """Whether the reply ends inside a quotation."""
     return bool(_OPEN_QUOTATION.search(_QUOTATION.sub(" ", fold(reply))))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
 
 
 def _amount(match: re.Match[str]) -> float | str:
