@@ -40,7 +40,7 @@ def select(
     for candidate, key in ranked:
         span, beside = candidate.span, taken.setdefault(candidate.clause.index, [])
         slot = key if candidate.relation.repeats else candidate.clause.article
-        if slot not in best and not any(span.start < other.end and other.start < span.end for other in beside):
+        if slot not in best and not any(map(span.overlaps, beside)):
             best[slot] = candidate
             beside.append(span)
     kept = list(best.values())

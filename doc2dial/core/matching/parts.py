@@ -37,7 +37,7 @@ class Place(NamedTuple):
 
     def overlaps(self, other: "Place") -> bool:
         same_text = (self.section, self.in_heading) == (other.section, other.in_heading)
-        return same_text and self.span.start < other.span.end and other.span.start < self.span.end
+        return same_text and self.span.overlaps(other.span)
 
 
 @dataclass(frozen=True, slots=True)
