@@ -8,8 +8,8 @@ from datetime import date
 from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
 from doc2dial.core.values import Quantity, find_values, quantity
-from doc2dial.dialogue.dates import days_meant
 from doc2dial.dialogue.language import cue, heard, without, without_spans
+from doc2dial.dialogue.relative_dates import days_meant
 
 _BARE_NUMBER = re.compile(r"(?<![\w.,])\d+(?:\.\d+)?(?![\d,]\d|[a-z])年?", re.ASCII)
 _YEAR = re.compile(r"(?:19|20)\d\d")

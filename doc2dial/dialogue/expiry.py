@@ -10,8 +10,8 @@ from doc2dial.core.values import quantity
 from doc2dial.dialogue.cells.cell import ComparisonCell
 from doc2dial.dialogue.cells.stored import fact_cell
 from doc2dial.dialogue.context import Context
-from doc2dial.dialogue.dates import day_after
 from doc2dial.dialogue.language import Speech
+from doc2dial.dialogue.relative_dates import day_after
 
 # Relations of the shipped schemas, in order of preference.
 _ENDS = ("expiration_date", "expiry_date", "term")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from doc2dial.core.answer import Excerpt, Note, Quotation
 from doc2dial.core.document import Document, Span
 from doc2dial.core.text import HAN, fold, is_chinese, sentences, trimmed
-from doc2dial.dialogue.clauses import find_clause, references_in, title_of
+from doc2dial.dialogue.clause_numbers import find_clause, references_in, title_of
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import is_overruled, printed, quoted_facts, value_of
 from doc2dial.dialogue.language import Speech, heard

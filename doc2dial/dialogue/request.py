@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from doc2dial.core.text import is_chinese
 from doc2dial.dialogue.bounds import Bound, read_bound
-from doc2dial.dialogue.clauses import Reference, reference_in
+from doc2dial.dialogue.clause_numbers import Reference, reference_in
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.language import Speech, content_words, heard, ordinal_in, without
 from doc2dial.dialogue.names.naming import Naming, read_names

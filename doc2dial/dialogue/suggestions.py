@@ -10,7 +10,7 @@ from doc2dial.core.answer import State
 from doc2dial.core.document import Listing
 from doc2dial.core.schema import ValueType
 from doc2dial.core.text import is_chinese
-from doc2dial.dialogue.clauses import title_of
+from doc2dial.dialogue.clause_numbers import title_of
 from doc2dial.dialogue.context import Context, allowed_keys
 from doc2dial.dialogue.language import Speech, heard
 from doc2dial.dialogue.names.editions import superseded

@@ -9,7 +9,7 @@ from doc2dial.core.answer import Excerpt, Finding
 from doc2dial.core.document import Fact, Section, Span
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.dialogue.cells.cell import ComparisonCell
-from doc2dial.dialogue.clauses import title_of
+from doc2dial.dialogue.clause_numbers import title_of
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import is_overruled, value_of
 from doc2dial.dialogue.language import Speech, content_words

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from doc2dial.core.answer import Answer, Citation, Status
-from doc2dial.dialogue.clauses import Provision, Reference, find_clause, find_paragraph
+from doc2dial.dialogue.clause_numbers import Provision, Reference, find_clause, find_paragraph
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.findings import RESULTS
 from doc2dial.dialogue.handlers.browsing import read_out

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from doc2dial.core.answer import Answer, Citation, Excerpt, Note, Status
 from doc2dial.core.document import Span
-from doc2dial.dialogue.clauses import title_of
+from doc2dial.dialogue.clause_numbers import title_of
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.findings import lead_of, results_of
 from doc2dial.dialogue.language import content_words, is_product

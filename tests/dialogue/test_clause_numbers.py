@@ -1,7 +1,7 @@
 import pytest
 
 from doc2dial.core.answer import Status
-from doc2dial.dialogue.clauses import find_clause, reference_in
+from doc2dial.dialogue.clause_numbers import find_clause, reference_in
 from tests.support.corpus import Talk, corpus_of, document_of, marked, where
 
 ENGLISH = """# Terms

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from doc2dial.dialogue.dates import day_after, days_meant
+from doc2dial.dialogue.relative_dates import day_after, days_meant
 
 
 @pytest.mark.parametrize(
