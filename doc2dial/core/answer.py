@@ -113,7 +113,8 @@ class Row:
     """What one document says on one topic of a comparison, list or summary.
 
     `value` is the short answer, where there is a sure one. If the finding is unsure, the quotation is only the closest
-    clause. `result` is the position in `Answer.results` of the clause behind the row.
+    clause. `result` is the position in `Answer.results` of the clause behind the row. `of_permission` means that the
+    question is whether something is allowed, not whether it is covered.
     """
 
     key: int | None
@@ -125,6 +126,14 @@ class Row:
     quotations: tuple[Quotation, ...] = ()
     confidence: float | None = None
     result: int | None = None
+    of_permission: bool = False
+
+    @property
+    def verdict(self) -> str:
+        """The stance in the question's terms: "covered", "excluded", "allowed" or "not_allowed". Empty without one."""
+        if self.stance and self.of_permission:
+            return "allowed" if self.stance is Stance.COVERED else "not_allowed"
+        return self.stance or ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -134,7 +134,7 @@ def _words(row: Row, say: Speech, in_full: bool) -> str:
     if row.finding is Finding.NOT_STATED:
         return say("not_stated")
     quoted = [say("quotation", text=_inline(one)) for one in row.quotations if in_full or not row.value]
-    verdict = say("closest") if row.finding is Finding.UNSURE else say(row.stance.value) if row.stance else ""
+    verdict = say("closest") if row.finding is Finding.UNSURE else say(row.verdict) if row.verdict else ""
     return " ".join(filter(None, [say("separator").join(filter(None, [verdict, row.value])), *quoted]))
 
 

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from doc2dial.core.answer import AnswerType, Finding
+from doc2dial.dialogue import searching
 from doc2dial.dialogue.columns import fill_cell
 from doc2dial.dialogue.context import Context
-from tests.support.corpus import corpus_of, policy_of
+from doc2dial.retrieval.query import Query
+from tests.support.corpus import corpus_of, evidence_by_words, policy_of
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +71,18 @@ def test_asking_how_long_narrows_nothing(samples):
     key = next(key for key, one in samples.listings.items() if one.title.startswith("Tidewell"))
     cell = fill_cell(Context(samples, frozenset([key])), key, "How long is the cooling-off period?", AnswerType.PERIOD)
     assert cell.normals == ("21 days",)
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted", "words", "finding"),
+    [
+        ("Are balloons covered?", AnswerType.YES_NO, "sails", Finding.UNSURE),
+        ("Are sails covered?", AnswerType.YES_NO, "sails", Finding.STATED),
+        ("grace period", AnswerType.PERIOD, "lost kite", Finding.UNSURE),
+        ("lost kite", AnswerType.PERIOD, "lost kite", Finding.STATED),
+    ],
+)
+def test_a_fairly_likely_clause_must_name_what_was_asked_about(context, monkeypatch, question, wanted, words, finding):
+    evidence = evidence_by_words(context.corpus, Query(words), [1], None)
+    monkeypatch.setattr(searching, "find_evidence", lambda *_: replace(evidence, confidence=0.65))
+    assert fill_cell(context, 1, question, wanted).finding is finding

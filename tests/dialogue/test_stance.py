@@ -42,7 +42,14 @@ def test_a_question_of_whether_has_a_stance(question):
 
 
 @pytest.mark.parametrize(
-    "question", ["How much do you pay for a kite?", "What is the grace period?", "Do I have to sign?", "能赔多少"]
+    "question",
+    [
+        "what if I pay late",
+        "How much do you pay for a kite?",
+        "What is the grace period?",
+        "Do I have to sign?",
+        "能赔多少",
+    ],
 )
 def test_other_questions_have_none(question):
     assert not asks_stance(question)

@@ -21,7 +21,8 @@ _QUALIFIED = 0.5  # of a qualifier's words: a fact that is about more of them is
 def answer_cell(context: Context, request: Request, key: int, topic: str) -> ComparisonCell:
     """Read the document, and if a period or an amount is asked for, give the stored ones that the question means.
 
-    Stored facts are passed over where the reading is surer of sections that have none of them.
+    Stored facts are passed over where the reading is surer of sections that have none of them. Otherwise a sure
+    reading's clause is quoted after theirs.
     """
     read = read_cell(context, request, key, topic)
     asked = relation_asked(context.corpus, topic, [key])
@@ -34,7 +35,7 @@ def answer_cell(context: Context, request: Request, key: int, topic: str) -> Com
     if not facts or (is_sure and is_apart and read.confidence > max(one.confidence for one in facts)):
         return read
     stored = fact_cell(context, request.say, asked.relation, key, facts)
-    if is_apart or not (is_sure and asked.exactly):
+    if not (is_sure and (asked.exactly or is_apart)):
         return stored
     best = read.results[0]
     excerpts = (*stored.excerpts, *(one for one in read.excerpts if one.section == best.section))

@@ -10,6 +10,7 @@ class ComparisonCell:
     """`value` is the short answer, if there is a sure one, and `normals` are the normal forms of the values in it.
 
     `excerpts` are what may be quoted, best first: a row takes as many as fit. `results` cite their sections.
+    `of_permission` is as in a `Row`.
     """
 
     key: int
@@ -21,3 +22,4 @@ class ComparisonCell:
     excerpts: tuple[Excerpt, ...] = ()
     results: tuple[Citation, ...] = ()
     confidence: float = 0.0
+    of_permission: bool = False

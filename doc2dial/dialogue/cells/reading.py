@@ -1,24 +1,29 @@
 """A cell that is filled by reading its document, as the chat does."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from doc2dial.core.answer import Excerpt, Finding
 from doc2dial.core.document import Span
 from doc2dial.core.text import letters, sentences, width
+from doc2dial.core.values import QUANTITIES
 from doc2dial.dialogue.cells.cell import ComparisonCell
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import is_overruled, quoted_facts, value_of
 from doc2dial.dialogue.findings import lead_of, results_of
+from doc2dial.dialogue.language import content_words, without
+from doc2dial.dialogue.relations import relation_asked
 from doc2dial.dialogue.request import Request
 from doc2dial.dialogue.searching import evidence_in
-from doc2dial.dialogue.stance import asks_cover
+from doc2dial.dialogue.stance import asks_cover, asks_permission
 from doc2dial.retrieval.evidence import Evidence
 from doc2dial.retrieval.search import Match
 from doc2dial.retrieval.terms import content_terms, terms
 
 # The confidence from which a cell counts as stated. It is below the chat's, since the document is certain here.
 STATED = 0.5
+_STATED_IN_OTHER_WORDS = 0.7  # for a verdict or a value from a clause that does not name what was asked about
 _PASSAGES = 6
 _LEAST_PROBABILITY = 0.015  # of a passage that is worth quoting
 _LINE_COST = 40  # in bytes, beside its own: it keeps scraps of text from filling a row
@@ -30,8 +35,9 @@ def read_cell(context: Context, request: Request, key: int, topic: str) -> Compa
     evidence = evidence_in(context, request, key, topic)
     if not evidence.quotations:
         return ComparisonCell(key, Finding.NOT_STATED, confidence=evidence.confidence)
-    evidence = replace(evidence, sure=evidence.sure or evidence.confidence >= STATED)
     excerpts = _best_sentences(context, evidence, topic)
+    bar = _STATED_IN_OTHER_WORDS if _lacks_subject(context, excerpts, topic) else STATED
+    evidence = replace(evidence, sure=evidence.confidence >= bar)
     cell = ComparisonCell(key, Finding.UNSURE, excerpts=excerpts, confidence=evidence.confidence)
     if not evidence.sure:
         return replace(cell, results=(context.cite(key, evidence.matches[0].section),))
@@ -41,7 +47,25 @@ def read_cell(context: Context, request: Request, key: int, topic: str) -> Compa
     if not lead and (fact := next(filter(is_overruled, quoted_facts(context, excerpts[:1])), None)):
         value, normals = value_of(fact, context.section(key, fact.section), request.say), (fact.value or "",)
     stance = results[0].stance if asks_cover(topic) else None
-    return replace(cell, finding=Finding.STATED, value=value, normals=normals, stance=stance, results=results)
+    cell = replace(cell, finding=Finding.STATED, value=value, normals=normals, results=results)
+    return replace(cell, stance=stance, of_permission=asks_permission(topic))
+
+
+def _lacks_subject(context: Context, excerpts: Sequence[Excerpt], topic: str) -> bool:
+    """Whether the question is about cover of something, or a value by its name, that the excerpts do not mention.
+
+    Any list of exclusions is close to a question of cover, and any period to a question about another period.
+    """
+    text = " ".join(f"{context.section(one.key, one.section).heading} {context.text(one)}" for one in excerpts)
+    if asks_cover(topic):
+        subject = content_terms(without("asks_cover", topic))
+        words = {term for term in subject if term.isascii() or len(term) > 1} or set(subject)
+        return bool(words) and words.isdisjoint(terms(text))
+    asked = relation_asked(context.corpus, topic)
+    if not (asked and asked.exactly and asked.by_label and asked.relation.type in QUANTITIES):
+        return False
+    labels = map(content_words, filter(None, (asked.relation.label, asked.relation.label_zh)))
+    return not any(label <= content_words(text) for label in labels)
 
 
 def _best_sentences(context: Context, evidence: Evidence, topic: str) -> tuple[Excerpt, ...]:
@@ -59,7 +83,10 @@ def _best_sentences(context: Context, evidence: Evidence, topic: str) -> tuple[E
     # A list's lead-in says nothing alone, and is quoted with its items.
     whole = (one for one in odds if not context.text(one).endswith((":", "：")))
     ranked = sorted(whole, key=lambda one: -odds[one] / (width(context.text(one)) + _LINE_COST))
-    return tuple(dict.fromkeys([first, *ranked]))
+    distinct: dict[str, Excerpt] = {}
+    for excerpt in (first, *ranked):
+        distinct.setdefault(letters(context.text(excerpt)), excerpt)
+    return tuple(distinct.values())
 
 
 def _sentence_odds(context: Context, match: Match, topic: str, highlight: Span | None) -> dict[Excerpt, float]:

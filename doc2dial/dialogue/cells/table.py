@@ -33,7 +33,7 @@ def tabulated(context: Context, cells: Sequence[ComparisonCell], in_full: bool =
         cited = [*cell.results[:1], *(one for one in cell.results[1:] if one.section in shown)][:_RESULTS_A_CELL]
         title, position = context.title(cell.key), len(results) if cited else None
         said = cell.finding, cell.topic, cell.value, cell.stance
-        rows.append(Row(cell.key, title, *said, quotations, cell.confidence, position))
+        rows.append(Row(cell.key, title, *said, quotations, cell.confidence, position, cell.of_permission))
         results += cited
     sure = [cell.confidence for cell in cells if cell.finding is Finding.STATED]
     status = Status.ANSWERED if sure else Status.NOT_FOUND

@@ -15,7 +15,7 @@ _PAGE_LETTERS = 5000
 
 
 def browse(context: Context, request: Request) -> Answer:
-    """Show a neighbouring section, or for "more" the whole of this one, then its next page, then the next section."""
+    """Show a neighbouring section, or for "more" this one if only part was quoted, its next page, or the next."""
     state, say = context.state, request.say
     if not state.exchanges or not state.exchanges[0].quoted:
         return Answer(Status.NOT_FOUND, message=say("nothing_shown"), confidence=0.0)
@@ -26,7 +26,8 @@ def browse(context: Context, request: Request) -> Answer:
         is_page = shown == shortened(text, trimmed(text, shown.start, len(text)), _PAGE_LETTERS) and shown.end < len(
             text
         )
-        rest = trimmed(text, shown.end if state.progress or is_page else 0, len(text))
+        is_whole = not text[: shown.start].strip() and not text[shown.end :].strip()
+        rest = trimmed(text, shown.end if state.progress or is_page or is_whole else 0, len(text))
         if rest.end > rest.start:
             return read_out(context, request, key, sections[index], rest)
     beyond = reversed(sections[:index]) if request.intent is Intent.PREVIOUS else sections[index + 1 :]

@@ -8,7 +8,8 @@ from doc2dial.core.document import Span
 from doc2dial.dialogue.clause_numbers import title_of
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.findings import lead_of, results_of
-from doc2dial.dialogue.language import content_words, is_product
+from doc2dial.dialogue.language import content_words, heard, is_product
+from doc2dial.dialogue.names.usage import has_words
 from doc2dial.dialogue.notes import corrections_in, notes_on
 from doc2dial.dialogue.quotations import quotations_of
 from doc2dial.dialogue.relations import relation_asked
@@ -31,6 +32,8 @@ def answer_question(context: Context, request: Request) -> Answer:
     evidence = evidence_for(context, query, scope)
     if not content_words(request.question) and not (query.questions and any(map(str.isalnum, request.question))):
         evidence = replace(evidence, sure=False, quotations=(), confidence=0.0)
+    if _may_name_a_rival(context, request, evidence):
+        evidence = replace(evidence, sure=False)
     if len(fitting := _fitting(context, request, query, evidence)) > 1:
         return ask_which(context, request, fitting, results_of(context, evidence, ""), evidence.confidence)
     if evidence.sure and evidence.quotations:
@@ -128,6 +131,17 @@ def _elsewhere(context: Context, request: Request, query: Query, key: int) -> li
         return []
     other = there[0].key
     return [other] if evidence_for(context, Query(query.text, focus=frozenset([other])), [other]).sure else []
+
+
+def _may_name_a_rival(context: Context, request: Request, evidence: Evidence) -> bool:
+    """Whether a product's last answer would be given again for a word that it lacks, which may be another's brand."""
+    turn, exchanges = heard("brand_or_topic", request.question), context.state.exchanges
+    if not (turn and evidence.matches and exchanges and exchanges[0].quoted):
+        return False
+    best, last = evidence.matches[0], exchanges[0].quoted[0]
+    is_repeated = (best.key, best.section) == (last.key, last.section)
+    is_lacking = not has_words(context.corpus.document(best.key), turn["words"])
+    return is_repeated and is_lacking and is_product(context.corpus.listings[best.key].schema)
 
 
 def _fitting(context: Context, request: Request, query: Query, evidence: Evidence) -> list[int]:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from babel import Locale
-
 from doc2dial.core.document import Span
 from doc2dial.core.text import fold_aligned
 from doc2dial.dialogue.language import cue, heard, pattern
@@ -13,10 +11,11 @@ from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.forms import forms_of, tokens_of
 from doc2dial.dialogue.names.mentions import Mention
 from doc2dial.dialogue.names.model import load_model
+from doc2dial.dialogue.names.usage import is_country
 from doc2dial.retrieval.corpus import Corpus
 
 _FRAMES = ("before_kind", "before_label", "after_label", "han_before_kind", "han_before_label")
-_FOLLOW_UP_FRAMES = ("alone", "compared", "with_kind", "han")
+_FOLLOW_UP_FRAMES = ("alone", "compared", "with_kind", "han", "company")
 _NEEDING_A_CAPITAL = ("before_label", "after_label")
 
 
@@ -35,7 +34,8 @@ def missing_follow_up(corpus: Corpus, text: str, current: Collection[int]) -> Sp
             span = Span(*match.span("name"))
             name = span.of(text)
             is_name = frame == "with_kind" or not name.isascii() or _is_proper(name)
-            if is_name and (_is_unknown(corpus, name) or ("&" in name and not _is_in_titles(corpus, name))):
+            is_company = frame == "company" or "&" in name
+            if is_name and (_is_unknown(corpus, name) or (is_company and not _is_in_titles(corpus, name))):
                 return span
     return None
 
@@ -77,7 +77,7 @@ def _framed(text: str, labels: Sequence[str]) -> Iterator[Span]:
 
 def _is_proper(name: str) -> bool:
     """Whether it is capitalised as a name is. A country's name is a topic."""
-    return name.istitle() and name not in Locale("en").territories.values()
+    return name.istitle() and not is_country(name)
 
 
 def _is_in_titles(corpus: Corpus, name: str) -> bool:

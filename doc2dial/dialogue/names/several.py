@@ -13,7 +13,7 @@ from doc2dial.dialogue.names.forms import names_of, tokens_of
 from doc2dial.dialogue.names.mentions import PROBABLE, Mention, likeliest_mention
 from doc2dial.dialogue.names.model import load_model
 from doc2dial.dialogue.names.overlap import Matcher
-from doc2dial.dialogue.names.usage import has_words, proper_names
+from doc2dial.dialogue.names.usage import has_words, only_user, proper_names
 from doc2dial.retrieval.corpus import Corpus
 
 # Probabilities that words name a document. Standing in a list with a sure name makes up for a low one.
@@ -24,6 +24,7 @@ _PARTS_READ = 16
 _MENTIONS_A_PART = 4
 _TOKENS_READ = 160
 _RIVALS_TRIED = 50
+_CAPITALISED = re.compile(r"\b[A-Z]\w{2,}(?: [A-Z]\w+){0,3}")
 _CAPITALISED_BEFORE = re.compile(r"(?<=[a-z-] )(?:[A-Z]\w+ ){1,2}$")
 _CAPITALISED_AFTER = re.compile(r"(?: [A-Z]\w+){1,2}(?=,| (?:and|or|vs|versus)\b)")
 
@@ -36,6 +37,7 @@ def find_mentions(corpus: Corpus, text: str) -> list[Mention]:
         return []
     found = [one for one in found if not _is_part_of(corpus, text, one, surest)]
     found += _everyday_brands(corpus, text, found, surest)
+    found = _with_names_in_use(corpus, text, found, surest)
     runs = _runs(text, sorted((_widened(corpus, text, one) for one in found), key=lambda one: one.span))
     kept = [one for run in runs for one in run if _is_meant(corpus, text, one, run)]
     return [_beside(corpus, one, surest) for one in _merged(kept)]
@@ -99,6 +101,24 @@ def _everyday_brands(corpus: Corpus, text: str, found: Sequence[Mention], surest
             fitting = [one for one in tried if _are_rivals(corpus, one, surest) and _opens_a_name(corpus, text, one)]
             brands += fitting if len(fitting) == 1 else []
     return brands
+
+
+def _with_names_in_use(corpus: Corpus, text: str, found: list[Mention], surest: Mention) -> list[Mention]:
+    """With capitalised words that are listed beside a sure name, and that only one document's text uses as a name.
+
+    So a scheme or a company is known although the document's title does not have it.
+    """
+    for match in islice(_CAPITALISED.finditer(text), _PARTS_READ) if surest.firm else ():
+        kind = cue("kind_after_name").match(fold_aligned(text), match.end())
+        span = Span(match.start(), (kind or match).end())
+        apart = [one for one in found if one.span.end <= span.start or span.end <= one.span.start]
+        if any(one.probability >= _LIKELY_BESIDE_A_NAME for one in found if one not in apart):
+            continue
+        unknown = _widened(corpus, text, Mention((), (), (), _LIKELY_BESIDE_A_NAME, False, span, (span,)))
+        pair = sorted((unknown, surest), key=lambda one: one.span)
+        if _are_listed(text, *pair) and (key := only_user(corpus, match[0])) and key not in surest.tied:
+            found = [*apart, replace(unknown, keys=(key,), favoured=(key,), tied=(key,))]
+    return found
 
 
 def _widened(corpus: Corpus, text: str, mention: Mention) -> Mention:

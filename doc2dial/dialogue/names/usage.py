@@ -3,17 +3,36 @@
 import re
 from collections import Counter
 
+from babel import Locale
+
 from doc2dial.core.document import Document
 from doc2dial.core.text import letters
+from doc2dial.dialogue.names.directory import directory_of
+from doc2dial.retrieval.corpus import Corpus
 from doc2dial.retrieval.recent import by_identity
 from doc2dial.retrieval.terms import words
 
 _CHARACTERS_READ = 100_000
+_USERS_READ = 4
 _LATIN_WORD = re.compile(r"(?<![\w@./])[A-Za-z]{2,}(?![\w@]|\.\w)")
 
 
 def has_words(document: Document, text: str) -> bool:
     return letters(text) in _letters(document)
+
+
+def only_user(corpus: Corpus, name: str) -> int | None:
+    """The key of the document that prints these words as a proper name, if no other has them. A country is no name."""
+    directory, stems = directory_of(corpus.listings), {word.term for word in words(name)}
+    users = set.intersection(*(set(directory.users(corpus, stem)) for stem in stems))
+    if len(users) > _USERS_READ or is_country(name):
+        return None
+    keys = [key for key in users if has_words(corpus.document(key), name)]
+    return keys[0] if len(keys) == 1 and stems & proper_names(corpus.document(keys[0])) else None
+
+
+def is_country(name: str) -> bool:
+    return name in Locale("en").territories.values()
 
 
 @by_identity(256)

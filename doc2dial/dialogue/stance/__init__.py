@@ -22,6 +22,11 @@ def asks_cover(question: str) -> bool:
     return asks_stance(question) and bool(heard("asks_cover", question))
 
 
+def asks_permission(question: str) -> bool:
+    """Whether the question is about what one may do, and not about what is paid for."""
+    return bool(heard("asks_permission", question)) and not heard("paid_for", question)
+
+
 def says_yes(section: Section, passage: Span, question: str, highlight: Span | None, of_cover: bool) -> bool:
     """The passage's answer to a question of yes or no. With `of_cover`, a bare topic asks whether it is covered.
 

@@ -4,9 +4,8 @@ from tests.support.corpus import Talk, corpus_of, document_of, marked, where
 
 def test_the_whole_section_and_its_neighbours(talk):
     assert marked(talk("How long is the grace period of Larkspur?")) == "30 days"
-    whole = talk("tell me more")
-    assert (where(whole)[1], marked(whole)) == ("4.2 Grace period", whole.results[0].text)
-    assert where(talk("next"))[1] == "4.3 Reinstatement"
+    whole = talk("tell me more")  # the answer has quoted all of 4.2
+    assert (where(whole)[1], marked(whole)) == ("4.3 Reinstatement", whole.results[0].text)
     assert where(talk("下一条"))[1] == "5.1 Telling us about a claim"
     assert where(talk("previous"))[1] == "4.3 Reinstatement"
 

@@ -5,8 +5,8 @@ from doc2dial.core.text import letters
 from tests.support.corpus import Talk, cells, corpus_of, document_of, policy_of
 
 WAITS = {
-    "Larkspur": "30 days; 24 months (Pre-existing conditions)",
-    "Tidewell": "90 days; 36 months (Pre-existing conditions)",
+    "Larkspur": "30 days; 24 months (Pre-existing Condition)",
+    "Tidewell": "90 days; 36 months (Pre-existing Condition)",
 }
 
 
@@ -53,7 +53,10 @@ def test_a_qualifier_is_kept(tmp_path):
 
     talk = Talk(corpus_of([policy("Ashgrove", 36), policy("Birchway", 24)], tmp_path))
     answer = talk("Compare the waiting period for pre-existing diseases of Ashgrove and Birchway")
-    assert cells(answer) == {"Ashgrove": "36 months", "Birchway": "24 months"}
+    assert cells(answer) == {
+        "Ashgrove": "36 months (Pre-existing diseases)",
+        "Birchway": "24 months (Pre-existing diseases)",
+    }
 
 
 def test_each_cell_has_its_stance(talk):
@@ -165,3 +168,26 @@ def test_another_insurer_never_gets_this_ones_terms(talk, turn, name):
     talk("What is the waiting period of the Tidewell policy?")
     answer = talk(turn)
     assert (answer.status, answer.results, f"“{name}”" in answer.reply) == (Status.NOT_FOUND, (), True)
+
+
+def test_a_question_of_permission_is_answered_in_its_own_terms(tmp_path):
+    clauses = {"Ashgrove": "You must not fly kites.", "Elmway": "You may fly kites."}
+    documents = [policy_of(f"{name} Policy", ("Kites", text)) for name, text in clauses.items()]
+    answer = Talk(corpus_of(documents, tmp_path))("Can I fly kites under Ashgrove and Elmway?")
+    assert [row.stance for row in answer.rows] == ["excluded", "covered"]
+    assert "Ashgrove Policy: not allowed “" in answer.reply
+    assert "Elmway Policy: allowed “" in answer.reply
+
+
+def test_a_name_that_only_a_documents_text_has_is_known_beside_a_sure_one(tmp_path):
+    documents = [
+        policy_of("Ashgrove Policy", ("Kites", "We cover kites.")),
+        policy_of("Elmway Policy", ("Kites", "We cover kites."), ("Scheme", "This scheme is called Bright Start.")),
+    ]
+    answer = Talk(corpus_of(documents, tmp_path))("Do Ashgrove and Bright Start cover kites?")
+    assert set(cells(answer)) == {"Ashgrove", "Elmway"}
+
+
+def test_a_chinese_company_that_is_not_here_is_said_to_be_missing(talk):
+    talk("青禾的等待期是多久")
+    assert talk("那泰康人寿的呢").reply == "这里没有名为“泰康人寿”的文档。"

@@ -9,6 +9,7 @@ from doc2dial.dialogue import respond, searching
 from doc2dial.extraction.pages import boxes_of
 from doc2dial.extraction.pipeline import extract
 from doc2dial.extraction.recipe import Recipe
+from doc2dial.retrieval.query import Query
 from tests.support.corpus import Talk, corpus_of, document_of, evidence_by_words, marked, policy_of, where
 
 LARKSPUR, TIDEWELL, QINGHE = "larkspur-essential-health.pdf", "tidewell-family-health.pdf", "qinghe-anxin-life.pdf"
@@ -214,3 +215,11 @@ def test_a_brand_with_two_products_is_asked_back_and_then_kept(tmp_path):
     assert len(talk("What is the Brightmoor grace period?").choices) == 2
     assert talk("whole life").lead == "40 days"
     assert where(talk("does Brightmoor pay bills?"))[0] == "40.md"
+
+
+@pytest.mark.parametrize(("turn", "status"), [("泰康的呢", "not_found"), ("复效的呢", "answered")])
+def test_a_word_that_may_be_a_rivals_brand_does_not_get_the_last_answer_again(samples, talk, monkeypatch, turn, status):
+    first = talk("青禾的等待期是多久")
+    evidence = evidence_by_words(samples, Query("等待期"), [first.focus], None)
+    monkeypatch.setattr(searching, "find_evidence", lambda *_: evidence)
+    assert talk(turn).status == status
