@@ -30,6 +30,7 @@ def listed_pool(context: Context, words: re.Match[str] | None, asked: AskedRelat
 
 
 def _is_called(listing: Listing, kind: str) -> bool:
-    """Whether a document without a schema calls itself by this kind."""
+    """Whether a document without a schema calls itself by this kind. An agreement is a contract."""
     own = {token.term for token in tokens_of(listing.identity.kind)}
-    return not listing.schema and bool(own) and own == {token.term for token in tokens_of(kind)}
+    is_contract = all(heard("list_of_contract", one) for one in (kind, listing.identity.kind))
+    return not listing.schema and bool(own) and (is_contract or own == {token.term for token in tokens_of(kind)})

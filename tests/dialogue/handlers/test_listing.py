@@ -193,3 +193,9 @@ def test_a_follow_up_may_change_the_bound(many):
     talk = Talk(many)
     talk("which policies have a grace period over 30 days?")
     assert set(cells(talk("what about under 15 days?"))) == {"Plan5", "Plan10"}
+
+
+def test_an_agreement_without_a_schema_is_listed_among_contracts(tmp_path):
+    agreement = document_of("# Master Services Agreement\n\n## 1 Fees\n\nInvoices are payable within 45 days.")
+    answer = Talk(corpus_of([agreement], tmp_path))("Which contracts have no liability cap?")
+    assert [(row.title, row.finding) for row in answer.rows] == [("Master Services Agreement", "not_stated")]
