@@ -12,7 +12,9 @@ from doc2dial.core.terminal import printable
 
 FORMATS = ("csv", "xlsx")
 _LONGEST_CELL = 32_767  # Excel's limit
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# Where a formula could start. A program that splits at semicolons, as Excel does in much of Europe, or at tabs
+# does not see our quotes, and so starts a cell after each of those and each line break.
+_FORMULA = re.compile(r'^(?=\s*[=+\-@＝＋－＠]|[\t\r])|(?<=[;\t\r\n])(?="*(?:=|[+\-@]\S))')
 _NOT_IN_XML = re.compile(r"[\ud800-\udfff\ufffe\uffff]")
 
 
@@ -53,8 +55,7 @@ def as_csv(lines: Iterable[SheetLine]) -> bytes:
     """With a byte-order mark, without which Excel misreads Chinese, and an apostrophe before a would-be formula."""
     out = io.StringIO()
     csv.writer(out).writerows(
-        [f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value for value in map(_plain, line)]
-        for line in lines
+        [_FORMULA.sub("'", value) if isinstance(value, str) else value for value in map(_plain, line)] for line in lines
     )
     return out.getvalue().encode("utf-8-sig")
 

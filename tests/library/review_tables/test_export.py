@@ -5,6 +5,7 @@ import pytest
 from openpyxl import load_workbook
 
 from doc2dial.core.errors import InputError
+from doc2dial.library.spreadsheets import as_csv
 
 FORMULA = '=HYPERLINK("x")'
 
@@ -32,3 +33,8 @@ def test_both_formats_have_readable_headers_clauses_and_pages_and_text_stays_tex
     assert clauses.max_row == 7 and "late premium" in clauses["I2"].value
     with pytest.raises(InputError, match="xlsx"):
         table.export(tmp_path / "out.pdf")
+
+
+def test_no_formula_starts_where_a_program_splits_at_semicolons_or_tabs():
+    written = as_csv([["a;=1+1", 'b\t"@SUM(1)', "c\n+cmd", "d; - e\n- f"]]).decode("utf-8-sig")
+    assert next(csv.reader(io.StringIO(written))) == ["a;'=1+1", "b\t'\"@SUM(1)", "c\n'+cmd", "d; - e\n- f"]
