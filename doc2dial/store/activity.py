@@ -1,6 +1,6 @@
 """The log of who changed what. It names files, collections and users, and holds no document's text."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -8,6 +8,7 @@ from enum import StrEnum
 from sqlalchemy import Connection, func, or_
 
 from doc2dial.store.tables.activity import activity
+from doc2dial.store.tables.base import among
 
 
 class Action(StrEnum):
@@ -55,6 +56,12 @@ class Activity:
 def add(connection: Connection, entries: Sequence[Activity]) -> None:
     if entries:
         connection.execute(activity.insert(), [asdict(entry) for entry in entries])
+
+
+def erase_tags(connection: Connection, keys: Collection[int]) -> None:
+    """Keep that the documents with these keys were tagged, but not with what."""
+    of_tags = activity.c.action.in_([Action.TAGGED, Action.UNTAGGED])
+    connection.execute(activity.update().where(of_tags, among(activity.c.key, keys)).values(detail=""))
 
 
 def latest(connection: Connection, search: str, offset: int, limit: int | None) -> list[Activity]:

@@ -38,7 +38,7 @@ class Database:
     """A database with two kinds of transaction.
 
     A reading one sees a single moment and never waits. Writing ones take turns, so what one reads stays true until
-    it commits.
+    it commits. Errors leave out a statement's values, which would put documents' text in logs.
     """
 
     def __init__(self, url: URL) -> None:
@@ -117,7 +117,9 @@ class _ReadOnly(sqlite3.Connection):
 
 
 def _sqlite(url: URL) -> Engine:
-    engine = create_engine(url, creator=lambda: _connect(Path(str(url.database))), max_overflow=-1)
+    engine = create_engine(
+        url, creator=lambda: _connect(Path(str(url.database))), max_overflow=-1, hide_parameters=True
+    )
 
     @event.listens_for(engine, "checkin")
     def discard(connection: sqlite3.Connection, entry: ConnectionPoolEntry) -> None:
@@ -146,6 +148,8 @@ def _connect(path: Path) -> sqlite3.Connection:
 def _postgresql(url: URL) -> Engine:
     url = url.set(query={"connect_timeout": str(_CONNECT_SECONDS), **url.query})
     try:
-        return create_engine(url, isolation_level="READ COMMITTED", pool_pre_ping=True, max_overflow=45)
+        return create_engine(
+            url, isolation_level="READ COMMITTED", pool_pre_ping=True, max_overflow=45, hide_parameters=True
+        )
     except ImportError as error:
         raise LibraryError("PostgreSQL needs an extra. Run: pip install 'doc2dial[postgres]'") from error

@@ -8,7 +8,7 @@ from dataclasses import replace
 from doc2dial.core.errors import LibraryError
 from doc2dial.core.paths import shown
 from doc2dial.core.report import Change, Outcome, Report
-from doc2dial.store import documents, extractions, lookup, old_indexes, state, tags
+from doc2dial.store import activity, documents, extractions, lookup, old_indexes, state, tags
 from doc2dial.store.database import Connection
 from doc2dial.store.records import Record, Standing
 from doc2dial.store.storage import Storage
@@ -77,6 +77,7 @@ def _erase(connection: Connection, named: set[int], leaving: list[Record], redac
     files |= {record.file for record in leaving if record.file}
     keys = {edition.key for edition in editions if edition.file in files}
     redact(connection, keys)
+    activity.erase_tags(connection, keys)
     extractions.erase(connection, keys, files)
     tags.erase_unused(connection, [record.id for record in leaving])
 
