@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
+from doc2dial.core.filters import TAG_SEPARATOR, tags_in
 from doc2dial.library import Filter
-from doc2dial.library.tagging import SEPARATOR
 from doc2dial.ui.events import Reply, Visit
 from doc2dial.ui.values import filter_fields
 
@@ -17,8 +17,8 @@ FilterField = _Text | list[_Text]  # a form gives the tags as a list, and a rout
 
 
 def filter_of(given: dict[str, FilterField]) -> Filter:
-    texts = {name: SEPARATOR.join(value) if isinstance(value, list) else value for name, value in given.items()}
-    tags = tuple(filter(None, texts.pop("tags", "").split(SEPARATOR)))
+    texts = {name: TAG_SEPARATOR.join(value) if isinstance(value, list) else value for name, value in given.items()}
+    tags = tags_in(texts.pop("tags", ""))
     return Filter(tags, **{name: text.strip() for name, text in texts.items() if name in FILTER_FIELDS})
 
 

@@ -44,9 +44,9 @@ def cell_form(
     html = visit.render(
         "sign_offs.correction",
         place={"table": table, "column": column, "key": key},
+        cell=row.cells.get(column),
         column=asked,
         heading=opened.headings([asked], visit.language)[0],
-        answer=answer,
         value=selected.of(shown.text) if selected else answer.value if answer else "",
         section=shown,
         span=selected or (cited.highlight if cited else None),
@@ -55,8 +55,8 @@ def cell_form(
     return {"dialog": html}
 
 
-def approve_cell(visit: Visit, table: Position, column: Position, key: Position) -> Reply:
-    visit.library.tables.open(table).approve(key, column)
+def approve_cell(visit: Visit, table: Position, column: Position, key: Position, etag: str | None = None) -> Reply:
+    visit.library.tables.open(table).approve(key, column, etag=etag)
     return {"notice": ""}
 
 
@@ -65,17 +65,18 @@ def correct_cell(
     table: Position,
     column: Position,
     key: Position,
+    etag: str | None = None,
     value: str = "",
     section: Position | None = None,
     start: Position = 0,
     end: Position = 0,
 ) -> Reply:
-    visit.library.tables.open(table).correct(key, column, value, section, Span(start, end) if end else None)
+    visit.library.tables.open(table).correct(key, column, value, section, Span(start, end) if end else None, etag=etag)
     return {"notice": ""}
 
 
-def undo_cell(visit: Visit, table: Position, column: Position, key: Position) -> Reply:
-    visit.library.tables.open(table).undo(key, column)
+def undo_cell(visit: Visit, table: Position, column: Position, key: Position, etag: str | None = None) -> Reply:
+    visit.library.tables.open(table).undo(key, column, etag=etag)
     return {"notice": ""}
 
 

@@ -9,9 +9,9 @@ from decimal import Decimal
 from babel.dates import format_date
 from babel.numbers import format_currency, format_decimal
 
+from doc2dial.core.filters import TAG_SEPARATOR
 from doc2dial.library import Filter
 from doc2dial.library.fact_table import Statement
-from doc2dial.library.tagging import SEPARATOR
 from doc2dial.ui.strings import say
 
 _AMOUNT = r"\d+(?:\.\d+)?"
@@ -51,7 +51,9 @@ def distinct(statements: Iterable[Statement]) -> list[Statement]:
 
 def filter_fields(chosen: Filter) -> dict[str, str]:
     """The fields of a filter that are set, as a route holds them."""
-    return {name: value for name, value in (asdict(chosen) | {"tags": SEPARATOR.join(chosen.tags)}).items() if value}
+    return {
+        name: value for name, value in (asdict(chosen) | {"tags": TAG_SEPARATOR.join(chosen.tags)}).items() if value
+    }
 
 
 def _money(amount: Decimal, currency: str, language: str) -> str:

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from pydantic import ValidatorFunctionWrapHandler, WrapValidator
 
 from doc2dial import __version__
 from doc2dial.api.schemas import Offset, SectionText, Tree
 from doc2dial.core.answer_json import CitationJson, citation_json
 from doc2dial.core.document_json import EditionJson, StatedFactJson, edition_json, stated_json
-from doc2dial.core.errors import Doc2DialError
+from doc2dial.core.errors import Doc2DialError, InputError
 from doc2dial.library import Filter, Library
 
 _PAGE = 100
@@ -19,6 +21,17 @@ _INSTRUCTIONS = (
     "A library of long documents in English and Chinese. Search it, or read a document's contents, then read the "
     "sections that matter and cite their path and page. A document is named by its key or its file name."
 )
+
+
+def _explained(given: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """An agent is told the cause of a `ValueError` in its arguments, and of no other error."""
+    try:
+        return validate(given)
+    except InputError as error:
+        raise ValueError(str(error)) from error
+
+
+_Filter = Annotated[Filter | None, WrapValidator(_explained)]
 
 
 def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
@@ -34,14 +47,14 @@ def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
             raise ToolError(str(error)) from error
 
     @tool
-    def documents(search: str = "", offset: Offset = 0, filter: Filter | None = None) -> list[EditionJson]:
+    def documents(search: str = "", offset: Offset = 0, filter: _Filter = None) -> list[EditionJson]:
         """List up to 100 documents whose name or title has each word of `search`."""
         with opened() as library:
             return [edition_json(each) for each in library.documents(search, offset, _PAGE, within=filter)]
 
     @tool
     def search(
-        query: str, limit: int = 5, documents: list[int | str] | None = None, filter: Filter | None = None
+        query: str, limit: int = 5, documents: list[int | str] | None = None, filter: _Filter = None
     ) -> list[CitationJson]:
         """Find the sections that best match a query, in the whole library or in some documents."""
         with opened() as library:
@@ -68,10 +81,12 @@ def create_mcp_server(seen: Callable[[], Library]) -> MCPServer:
         documents: list[int | str] | None = None,
         search: str = "",
         offset: Offset = 0,
+        filter: _Filter = None,
     ) -> list[StatedFactJson]:
         """List up to 100 extracted facts, such as grace_period or effective_date, each with its clause."""
         with opened() as library:
-            found = library.facts(relations or (), documents or None, search, offset, _PAGE)
+            within = library.narrowed(documents or None, filter or Filter())
+            found = library.facts(relations or (), within, search, offset, _PAGE)
             return [stated_json(each) for each in found]
 
     return server

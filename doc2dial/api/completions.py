@@ -16,6 +16,7 @@ from doc2dial.core.answer import Answer, Message
 from doc2dial.core.answer_json import AnswerJson, answer_json
 from doc2dial.core.errors import NotFoundError
 from doc2dial.core.text import WORD
+from doc2dial.library import Filter
 
 router = APIRouter(prefix="/v1", responses=documented(ChatError))
 
@@ -47,6 +48,7 @@ class ChatRequest(BaseModel):
     stream: bool | None = False
     stream_options: StreamOptions | None = None
     documents: list[int | str] | None = None
+    filter: Filter = Filter()
 
 
 class Model(BaseModel):
@@ -132,14 +134,15 @@ def complete(library: Seen, request: ChatRequest) -> Completion | Response:
         if each.role in ("user", "assistant")
     ]
     name, now = f"chatcmpl-{uuid4().hex}", int(time.time())
+    within = library.narrowed(request.documents, request.filter)
     if request.stream:
-        drafts = library.stream(messages, request.documents)
+        drafts = library.stream(messages, within)
         first = next(drafts)  # so that a refusal is an HTTP error, not a broken stream
         counted = messages if request.stream_options and request.stream_options.include_usage else None
         chunks = _chunks(Chunk(id=name, created=now, choices=[]), chain([first], drafts), counted)
         events = chain((f"data: {chunk.model_dump_json()}\n\n" for chunk in chunks), ["data: [DONE]\n\n"])
         return StreamingResponse(events, media_type="text/event-stream")
-    answer = library.ask(messages, request.documents)
+    answer = library.ask(messages, within)
     choices = [Choice(message=Message("assistant", answer.reply))]
     return Completion(
         id=name, created=now, choices=choices, usage=Usage.of(messages, answer), doc2dial=answer_json(answer)

@@ -28,6 +28,8 @@ from doc2dial.ui.strings import zone_of
 
 router = APIRouter(prefix="/api/tables", responses=documented(Error))
 
+_ETAG = "The cell's `etag` when it was read. If it has changed since, the request is refused."
+
 
 class NewColumn(BaseModel):
     """Either a `question` with its `type`, or the name of a schema's `relation`."""
@@ -37,6 +39,19 @@ class NewColumn(BaseModel):
     question: str = ""
     type: AnswerType | None = Field(None, description="Text by default.")
     relation: str | None = None
+
+
+class ColumnEdit(BaseModel):
+    """Fields that are left out stay as they are. With another `question` or `type`, the cells are filled afresh."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    question: str | None = None
+    type: AnswerType | None = None
+    position: int | None = Field(None, description="Its place among the columns, from 1.")
+    keep_sign_offs: bool | None = Field(
+        None, description="Whether its approvals and corrections still hold, or are deleted. Needed if it has any."
+    )
 
 
 class NewTable(BaseModel):
@@ -70,6 +85,7 @@ class CellEdit(BaseModel):
     value: str | None = Field(None, description="The right value. Empty means not stated.")
     section: Offset | None = Field(None, description="The section that says so.")
     words: tuple[Offset, Offset] | None = Field(None, description="Offsets into that section's text.")
+    etag: str | None = Field(None, description=_ETAG)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -88,8 +104,7 @@ def tables(library: Seen, offset: Offset = 0, limit: Limit = 100) -> list[TableS
 def create_table(library: Seen, new: NewTable) -> TableSummaryJson:
     """Save a review table. The server fills its cells in the background."""
     columns = [WantedColumn(**each.model_dump()) for each in new.columns]
-    table = library.tables.create(new.title, new.documents, columns, shared=new.shared)
-    table.follow(new.filter)
+    table = library.tables.create(new.title, new.documents, columns, filter=new.filter, shared=new.shared)
     return summary_json(table.contents())
 
 
@@ -102,15 +117,9 @@ def read_table(library: Seen, table: int, offset: Offset = 0, limit: Limit = 100
 @router.patch("/{table}")
 def change_table(library: Seen, table: int, edit: TableEdit) -> TableSummaryJson:
     """Rename or share a table, or change its documents. For its owner."""
-    found = library.tables.open(table)
-    found.change(title=edit.title, shared=edit.shared)
-    found.add_documents(edit.add_documents)
-    found.remove_documents(edit.remove_documents)
-    if "filter" in edit.model_fields_set:
-        found.follow(edit.filter)
-    if edit.ask_again:
-        found.ask_again()
-    return summary_json(found.contents())
+    return summary_json(
+        library.tables.open(table).change(**{name: getattr(edit, name) for name in edit.model_fields_set})
+    )
 
 
 @router.delete("/{table}", status_code=204)
@@ -125,6 +134,12 @@ def add_column(library: Seen, table: int, column: NewColumn) -> ColumnJson:
     return column_json(library.tables.open(table).add_column(**column.model_dump()))
 
 
+@router.patch("/{table}/columns/{column}")
+def change_column(library: Seen, table: int, column: int, edit: ColumnEdit) -> ColumnJson:
+    """Reword, retype or move a column. For the table's owner."""
+    return column_json(library.tables.open(table).change_column(column, **edit.model_dump()))
+
+
 @router.delete("/{table}/columns/{column}", status_code=204)
 def remove_column(library: Seen, table: int, column: int) -> None:
     """Delete a column with its cells. For the table's owner."""
@@ -136,17 +151,19 @@ def sign_off(library: Seen, table: int, key: int, column: int, edit: CellEdit) -
     """Approve or correct a cell. It is refused if the document has had a new version since this key."""
     found = library.tables.open(table)
     if edit.value is None:
-        found.approve(key, column)
+        found.approve(key, column, etag=edit.etag)
     else:
-        found.correct(key, column, edit.value, edit.section, Span(*edit.words) if edit.words else None)
+        found.correct(key, column, edit.value, edit.section, Span(*edit.words) if edit.words else None, etag=edit.etag)
     return cell_json(found.cell(key, column)[0], column)
 
 
 @router.delete("/{table}/rows/{key}/cells/{column}/sign-off")
-def undo_sign_off(library: Seen, table: int, key: int, column: int) -> CellJson:
+def undo_sign_off(
+    library: Seen, table: int, key: int, column: int, etag: Annotated[str | None, Query(description=_ETAG)] = None
+) -> CellJson:
     """Take back a cell's approval or correction."""
     found = library.tables.open(table)
-    found.undo(key, column)
+    found.undo(key, column, etag=etag)
     return cell_json(found.cell(key, column)[0], column)
 
 

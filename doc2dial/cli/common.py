@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from doc2dial.core.errors import InputError
 from doc2dial.core.terminal import json_text, printable
 
 LibraryOption = Annotated[Path | None, typer.Option("--library", "-l", help="The library's folder.")]
@@ -23,3 +24,10 @@ def print_json(value: object) -> None:
 
 def complain(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def confirm(question: str, done: str) -> None:
+    """Ask before something is destroyed, and end the command unless the answer is yes. `done` is as "purged"."""
+    if not sys.stdin.isatty():
+        raise InputError(f"Nothing was {done}, as there is no terminal to ask on. Add --yes to go ahead.")
+    typer.confirm(printable(question), abort=True, err=True)

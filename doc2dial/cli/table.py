@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from doc2dial.cli.ask import DocumentsOption
-from doc2dial.cli.common import JsonOption, LibraryOption, complain, print_json
+from doc2dial.cli.common import JsonOption, LibraryOption, complain, confirm, print_json
 from doc2dial.cli.filters import with_filter
 from doc2dial.cli.progress import progress_bar, say
 
@@ -68,10 +68,35 @@ def add(
     from doc2dial.library import Library
 
     with Library(library, create=False) as opened:
-        found = opened.tables.open(table)
-        if (rows := opened.narrowed(documents, filter)) is not None:
-            found.add_documents(rows)
-        found.add_columns(_wanted(columns))
+        rows = opened.narrowed(documents, filter) or ()
+        complain(_state(opened.tables.open(table).change(add_documents=rows, add_columns=_wanted(columns))))
+
+
+@app.command()
+def edit(
+    table: TableArgument,
+    column: ColumnArgument,
+    library: LibraryOption = None,
+    question: Annotated[str | None, typer.Option(help="A new question.")] = None,
+    type: Annotated[
+        Literal["text", "yes_no", "amount", "period", "date"] | None, typer.Option(help="A new type.")
+    ] = None,
+    position: Annotated[int | None, typer.Option(help="Its place among the columns, from 1.")] = None,
+    keep: Annotated[
+        bool | None,
+        typer.Option(
+            "--keep-sign-offs/--delete-sign-offs",
+            help="Whether its approvals and corrections still hold under a new question or type.",
+        ),
+    ] = None,
+) -> None:
+    """Reword, retype or move a column. With a new question or type, its cells are pending again."""
+    from doc2dial.library import AnswerType
+
+    with _opened(library, table) as found:
+        found.change_column(
+            column, question, AnswerType(type) if type else None, position=position, keep_sign_offs=keep
+        )
         complain(_state(found.contents()))
 
 
@@ -84,10 +109,7 @@ def remove(
 ) -> None:
     """Take columns or documents out of a table, with their cells."""
     with _opened(library, table) as found:
-        found.remove_documents(documents or ())
-        for column in columns or ():
-            found.remove_column(column)
-        complain(_state(found.contents()))
+        complain(_state(found.change(remove_documents=documents or (), remove_columns=columns or ())))
 
 
 @app.command()
@@ -157,6 +179,7 @@ def approve(
     """Sign off a cell as it is."""
     with _opened(library, table) as found:
         found.approve(document, column)
+        _report_cell(found, document, column)
 
 
 @app.command()
@@ -171,6 +194,7 @@ def correct(
     """Set a cell's value."""
     with _opened(library, table) as found:
         found.correct(document, column, value, section)
+        _report_cell(found, document, column)
 
 
 @app.command()
@@ -180,6 +204,7 @@ def undo(
     """Take back a cell's approval or correction."""
     with _opened(library, table) as found:
         found.undo(document, column)
+        _report_cell(found, document, column)
 
 
 @app.command()
@@ -196,9 +221,15 @@ def export(
 
 
 @app.command()
-def delete(table: TableArgument, library: LibraryOption = None) -> None:
+def delete(
+    table: TableArgument,
+    library: LibraryOption = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
     """Delete a table, with its approvals and corrections."""
     with _opened(library, table) as found:
+        if not yes:
+            confirm(f"Delete {found.summary.title}, with its approvals and corrections?", "deleted")
         found.delete()
 
 
@@ -229,6 +260,11 @@ def _state(contents: "TableContents") -> str:
         f"Documents: {len(contents.rows):,}. Cells filled: {contents.filled:,} of {contents.total:,}."
         + f" Changed by new versions: {changed:,}." * bool(changed)
     )
+
+
+def _report_cell(table: "ReviewTable", document: str, column: int) -> None:
+    row = table.cell(document, column)[0]
+    complain(f"{row.edition.name}: {_cell_text(row, column)}")
 
 
 def _cell_text(row: "ReviewRow", column: int) -> str:

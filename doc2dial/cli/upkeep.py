@@ -1,17 +1,15 @@
 """Commands that keep a library."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from doc2dial.cli.common import JsonOption, LibraryOption, WorkersOption, complain, print_json
+from doc2dial.cli.common import JsonOption, LibraryOption, WorkersOption, complain, confirm, print_json
 from doc2dial.cli.filters import with_filter
 from doc2dial.cli.ingest import RayOption
 from doc2dial.cli.printing import print_editions
 from doc2dial.cli.progress import print_report, progress_bar, say
-from doc2dial.core.errors import InputError
 from doc2dial.core.paths import shown
 from doc2dial.core.report import Stage
 
@@ -70,9 +68,7 @@ def remove(
         if purge and not yes:
             for each in opened.remove(*documents, purge=True, dry_run=True).outcomes:
                 complain(shown(each.path or each.name))
-            if not sys.stdin.isatty():
-                raise InputError("Nothing was purged, as there is no terminal to ask on. Add --yes to purge these.")
-            typer.confirm("Delete their versions, corrections and quoted answers for good?", abort=True, err=True)
+            confirm("Delete their versions, corrections and quoted answers for good?", "purged")
         report = opened.remove(*documents, purge=purge)
     print_report(report, as_json, name_all=True)
 

@@ -45,7 +45,10 @@ class CellAnswerJson(TypedDict):
 
 
 class CellJson(TypedDict):
-    """`answer` is null while the cell is pending. `previous` is the earlier version's answer, if it has changed."""
+    """`answer` is null while the cell is pending. `previous` is the earlier version's answer, if it has changed.
+
+    Send `etag` with a sign-off, which is then refused if the cell has changed since.
+    """
 
     column: int
     status: CellStatus
@@ -53,6 +56,7 @@ class CellJson(TypedDict):
     previous: CellAnswerJson | None
     signed_off_by: str | None
     signed_off_at: str | None
+    etag: str | None
 
 
 class ReviewRowJson(TypedDict):
@@ -64,7 +68,10 @@ class ReviewRowJson(TypedDict):
 
 
 class TableSummaryJson(TypedDict):
-    """`filled` of the table's `cells` have an answer. Documents that match the `filter` join by themselves."""
+    """`filled` of the table's `cells` have an answer. Documents that match the `filter` join by themselves.
+
+    Only those who may change the table are given its filter.
+    """
 
     id: int
     title: str
@@ -137,6 +144,7 @@ def cell_json(row: ReviewRow, column: int) -> CellJson:
         "previous": _answer_json(previous.answer) if previous else None,
         "signed_off_by": sign_off.author if sign_off else None,
         "signed_off_at": sign_off.made_at.isoformat(timespec="seconds") if sign_off else None,
+        "etag": cell.etag if cell else None,
     }
 
 

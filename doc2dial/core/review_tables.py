@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from hashlib import sha256
 
 from doc2dial.core.answer import AnswerType, Finding, Stance
 from doc2dial.core.document import Span
@@ -80,6 +81,11 @@ class ReviewCell:
         """The correction if there is one, or else what was found."""
         return (self.sign_off and self.sign_off.correction) or self.found
 
+    @property
+    def etag(self) -> str:
+        """A token that differs whenever the answer or its sign-off does."""
+        return sha256(repr(self).encode()).hexdigest()[:16]
+
 
 @dataclass(frozen=True, slots=True)
 class ReviewRow:
@@ -104,7 +110,8 @@ class ReviewRow:
 class TableSummary:
     """Documents that match the `document_filter`, now or later, are rows besides those that were chosen.
 
-    `revision` rises with each change to the table's title, rows or columns.
+    `revision` rises with each change to the table's title, rows or columns. A filter may name a collection, tag or
+    publisher that others may not see, so only those who may change the table are given it.
     """
 
     id: int

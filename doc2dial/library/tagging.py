@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from doc2dial.core.errors import InputError
+from doc2dial.core.filters import MOST_TAGS, tags_in
 from doc2dial.core.paths import located, shown
 from doc2dial.core.text import fold
 from doc2dial.library.access import Access
@@ -13,8 +14,6 @@ from doc2dial.store.activity import Action, Activity
 from doc2dial.store.records import Record
 
 _LONGEST_TAG = 60
-_MOST_TAGS = 50
-SEPARATOR = ","  # between tags that are typed on one line, and so in none of them
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +46,8 @@ def tag(access: Access, records: Iterable[Record], change: Tagging, roots: Colle
             record = chosen[document]
             if (new := _changed(old, change, _folders_of(record, roots), spellings)) == old:
                 continue
-            if len(new) > _MOST_TAGS:
-                raise InputError(f"A document may have {_MOST_TAGS} tags, and {record.name} would have {len(new)}.")
+            if len(new) > MOST_TAGS:
+                raise InputError(f"A document may have {MOST_TAGS} tags, and {record.name} would have {len(new)}.")
             tags.keep(connection, document, new.items())
             activity.add(connection, _entries(access, record, old, new))
             changed += 1
@@ -101,7 +100,7 @@ def _folders_of(record: Record, roots: Collection[Path]) -> list[str] | None:
     names = (
         "".join(each if each.isprintable() else " " for each in shown(part)) for part in parent.relative_to(root).parts
     )
-    return [tag for name in names if (tag := " ".join(name.replace(SEPARATOR, " ").split())[:_LONGEST_TAG].strip())]
+    return [tag for name in names if (tag := " ".join(tags_in(name))[:_LONGEST_TAG].strip())]
 
 
 def _entries(access: Access, record: Record, old: Collection[str], new: Collection[str]) -> list[Activity]:
@@ -114,8 +113,7 @@ def _entries(access: Access, record: Record, old: Collection[str], new: Collecti
 
 
 def _validated(texts: Iterable[str]) -> tuple[str, ...]:
-    line = SEPARATOR.join([texts] if isinstance(texts, str) else texts).replace("，", SEPARATOR)
-    names = tuple(filter(None, (" ".join(each.split()) for each in line.split(SEPARATOR))))
+    names = tags_in(texts)
     if any(len(each) > _LONGEST_TAG or not each.isprintable() for each in names):
         raise InputError(f"A tag has up to {_LONGEST_TAG} printable characters.")
     return names

@@ -1,7 +1,7 @@
 """Queries on review tables. Nothing records what is still to be filled: that is whatever has no cell."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -66,18 +66,20 @@ def choose(connection: Connection, table: int, ids: Collection[int], included: b
 
 
 def columns(connection: Connection, table: int) -> tuple[ReviewColumn, ...]:
-    query = review_columns.select().where(review_columns.c.review_table == table).order_by(review_columns.c.id)
+    query = review_columns.select().where(review_columns.c.review_table == table).order_by("position")
     return tuple(
         ReviewColumn(row.id, row.question, AnswerType(row.type), row.relation) for row in connection.execute(query)
     )
 
 
-def add_column(connection: Connection, table: int, column: ReviewColumn) -> None:
-    connection.execute(review_columns.insert(), asdict(column) | {"review_table": table})
-
-
-def drop_column(connection: Connection, column: int) -> None:
-    connection.execute(review_columns.delete().where(review_columns.c.id == column))
+def keep_columns(connection: Connection, table: int, wanted: Sequence[ReviewColumn]) -> None:
+    """Make these the table's columns, in this order. Any other is deleted with its cells."""
+    others = ~among(review_columns.c.id, [column.id for column in wanted])
+    connection.execute(review_columns.delete().where(review_columns.c.review_table == table, others))
+    for position, column in enumerate(wanted):
+        values = asdict(column) | {"review_table": table, "position": position}
+        if not connection.execute(review_columns.update().where(review_columns.c.id == column.id), values).rowcount:
+            connection.execute(review_columns.insert(), values)
 
 
 def cells(connection: Connection, table: int, document: int | None = None) -> dict[tuple[int, int], list[StoredCell]]:

@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("question", sa.Text(), nullable=False),
         sa.Column("type", sa.Text(), nullable=False),
         sa.Column("relation", sa.Text(), nullable=True),
+        sa.Column("position", sa.Integer(), nullable=False),
         _link("review_columns", "review_table", "review_tables.id"),
         sa.PrimaryKeyConstraint("id", name="pk_review_columns"),
     )

@@ -79,7 +79,7 @@ def test_no_route_shows_a_stranger_or_a_reader_what_they_may_not_see(library, cl
     table = library.tables.create("Zanzibar", [key], ["Which law governs it?"])
     places |= {"table": table.id, "column": table.contents().columns[0].id}
     bodies = {"/name": {"name": "Mine"}, "/tables": {"title": "Mine", "filter": {}}, "/columns": {"question": "Why?"}}
-    bodies |= {"/tags": {}, "{table}": {}, "/sign-off": {}}
+    bodies |= {"/tags": {}, "{table}": {}, "{column}": {}, "/sign-off": {}}
     paths = client.app.openapi()["paths"]
     assert len(paths) > 10
     for template in paths.keys() - {"/api/health"}:

@@ -24,6 +24,10 @@ def test_an_agent_searches_and_reads_only_what_its_user_may_see(library):
             ]
             facts = (await call("facts", relations=["grace_period"]))["result"]
             assert {fact["value"] for fact in facts} == {"30 days", "45 days"}
+            assert (await call("facts", filter={"tags": ["none"]}))["result"] == []
+            for filter, cause in (({"tag": "family"}, "tag"), ({"since": "May"}, "not a date")):
+                refused = await agent.call_tool("documents", {"filter": filter})
+                assert refused.is_error and cause in refused.content[0].text
             hidden = await agent.call_tool("contents", {"document": "zanzibar.md"})
             assert hidden.is_error and "zanzibar.md" in hidden.content[0].text
 

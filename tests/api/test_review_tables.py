@@ -16,12 +16,17 @@ def test_a_table_is_made_filled_by_the_server_signed_off_and_exported(client, li
     assert [row["cells"][0]["answer"]["normals"] for row in table["rows"]] == [["30 days"], ["45 days"]]
     column = table["columns"][0]["id"]
     cell = f"{path}/rows/{table['rows'][0]['key']}/cells/{column}/sign-off"
-    assert client.put(cell, json={}).json()["status"] == "approved"
+    seen = {"etag": table["rows"][0]["cells"][0]["etag"]}
+    assert client.put(cell, json=seen).json()["status"] == "approved"
+    assert client.put(cell, json=seen).status_code == client.delete(cell, params=seen).status_code == 409
     assert client.put(cell, json={"value": "31 days", "section": 1}).json()["answer"]["value"] == "31 days"
     assert "31 days,Corrected" in client.get(f"{path}/export", params={"format": "csv"}).text
     assert client.delete(cell).json()["status"] == "open"
     assert client.put(cell, json={"words": [0, 1]}).status_code == 422
 
+    assert client.patch(path, json={"title": "Lost", "add_documents": ["absent.md"]}).status_code == 404
+    assert client.patch(f"{path}/columns/{column}", json={"type": "text"}).json()["type"] == "text"
+    assert client.get(path).json()["title"] == "Grace"
     changed = client.patch(path, json={"title": "Law", "filter": None, "add_documents": ["zanzibar.md"]}).json()
     assert (changed["title"], changed["documents"], changed["filled"]) == ("Law", 1, 0)
     assert client.post(f"{path}/columns", json={"relation": "governing_law"}).json()["question"] == "Governing law"
@@ -48,5 +53,9 @@ def test_tags_are_set_and_every_list_takes_a_filter(client, library):
         400,
         422,
     ]
+    chat = {"messages": [{"role": "user", "content": "What is the grace period?"}]}
+    narrowed = client.post("/v1/chat/completions", json=chat | {"filter": {"tags": ["family"]}}).json()
+    assert {each["document"] for each in narrowed["doc2dial"]["results"]} == {TIDEWELL}
+    assert client.post("/v1/chat/completions", json=chat | {"filter": {"tag": "family"}}).status_code == 422
     sent = {"files": {"file": ("acme/a.md", b"# Fees\n\nNone.")}, "data": {"tag": ["new"], "tag_folders": True}}
     assert library.edition(client.post("/api/documents", **sent).json()["key"]).tags == ("acme", "new")

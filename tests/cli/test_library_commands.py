@@ -160,8 +160,11 @@ def test_a_review_table_from_creation_to_export(run, tmp_path):
     run("table", "add", number, "-c", "relation:grace_period", "--kind", "policy")
     assert "4 of 4" in run("table", "fill", "Grace").stderr
     asked, stored = (each["id"] for each in lines(run("table", "list", "--json"))[0]["columns"])
-    run("table", "approve", number, "alder.md", asked)
+    assert "(approved)" in run("table", "approve", number, "alder.md", asked).stderr
     run("table", "correct", number, "birch.md", asked, "")
+    assert "Say whether" in str(run("table", "edit", number, asked, "--type", "text").exception)
+    run("table", "edit", number, stored, "--position", 1)
+    assert run("table", "show", number).stdout.startswith("Grace period")
     run("table", "remove", number, "-c", stored)
     assert run("table", "show", number).stdout.splitlines()[1:] == [
         "  alder.md: 30 days  [2.1 Grace period, p. 1]  (approved)",
@@ -169,5 +172,6 @@ def test_a_review_table_from_creation_to_export(run, tmp_path):
     ]
     run("table", "export", number, tmp_path / "out.csv")
     assert "late premium" in (tmp_path / "out.csv").read_text(encoding="utf-8")
-    run("table", "delete", number)
+    assert "--yes" in str(run("table", "delete", number).exception)
+    run("table", "delete", number, "--yes")
     assert run("table", "list").stdout == ""

@@ -101,3 +101,11 @@ def test_tags_past_the_limits_are_refused(library, add):
     with pytest.raises(InputError):
         library.tag("alder.md", add=add)
     assert library.facets().tags == {}
+
+
+def test_a_filter_reads_tags_as_they_are_typed_and_refuses_what_could_never_be_meant():
+    assert Filter([" a  b,c", ""]).tags == ("a b", "c") and not Filter([""]).narrows
+    bad = ({"since": "2025", "until": "2024-05"}, {"publisher": "x" * 201}, {"tags": "a," * 51}, {"kind": "\ud800"})
+    for fields in bad:
+        with pytest.raises(InputError):
+            Filter(**fields)

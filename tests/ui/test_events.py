@@ -54,6 +54,8 @@ NAMING = {
     **{event: {"table": "TABLE"} for event in ("column_form", "refill_table")},
     "save_table": {"table": "TABLE", "title": "Mine", "rows": "chosen"},
     "add_columns": {"table": "TABLE", "questions": "Why?"},
+    "column_settings": {"table": "TABLE", "column": "COLUMN"},
+    "save_column": {"table": "TABLE", "column": "COLUMN", "position": 1},
     "remove_row": {"table": "TABLE", "key": "KEY"},
     "remove_column": {"table": "TABLE", "column": "COLUMN"},
     "delete_table": {"table": "TABLE"},

@@ -112,3 +112,27 @@ def test_every_view_is_accessible_in_chinese_on_a_phone(page, library, address):
     page.get_by_role("button", name="更正", exact=True).click()
     expect(page.locator("dialog")).to_be_visible()
     assert_accessible(page)
+
+
+def test_a_stale_tab_undoes_nothing_and_a_column_is_reworded_and_moved(page, library):
+    table = library.tables.create("Renewals", ["alder.md"], ["What is the grace period?", "How are refunds sent?"])
+    column = table.fill().columns[0].id
+    table.approve("alder.md", column)
+    page.goto(f"/#tables?table={table.id}")
+    cells = page.locator(".review tbody td")
+    cells.first.get_by_role("link").click()
+    expect(page.locator(".signing")).to_contain_text("Approved")
+    table.correct("alder.md", column, "one week")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("That cell has been changed")).to_be_visible()
+    expect(page.locator(".signing")).to_contain_text("one week")
+
+    page.get_by_role("link", name="Renewals").click()
+    page.get_by_role("button", name="Edit or move the column").first.click()
+    page.get_by_label("Question", exact=True).fill("How long is the grace period?")
+    page.get_by_label("Position").select_option("After “How are refunds sent?”")
+    page.get_by_label("Its approvals and corrections").select_option("keep")
+    assert_accessible(page)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".review thead th").last).to_contain_text("How long is the grace period?")
+    expect(cells).to_contain_text(["bank transfer", "one week"])

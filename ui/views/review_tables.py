@@ -10,6 +10,7 @@ from doc2dial.core.review_tables import CellStatus, ReviewRow, TableContents
 from doc2dial.core.text import fold
 from doc2dial.core.values import quantity
 from doc2dial.library import Filter, WantedColumn
+from doc2dial.library.review_tables.columns import column_among
 from doc2dial.ui.events import Position, Reply, SearchText, Visit
 from doc2dial.ui.filters import FilterField, filter_controls, filter_of
 from doc2dial.ui.views.view import ROWS, Keys, View, paging_of
@@ -73,16 +74,19 @@ def save_table(
     rows: Following,
     table: Position | None = None,
     shared: bool = False,
+    revision: Position | None = None,
     **chosen: FilterField,
 ) -> Reply:
     filter = filter_of(chosen) if rows == "matching" else None
     if table is None:
         made = visit.library.tables.create(title, filter or (), shared=shared)
         return {"route": {"view": "tables", "table": made.id}}
-    opened = visit.library.tables.open(table)
-    opened.change(title=title, shared=shared if visit.library.viewer.name else None)
-    opened.follow(filter)
-    return {"notice": visit.say("table_saved")}
+    tables = visit.library.tables
+    tables.open(table).change(
+        title=title, shared=shared if visit.library.viewer.name else None, filter=filter, revision=revision
+    )
+    still_open = any(each.id == table for each in tables.summaries())  # not for an admin who ends another's sharing
+    return {"notice": visit.say("table_saved")} | ({} if still_open else {"route": {"view": "tables"}})
 
 
 def delete_table(visit: Visit, table: Position) -> Reply:
@@ -125,6 +129,37 @@ def add_columns(
     return {"notice": ""}
 
 
+def column_settings(visit: Visit, table: Position, column: Position) -> Reply:
+    opened = visit.library.tables.open(table)
+    contents = opened.contents()
+    html = visit.render(
+        "review_tables.column_settings",
+        contents=contents,
+        column=column_among(contents.columns, column),
+        headings=opened.headings(contents.columns, visit.language),
+        types=list(AnswerType),
+        signed=opened.has_sign_offs(column),
+    )
+    return {"dialog": html}
+
+
+def save_column(
+    visit: Visit,
+    table: Position,
+    column: Position,
+    position: Position,
+    revision: Position | None = None,
+    question: str | None = None,
+    type: AnswerType | None = None,
+    sign_offs: Literal["", "keep", "delete"] = "",
+) -> Reply:
+    keep = sign_offs == "keep" if sign_offs else None
+    visit.library.tables.open(table).change_column(
+        column, question, type, position=position, keep_sign_offs=keep, revision=revision
+    )
+    return {"notice": ""}
+
+
 def remove_column(visit: Visit, table: Position, column: Position) -> Reply:
     visit.library.tables.open(table).remove_column(column)
     return {"notice": ""}
@@ -159,6 +194,8 @@ VIEW = View(
         refill_table,
         column_form,
         add_columns,
+        column_settings,
+        save_column,
         remove_column,
         rows_form,
         add_rows,

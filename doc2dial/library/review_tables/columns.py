@@ -1,11 +1,11 @@
-"""Making a column of a question or a relation."""
+"""Making a column of a question or a relation, and changing one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from doc2dial.core.answer import AnswerType
-from doc2dial.core.errors import InputError, LimitError
-from doc2dial.core.review_tables import ReviewColumn
+from doc2dial.core.errors import InputError, LimitError, NotFoundError
+from doc2dial.core.review_tables import ReviewCell, ReviewColumn
 from doc2dial.core.schema import Relation, ValueType
 from doc2dial.core.text import encodable
 from doc2dial.library.access import Access
@@ -38,13 +38,61 @@ def known_relations(access: Access) -> dict[str, Relation]:
 
 def store_columns(connection: Connection, table: int, columns: Sequence[ReviewColumn]) -> list[ReviewColumn]:
     """Add new columns to a table, and return them with their ids."""
-    if len(review_tables.columns(connection, table)) + len(columns) > _MOST_COLUMNS:
+    old = review_tables.columns(connection, table)
+    if len(old) + len(columns) > _MOST_COLUMNS:
         raise LimitError(f"A table may have {_MOST_COLUMNS} columns. Start another table.")
     numbers = state.take_numbers(connection, len(columns))
     stored = [replace(column, id=number) for column, number in zip(columns, numbers, strict=True)]
-    for column in stored:
-        review_tables.add_column(connection, table, column)
+    review_tables.keep_columns(connection, table, [*old, *stored])
     return stored
+
+
+def column_among(columns: Sequence[ReviewColumn], column: int) -> ReviewColumn:
+    if found := next((each for each in columns if each.id == column), None):
+        return found
+    raise NotFoundError(f"The table has no column {column}. `doc2dial table show` lists the ids.")
+
+
+def drop_columns(connection: Connection, table: int, ids: Collection[int]) -> None:
+    old = review_tables.columns(connection, table)
+    leaving = {column_among(old, each) for each in ids}
+    review_tables.keep_columns(connection, table, [each for each in old if each not in leaving])
+
+
+def cells_of(connection: Connection, table: int, column: int) -> list[ReviewCell]:
+    """All that are stored for one column, those of earlier versions and hidden rows too."""
+    stored = review_tables.cells(connection, table)
+    return [each.cell for (_, number), cells in stored.items() if number == column for each in cells]
+
+
+def replace_column(
+    connection: Connection, table: int, new: ReviewColumn, position: int | None, keep_sign_offs: bool | None
+) -> None:
+    """Store a changed column. If it asks something else, its cells become pending."""
+    columns = review_tables.columns(connection, table)
+    old, others = column_among(columns, new.id), [each for each in columns if each.id != new.id]
+    if position is not None and not 1 <= position <= len(columns):
+        raise InputError(f"A column's position is from 1 to {len(columns)}.")
+    if new != old:
+        cells = cells_of(connection, table, new.id)
+        if keep_sign_offs is None and any(cell.sign_off for cell in cells):
+            raise InputError(
+                "The column has approvals or corrections. Say whether to keep them, as the question means the same, "
+                "or to delete them."
+            )
+        review_tables.drop_cells(
+            connection, [(new.id, each.key) for each in cells if not (each.sign_off and keep_sign_offs)]
+        )
+    others.insert(columns.index(old) if position is None else position - 1, new)
+    review_tables.keep_columns(connection, table, others)
+
+
+def reworded(access: Access, old: ReviewColumn, question: str | None, type: AnswerType | None) -> ReviewColumn:
+    """The column with this question or type. A relation that is given either becomes a question."""
+    if question is None and type in (None, old.type):
+        return old
+    wanted = WantedColumn(old.question if question is None else question, type or old.type)
+    return replace(new_column(access, wanted), id=old.id)
 
 
 def new_column(access: Access, wanted: WantedColumn) -> ReviewColumn:

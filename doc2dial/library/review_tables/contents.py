@@ -1,6 +1,7 @@
 """What one viewer sees of a review table: which documents are its rows, and which stored cells hold for them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from doc2dial.core.errors import ConflictError, NotFoundError
 from doc2dial.core.records import Edition
@@ -21,7 +22,17 @@ def may_change(viewer: Viewer, table: TableSummary) -> bool:
     return table.owner in viewer.owners or (table.shared and viewer.admin)
 
 
-def visible_summary(connection: Connection, viewer: Viewer, table: int) -> TableSummary:
+def shown_summary(viewer: Viewer, table: TableSummary) -> TableSummary:
+    """Without its filter, unless the viewer is an admin or its owner."""
+    return table if viewer.admin or may_change(viewer, table) else replace(table, document_filter=None)
+
+
+def owner_of(connection: Connection, table: TableSummary) -> Viewer:
+    return OWNER if table.owner == OWNER.name else accounts.viewer(connection, table.owner) or Viewer(table.owner)
+
+
+def stored_summary(connection: Connection, viewer: Viewer, table: int) -> TableSummary:
+    """The table with its filter, if the viewer may open it."""
     found = review_tables.summary(connection, table)
     if found is None or not may_open(viewer, found):
         raise NotFoundError("There is no such review table. It may have been deleted.")
@@ -29,16 +40,17 @@ def visible_summary(connection: Connection, viewer: Viewer, table: int) -> Table
 
 
 def read_contents(access: Access, summary: TableSummary, editions: Sequence[Edition]) -> TableContents:
-    """The table's columns, and its rows among these editions."""
+    """The table's columns, and its rows among these editions. `summary` is the stored one, with its filter."""
     with access.storage.database.read() as connection:
         columns, stored = review_tables.columns(connection, summary.id), review_tables.cells(connection, summary.id)
         members = sorted(members_of(connection, summary, editions), key=lambda each: fold(each.title))
-    return TableContents(summary, columns, tuple(row_of(edition, columns, stored) for edition in members))
+    rows = tuple(row_of(edition, columns, stored) for edition in members)
+    return TableContents(shown_summary(access.viewer, summary), columns, rows)
 
 
 def members_of(connection: Connection, table: TableSummary, editions: Sequence[Edition]) -> list[Edition]:
     """Those of these editions that are rows. A table never holds a document that its owner may not see."""
-    owner = OWNER if table.owner == OWNER.name else accounts.viewer(connection, table.owner) or Viewer(table.owner)
+    owner = owner_of(connection, table)
     chosen, filter = review_tables.chosen(connection, table.id), table.document_filter
     answering = {each.document for each in editions}
     # A chosen document that has become a copy of another is answered for by that one.
@@ -76,7 +88,7 @@ def located_cell(access: Access, table: int, reference: int | str, column: int) 
     edition = access.find(reference)
     now = access.edition(edition.current_key) if edition.current_key and not edition.current else edition
     with access.storage.database.read() as connection:
-        summary = visible_summary(connection, access.viewer, table)
+        summary = stored_summary(connection, access.viewer, table)
         columns = review_tables.columns(connection, table)
         member = now.current and not now.duplicate and members_of(connection, summary, [now])
         stored = review_tables.cells(connection, table, now.document)

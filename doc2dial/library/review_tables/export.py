@@ -26,7 +26,9 @@ _DETAILS = {
 }
 _IN_CSV = ("status", "section", "page", "clause")
 _WIDTH = 32
-_GREEN, _AMBER, _RED = "E4F1EE", "FBF1D9", "FBEBE8"
+_GREEN = "E4F1EE"
+_AMBER = "FBF1D9"
+_RED = "FBEBE8"
 _SHADES = {CellStatus.APPROVED: _GREEN, CellStatus.CORRECTED: _GREEN, CellStatus.CHANGED: _RED}
 
 

@@ -4,6 +4,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from threading import Event
 
 from doc2dial.core.answer import Finding
@@ -16,7 +17,7 @@ from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.quotations import quotations_of
 from doc2dial.library.access import Access
 from doc2dial.library.asking import context_of
-from doc2dial.library.review_tables.contents import holds, read_contents
+from doc2dial.library.review_tables.contents import holds, owner_of, read_contents
 from doc2dial.library.review_tables.versions import cells_after
 from doc2dial.store import activity, documents, review_tables, state
 
@@ -30,9 +31,12 @@ def fill(access: Access, contents: TableContents) -> Iterator[None]:
     """Fill the pending cells, and yield after each. A document that fails is passed over, and raises at the end.
 
     A document that is not indexed yet stays pending. The run ends early if the table's rows or columns change.
+    Questions are read with the owner's rights, so that a document which they may not see has no bearing on an answer.
     """
     if contents.filled == contents.total:
         return
+    with access.storage.database.read() as connection:
+        access = replace(access, viewer=owner_of(connection, contents.summary))
     context, failure = context_of(access, access.corpus(), None), None
     for row in (row for row in contents.rows if row.edition.key in context.allowed):
         try:
@@ -138,7 +142,7 @@ def _keep(access: Access, contents: TableContents, edition: Edition, column: Rev
         old = review_tables.cells(connection, table.id, edition.document).get(place, [])
     new = cells_after(access, edition, old, found)
     with access.storage.database.write() as connection:
-        if review_tables.summary(connection, table.id) != table:
+        if (now := review_tables.summary(connection, table.id)) is None or now.revision != table.revision:
             return False
         untouched = review_tables.cells(connection, table.id, edition.document).get(place, []) == old
         if untouched and not (old and holds(old[-1], edition)) and documents.is_current(connection, edition.key):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from doc2dial.core.answer import AnswerType, Finding
 from doc2dial.core.document import Span, section_at
@@ -18,40 +19,51 @@ _LONGEST_VALUE = 1000
 _YES_OR_NO = {"yes": "yes", "no": "no", "是": "yes", "否": "no"}
 
 
-def approve(access: Access, table: int, reference: int | str, column: int) -> None:
+class CellPlace(NamedTuple):
+    """Which cell is meant. `etag` is what it had when it was looked at, or None to take it as it is now."""
+
+    table: int
+    document: int | str
+    column: int
+    etag: str | None
+
+
+def approve(access: Access, place: CellPlace) -> None:
+    """A cell that is signed off already stays as it is, under its author's name."""
+
     def approved(cell: ReviewCell) -> SignOff:
         if cell.answer.finding is Finding.UNSURE:
             raise InputError("An unsure cell has no value to approve. Correct it, with a value or as not stated.")
-        return SignOff(access.viewer.name, datetime.now(UTC), cell.sign_off.correction if cell.sign_off else None)
+        return cell.sign_off or SignOff(access.viewer.name, datetime.now(UTC))
 
-    _sign(access, table, reference, column, approved)
+    _sign(access, place, approved)
 
 
-def correct(
-    access: Access, table: int, reference: int | str, column: int, value: str, section: int | None, span: Span | None
-) -> None:
-    row, asked = located_cell(access, table, reference, column)
-    value = " ".join(encodable(value).split())
-    clauses = () if section is None or not value else (_clause(access, access.find(reference).key, section, span),)
+def correct(access: Access, place: CellPlace, value: str, section: int | None, span: Span | None) -> None:
+    row, asked = located_cell(access, place.table, place.document, place.column)
+    value, key = " ".join(encodable(value).split()), access.find(place.document).key
+    clauses = () if section is None or not value else (_clause(access, key, section, span),)
     answer = CellAnswer(
         Finding.STATED if value else Finding.NOT_STATED, value, _normals(value, asked.type), clauses=clauses
     )
-    _sign(access, table, row.edition.key, column, lambda _: SignOff(access.viewer.name, datetime.now(UTC), answer))
+    sign_off = SignOff(access.viewer.name, datetime.now(UTC), answer)
+    _sign(access, place._replace(document=row.edition.key), lambda _: sign_off)
 
 
-def undo(access: Access, table: int, reference: int | str, column: int) -> None:
-    _sign(access, table, reference, column, lambda _: None)
+def undo(access: Access, place: CellPlace) -> None:
+    _sign(access, place, lambda _: None)
 
 
-def _sign(
-    access: Access, table: int, reference: int | str, column: int, sign_off: Callable[[ReviewCell], SignOff | None]
-) -> None:
+def _sign(access: Access, place: CellPlace, sign_off: Callable[[ReviewCell], SignOff | None]) -> None:
     """Replace a cell's sign-off. A new one also settles a change, so the earlier version's cell is dropped."""
-    edition = located_cell(access, table, reference, column)[0].edition
+    table, document, column, etag = place
+    edition = located_cell(access, table, document, column)[0].edition
     with access.storage.database.write() as connection:
         stored = review_tables.cells(connection, table, edition.document).get((edition.document, column), [])
         if not (stored and holds(stored[-1], edition) and documents.is_current(connection, edition.key)):
             raise ConflictError("That cell is still to be filled. Try again when it has an answer.")
+        if etag not in (None, stored[-1].cell.etag):
+            raise ConflictError("That cell has been changed since it was opened. Look at it again.")
         new = replace(stored[-1].cell, sign_off=sign_off(stored[-1].cell))
         review_tables.replace_cells(
             connection, column, [each.cell for each in (stored if new.sign_off else stored[-1:])], [new]

@@ -1,6 +1,6 @@
 """The SQL tables that hold review tables: their rows, columns and cells."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, ForeignKey, Table
+from sqlalchemy import JSON, BigInteger, Boolean, Column, ForeignKey, Integer, Table
 
 from doc2dial.store.tables.base import Words, metadata
 
@@ -32,6 +32,7 @@ review_columns = Table(
     Column("question", Words, nullable=False),
     Column("type", Words, nullable=False),
     Column("relation", Words),
+    Column("position", Integer, nullable=False),
 )
 
 # A cell quotes the extraction with its `key`, and goes when that is purged.

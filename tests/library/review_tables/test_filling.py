@@ -2,20 +2,19 @@ import time
 from threading import Event, Thread
 
 import pytest
+from sqlalchemy.exc import IntegrityError
 
 from doc2dial.core.errors import LibraryError
 from doc2dial.library import Library
 from doc2dial.library.review_tables import filling
-from tests.support.library import policy
+from doc2dial.store.tables.review_tables import review_cells
+from tests.support.library import policy, run_until_killed
 from tests.support.review_tables import shown
 
 
-def test_filling_goes_on_where_it_was_stopped(library, table):
-    def interrupt(_):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        table.fill(interrupt)
+def test_filling_goes_on_where_it_was_killed(library, table):
+    code = "Library(arguments[0]).tables.open('Renewals').fill()"
+    run_until_killed(code, "doc2dial.store.review_tables.replace_cells", 2, library.settings.library)
     with Library(library.settings) as restarted:
         steps = []
         restarted.tables.open(table.id).fill(steps.append)
@@ -61,3 +60,9 @@ def test_what_happens_while_a_cell_is_read_costs_no_other_cell(library, table, c
     else:
         table.fill()
     assert table.cell("birch.md", other.id)[0].cells[other.id].answer.value == "45 days"
+
+
+def test_an_error_that_may_be_logged_does_not_quote_the_cell(library):
+    with pytest.raises(IntegrityError) as raised, library._access.storage.database.write() as connection:
+        connection.execute(review_cells.insert(), {"review_column": 1, "key": 1, "content": "a secret clause"})
+    assert "secret" not in str(raised.value)

@@ -1,8 +1,9 @@
 import pytest
 
 from doc2dial.core.document import Span
-from doc2dial.core.errors import AccessError, InputError, LimitError, NotFoundError
+from doc2dial.core.errors import AccessError, ConflictError, InputError, LimitError, NotFoundError
 from doc2dial.library import AnswerType, Filter, WantedColumn
+from doc2dial.library.review_tables import catalogue, filling
 from tests.support.library import on_both, policy, section_named
 from tests.support.review_tables import shown
 
@@ -102,3 +103,90 @@ def test_bad_input_is_refused_and_leaves_nothing(library, table):
         table.correct("alder.md", covered, "perhaps")
     with pytest.raises(InputError, match="not in that section"):
         table.correct("alder.md", covered, "yes", 1, Span(0, 9999))
+
+
+def reader(library, name, *collections):
+    library.accounts.add(name, PASSWORD, collections=collections)
+    return library.seen_by(library.accounts.user(name))
+
+
+def test_a_shared_table_does_not_name_a_hidden_collection_or_tag_by_its_filter(library):
+    library.move("birch.md", collection="board")
+    library.tag("birch.md", add=["takeover"])
+    table = library.tables.create("Open", ["alder.md"], filter=Filter(["takeover"], collection="board"), shared=True)
+    assert list(table.contents().rows) and table.summary.document_filter.collection == "board"
+    tables = reader(library, "sam", "default").tables
+    seen = repr([tables.summaries(), tables.contents(), tables.open("Open").summary, tables.open("Open").contents()])
+    assert "alder.md" in seen and "board" not in seen and "takeover" not in seen
+
+
+def test_a_table_is_filled_from_what_its_owner_may_see(library, monkeypatch):
+    library.move("birch.md", collection="board")
+    table = reader(library, "sam", "default").tables.create(
+        "Mine", Filter(), ["What is the grace period?"], shared=True
+    )
+    ask, listed = filling._ask, []
+    monkeypatch.setattr(
+        filling, "_ask", lambda context, *rest: listed.extend(context.corpus.listings) or ask(context, *rest)
+    )
+    assert library.tables.open(table.id).fill().filled == 1 and listed == [library.find("alder.md").key]
+
+
+def test_a_second_tab_cannot_overwrite_undo_or_take_over_a_correction_that_it_has_not_seen(library, table, column):
+    table.change(shared=True)
+    stale = table.fill().rows[0].cells[column].etag
+    reader(library, "sam", "default").tables.open(table.id).correct("alder.md", column, "one week", etag=stale)
+    for act, more in ((table.approve, ()), (table.undo, ()), (table.correct, ("one day",))):
+        with pytest.raises(ConflictError):
+            act("alder.md", column, *more, etag=stale)
+    table.approve("alder.md", column)
+    cell = table.contents().rows[0].cells[column]
+    assert (cell.answer.value, cell.sign_off.author) == ("one week", "sam")
+    table.undo("alder.md", column, etag=cell.etag)
+    assert shown(table)["alder.md"] == ("open", "30 days")
+
+
+def test_a_change_is_made_whole_or_not_at_all_and_never_over_one_that_was_not_seen(table, column):
+    before = table.fill()
+    for refused in ({"add_documents": ["absent.md"]}, {"remove_columns": [column, 0]}, {"title": ""}):
+        with pytest.raises((NotFoundError, InputError)):
+            table.change(**{"title": "Other", "shared": True, "remove_documents": ["alder.md"]} | refused)
+    assert table.contents() == before
+    table.change(title="Other", revision=before.summary.revision)
+    with pytest.raises(ConflictError):
+        table.change(shared=True, revision=before.summary.revision)
+
+
+def test_what_could_mean_several_tables_or_rows_is_refused(library, table):
+    library.tables.create(str(table.id))
+    with pytest.raises(InputError, match=f"key:{table.id}"):
+        library.tables.open(str(table.id))
+    assert library.tables.open(f"key:{table.id}") == library.tables.open(table.id) == table
+    library.upload("acme/alder.md", policy("Acme").encode())
+    with pytest.raises(InputError, match="Several documents"):
+        table.remove_documents(["alder.md"])
+
+
+def test_an_account_has_a_limited_number_of_tables(library, table, monkeypatch):
+    monkeypatch.setattr(catalogue, "_MOST_TABLES", 1)
+    with pytest.raises(LimitError):
+        library.tables.create("Another")
+    assert reader(library, "sam").tables.create("Another").summary.owner == "sam"
+
+
+@on_both
+def test_a_column_is_moved_with_its_cells_and_reworded_with_a_choice_about_its_sign_offs(table, column):
+    refunds = table.add_column("How are refunds sent?").id
+    table.fill()
+    table.correct("alder.md", column, "one week")
+    table.change_column(column, "What is the grace period? ", AnswerType.PERIOD, position=2)
+    contents = table.contents()
+    assert ([each.id for each in contents.columns], contents.filled) == ([refunds, column], 4)
+    for refused in ({"question": "How long is the grace period?"}, {"type": AnswerType.TEXT}, {"position": 3}):
+        with pytest.raises(InputError):
+            table.change_column(column, **refused)
+    table.change_column(column, "How long is the grace period?", keep_sign_offs=True)
+    assert shown(table, 1) == {"alder.md": ("corrected", "one week"), "birch.md": ("pending", None)}
+    table.change_column(column, "Is cosmetic surgery covered?", AnswerType.YES_NO, keep_sign_offs=False)
+    table.fill()
+    assert set(shown(table, 1).values()) == {("open", "no")}

@@ -65,6 +65,7 @@ def test_a_new_extraction_of_the_same_file_keeps_sign_offs_and_marks_nothing(lib
 def test_a_removed_row_returns_with_its_cells_and_a_purge_deletes_them(library, table, column):
     table.fill()
     table.correct("birch.md", column, "a fortnight")
+    library.tag("birch.md", add=["takeover"])
     library.remove("birch.md")
     assert list(shown(table)) == ["alder.md"]
     library.reinstate("birch.md")
@@ -73,7 +74,8 @@ def test_a_removed_row_returns_with_its_cells_and_a_purge_deletes_them(library, 
     with library._access.storage.database.read() as connection:
         assert [row.key for row in connection.execute(review_cells.select())] == [library.find("alder.md").key]
     files = [path.read_bytes() for path in library.settings.library.rglob("*") if path.is_file()]
-    assert not any(words in data for data in files for words in (b"fortnight", b"45 days"))
+    assert not any(words in data for data in files for words in (b"fortnight", b"45 days", b"takeover"))
+    assert "takeover" not in repr(library.activity())
 
 
 @on_both
@@ -92,3 +94,14 @@ def test_a_backup_holds_tables_and_tags_and_a_check_finds_a_damaged_cell(library
         )
     assert "review tables" in library.check(repair=True).repaired[0]
     assert shown(table) == {"alder.md": ("approved", "30 days"), "birch.md": ("pending", None)}
+
+
+def test_filling_again_before_a_new_version_is_read_keeps_its_change_marked(library, table):
+    table.fill()
+    update(library, "Birch", 60)
+    table.ask_again()
+    table.fill()
+    table.ask_again()
+    table.ask_again()
+    table.fill()
+    assert shown(table) == {"alder.md": ("open", "30 days"), "birch.md": ("changed", "60 days")}
