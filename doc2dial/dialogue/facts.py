@@ -15,7 +15,7 @@ def quoted_facts(context: Context, excerpts: Iterable[Excerpt]) -> list[Fact]:
         for key, index, span in excerpts
         for fact in context.corpus.document(key).facts
         if fact.section == index
-        and (fact.in_heading or (fact.object.start < span.end and span.start < fact.object.end))
+        and (fact.in_heading or fact.object.overlaps(span))
     )
     return list(dict.fromkeys(found))
 

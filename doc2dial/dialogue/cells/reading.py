@@ -95,7 +95,7 @@ def _sentence_odds(context: Context, match: Match, topic: str, highlight: Span |
     weights = {}
     for start, end in sentences(match.span.of(text)):
         span = Span(match.span.start + start, match.span.start + end)
-        marked = highlight is not None and span.start < highlight.end and highlight.start < span.end
+        marked = highlight is not None and span.overlaps(highlight)
         if letters(span.of(text)):
             logit = math.sqrt(len(wanted.intersection(terms(span.of(text))))) + _MARKED * marked
             weights[Excerpt(match.key, match.section, span)] = math.sqrt(end - start) * math.exp(logit)

@@ -129,7 +129,7 @@ def _agrees(row: Row, choice: ModelChoice) -> bool:
 
 def _holds(quotations: Sequence[Quotation], mark: Excerpt) -> bool:
     lines = (line for one in quotations if (one.key, one.section) == mark[:2] for line in one.lines)
-    return any(line.span.start < mark.span.end and mark.span.start < line.span.end for line in lines)
+    return any(line.span.overlaps(mark.span) for line in lines)
 
 
 def _among(key: int, section: int, cited: Sequence[Citation]) -> bool:

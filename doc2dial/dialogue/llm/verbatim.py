@@ -59,7 +59,7 @@ def _in_candidate(
 
     def fit(span: Span) -> tuple[bool, float]:
         sent = any(line.span.start <= span.start < line.span.end for line in candidate.lines)
-        return sent, sum(one.probability for one in own if one.span.start < span.end and span.start < one.span.end)
+        return sent, sum(one.probability for one in own if one.span.overlaps(span))
 
     runs = [list(_runs(part, words, spans)) for part in parts]
     for first in sorted(runs[0], key=fit, reverse=True):
