@@ -36,6 +36,7 @@ def fact_form(
         section=section,
         number=fact,
         old=old,
+        clause=old.words(document.sections[section], old.clause) if old else "",
         words=words.strip(),
         at=at,
         schemas=schemas,

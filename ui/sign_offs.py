@@ -1,14 +1,24 @@
 """The bar above a document in which one cell of a review table is approved or corrected."""
 
 from doc2dial.core.document import Span, section_at
-from doc2dial.ui.events import Position, Reply, Visit
+from doc2dial.ui.events import Position, Reply, SearchText, Visit
+from doc2dial.ui.table_rows import RowChoice, arranged
 
 
-def cell_bar(visit: Visit, table: Position, column: Position, key: Position) -> Reply:
-    """The cell, with links to those above and below it."""
+def cell_bar(
+    visit: Visit,
+    table: Position,
+    column: Position,
+    key: Position,
+    search: SearchText = "",
+    show: RowChoice = "all",
+    order: Position | None = None,
+    descending: bool = False,
+) -> Reply:
+    """The cell, with links to those above and below it in the table as it was narrowed and sorted."""
     opened = visit.library.tables.open(table)
     row, asked = opened.cell(key, column)
-    rows = opened.contents().rows
+    rows = arranged(opened.contents(), search, show, order, descending, row.edition.document)
     at = next((at for at, each in enumerate(rows) if each.edition.document == row.edition.document), 0)
     html = visit.render(
         "sign_offs.bar",

@@ -49,6 +49,7 @@ class CellAnswer:
     """`value` is the short answer in words, and `normals` are the normal forms in it, such as "30 days" or "yes".
 
     An unsure answer has no value, and its clause is only the closest one. A person's answer has no `confidence`.
+    With `of_permission`, the `stance` says what is allowed and not what is covered.
     """
 
     finding: Finding
@@ -57,6 +58,7 @@ class CellAnswer:
     stance: Stance | None = None
     confidence: float | None = None
     clauses: tuple[CellClause, ...] = ()
+    of_permission: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,10 +59,14 @@ def _validated(document: Document, fact: Fact) -> Fact:
     text = section.heading if fact.in_heading else section.text
     words, clause = _within(text, fact.object), Span(*fact.clause)
     if not _inside(words, clause) or not _inside(clause, Span(0, len(text))) or clause == fact.object:
-        around = [span for span in sentences(text) if span.start < words.end and words.start < span.end]
-        clause = Span(around[0].start, around[-1].end)
+        clause = sentences_around(text, words)
     condition = fact.condition if fact.condition and _inside(fact.condition, clause) else None
     return replace(fact, object=words, clause=trimmed(text, *clause), condition=condition, value=fact.value or None)
+
+
+def sentences_around(text: str, words: Span) -> Span:
+    around = [span for span in sentences(text) if span.overlaps(words)]
+    return Span(around[0].start, around[-1].end)
 
 
 def _within(text: str, span: Span) -> Span:

@@ -34,6 +34,8 @@ _SYMBOLS["sorts"] = _SYMBOLS["dingbats"]
 _SIGNS = {0xF0A3: "≤", 0xF0B3: "≥", 0xF0B4: "×", 0xF0B1: "±", 0xF0B0: "°", 0xF02D: "−", 0xF06D: "μ", 0xF0D6: "√"}
 _FAMILY = re.compile("wingdings[23]?|webdings|marlett|dingbats|sorts|opensymbol|(?<!ui)symbol")
 PRIVATE = 0xF000  # Word adds this to a symbol's code
+# In a font of pictures, one that is not listed above, such as a pointing hand, would show as an empty box.
+_PICTURES = dict.fromkeys(range(PRIVATE | 0x21, PRIVATE + 0x100), BULLET)
 
 
 @lru_cache(maxsize=1024)
@@ -41,7 +43,9 @@ def symbols_of(font: str) -> dict[int, int]:
     """Return a `str.translate` table for text in this font. It is empty for an ordinary font."""
     family = match[0] if (match := _FAMILY.search(re.sub(r"[ _-]", "", font.lower()))) else ""
     table = {start | code: shown for code, shown in _SYMBOLS.get(family, {}).items() for start in (0, PRIVATE)}
-    return {code: ord(shown) for code, shown in (table | (_SIGNS if family.endswith("symbol") else {})).items()}
+    if family:
+        table = table | _SIGNS if family.endswith("symbol") else _PICTURES | table
+    return {code: ord(shown) for code, shown in table.items()}
 
 
 def check_box(is_ticked: bool) -> str:

@@ -8,6 +8,7 @@ from doc2dial.core.errors import LibraryError
 from doc2dial.core.viewer import Viewer
 from doc2dial.store import conversations
 from doc2dial.ui.events import Visit
+from tests.support.library import policy
 from tests.support.page import PASSWORD, SECRET, Caller
 
 SECRETS = re.compile(r"Zanzibar|laws of Delaware|>Delaware<|board|\btorn", re.IGNORECASE)
@@ -244,3 +245,10 @@ def test_a_search_marks_chinese_words_and_not_their_characters_elsewhere(library
     library.upload("a.md", "# 条款\n\n## 退保\n\n合同有十日的犹豫期。在此期间可以退保。\n".encode())
     found = Caller(client)("search", search="犹豫期")["parts"]["list"]
     assert "".join(re.findall("<mark>(.*?)</mark>", found)) == "犹豫期"
+
+
+@pytest.mark.parametrize("library", ["empty"], indirect=True)
+def test_the_form_of_a_fact_quotes_its_clause_whichever_section_is_open(library, client):
+    key = library.upload("alder.md", policy("Alder").encode()).key
+    number = [each.relation for each in library.document(key).facts].index("grace_period")
+    assert "to pay a late premium" in Caller(client)("fact_form", key=key, section=0, fact=number)["dialog"]

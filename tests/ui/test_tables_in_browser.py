@@ -42,7 +42,7 @@ def test_a_table_is_made_of_chosen_documents_fills_and_is_reviewed(page, library
     page.get_by_role("button", name="Approve").click()
     expect(page.locator(".signing")).to_contain_text("Approved")
     assert_accessible(page)
-    page.get_by_role("link", name="Next document").click()
+    page.get_by_role("link", name="Previous document").click()
     expect(page.locator("#library .section mark")).to_contain_text("120 days")
     page.get_by_role("treeitem", name="2.2 Refunds").click()
     expect(page.locator("#library .section")).to_contain_text("bank transfer")
@@ -123,7 +123,7 @@ def test_a_stale_tab_undoes_nothing_and_a_column_is_reworded_and_moved(page, lib
     cells.first.get_by_role("link").click()
     expect(page.locator(".signing")).to_contain_text("Approved")
     table.correct("alder.md", column, "one week")
-    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Undo", exact=True).click()
     expect(page.get_by_text("That cell has been changed")).to_be_visible()
     expect(page.locator(".signing")).to_contain_text("one week")
 
@@ -136,3 +136,5 @@ def test_a_stale_tab_undoes_nothing_and_a_column_is_reworded_and_moved(page, lib
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".review thead th").last).to_contain_text("How long is the grace period?")
     expect(cells).to_contain_text(["bank transfer", "one week"])
+    cells.last.get_by_role("link").click()
+    expect(page.locator("#library .section mark")).to_contain_text("30 days")

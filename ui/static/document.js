@@ -2,6 +2,9 @@
 import { notify, route } from "./common.js";
 import { Evidence } from "./evidence.js";
 
+// The fields of a table's address that a cell's arrows follow.
+const ARRANGING = ["search", "show", "order", "descending"];
+
 export class DocumentView {
   /** @type {string} */
   #detailed = null; // the key whose facts and versions are shown
@@ -34,9 +37,12 @@ export class DocumentView {
   /** @param {Fields} fields a place, and the `table` and `column` of a cell that is being reviewed */
   async show({ table, column, ...place }) {
     const { library } = this;
+    const listed = new URLSearchParams(library.lastList.split("?")[1]);
+    const inTable = !table || listed.get("table") === table;
+    const arrangement = Object.fromEntries([...listed].filter(([name]) => inTable && ARRANGING.includes(name)));
     const [reply, cell] = await Promise.all([
       library.latest("view", "open_document", place),
-      table && library.latest("cell", "cell_bar", { table, column, key: place.key }),
+      table && library.latest("cell", "cell_bar", { table, column, key: place.key, ...arrangement }),
       place.key !== this.#detailed && this.details(place.key),
     ]);
     if (!reply) return library.find(".document").hidden && library.go({ view: "documents" });
@@ -45,7 +51,6 @@ export class DocumentView {
     library.find(".document").classList.remove("reading-details");
     library.fill(cell?.parts ?? { cell: "" });
     this.evidence.show(reply.evidence);
-    const inTable = !table || library.lastList.includes(`table=${table}`);
     const back = inTable ? library.lastList : `#tables?table=${table}`;
     library.find(".evidence > header > a").setAttribute("href", back);
     for (const fact of library.element.querySelectorAll('.details [data-do="open"]')) {

@@ -4,22 +4,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from doc2dial.core.answer import AnswerType, Finding
+from doc2dial.core.answer import AnswerType
 from doc2dial.core.errors import InputError
-from doc2dial.core.review_tables import CellStatus, ReviewRow, TableContents
-from doc2dial.core.text import fold
-from doc2dial.core.values import quantity
 from doc2dial.library import Filter, WantedColumn
 from doc2dial.library.review_tables.columns import column_among
 from doc2dial.ui.events import Position, Reply, SearchText, Visit
 from doc2dial.ui.filters import FilterField, filter_controls, filter_of
+from doc2dial.ui.table_rows import RowChoice, arranged, has_words
 from doc2dial.ui.views.view import ROWS, Keys, View, paging_of
 
-RowChoice = Literal["all", "open", "changed"]
 Following = Literal["matching", "chosen"]
 
 _TABLES = 20
-_WANTED = {"open": (CellStatus.OPEN, CellStatus.CHANGED), "changed": (CellStatus.CHANGED,)}
 
 
 def tables(
@@ -33,7 +29,7 @@ def tables(
 ) -> Reply:
     """The table with this id, or else the list of them. `order` is the id of the column to sort by."""
     if table is None:
-        found = [each for each in visit.library.tables.contents() if _has(each.summary.title, search)]
+        found = [each for each in visit.library.tables.contents() if has_words(each.summary.title, search)]
         paging = paging_of(len(found), offset, _TABLES)
         listed = found[paging.offset :][:_TABLES]
         return {
@@ -43,8 +39,7 @@ def tables(
         }
     opened = visit.library.tables.open(table)
     contents = opened.contents()
-    rows = [row for row in _shown(contents, show) if _has(f"{row.edition.title} {row.edition.name}", search)]
-    rows = _sorted(rows, order, descending) if order else rows
+    rows = arranged(contents, search, show, order, descending)
     paging = paging_of(len(rows), offset)
     html = visit.render(
         "review_tables.view",
@@ -203,28 +198,3 @@ VIEW = View(
     ),
     search="search_tables",
 )
-
-
-def _has(text: str, search: str) -> bool:
-    return all(word in fold(text) for word in fold(search).split())
-
-
-def _shown(contents: TableContents, show: RowChoice) -> list[ReviewRow]:
-    return [
-        row
-        for row in contents.rows
-        if show == "all" or any(row.status(column.id) in _WANTED[show] for column in contents.columns)
-    ]
-
-
-def _sorted(rows: list[ReviewRow], column: int, descending: bool) -> list[ReviewRow]:
-    """By amount where the values are quantities, and else by their words. Rows without a value come last."""
-
-    def value(row: ReviewRow) -> tuple[str, float, str]:
-        answer = row.cells[column].answer
-        amount = next(filter(None, map(quantity, answer.normals)), None)
-        return (amount.unit, amount.amount, "") if amount else ("", 0, fold("".join(answer.normals) or answer.value))
-
-    stated = {id(row) for row in rows if column in row.cells and row.cells[column].answer.finding is Finding.STATED}
-    ordered = sorted((row for row in rows if id(row) in stated), key=value, reverse=descending)
-    return ordered + [row for row in rows if id(row) not in stated]

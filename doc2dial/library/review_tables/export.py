@@ -49,7 +49,8 @@ def answer_text(answer: CellAnswer, language: str = "en") -> str:
         return words[answer.finding]
     if answer.normals in (("yes",), ("no",)):
         return words[answer.normals[0]]
-    return ": ".join(filter(None, (answer.stance and words[answer.stance], answer.value)))
+    verdict = answer.stance and words[f"permission_{answer.stance}" if answer.of_permission else answer.stance]
+    return ": ".join(filter(None, (verdict, answer.value)))
 
 
 def headings(access: Access, columns: Sequence[ReviewColumn], language: str) -> list[str]:

@@ -116,6 +116,7 @@ def _ask(context: Context, edition: Edition, column: ReviewColumn) -> CellAnswer
         cell.stance,
         float(cell.confidence),
         _clauses(context, cell),
+        cell.of_permission,
     )
 
 

@@ -9,9 +9,10 @@ from doc2dial.core.answer import AnswerType, Finding
 from doc2dial.core.document import Span, section_at
 from doc2dial.core.errors import ConflictError, InputError
 from doc2dial.core.review_tables import CellAnswer, CellClause, ReviewCell, SignOff
-from doc2dial.core.text import encodable, fold, sentences, trimmed
+from doc2dial.core.text import encodable, fold, trimmed
 from doc2dial.core.values import find_values
 from doc2dial.library.access import Access
+from doc2dial.library.anchors import sentences_around
 from doc2dial.library.review_tables.contents import holds, located_cell
 from doc2dial.store import documents, review_tables, state
 
@@ -92,6 +93,5 @@ def _clause(access: Access, key: int, index: int, span: Span | None) -> CellClau
     if not 0 <= start < end <= len(section.text) or not section.text[start:end].strip():
         raise InputError("The marked words are not in that section. Mark them again.")
     words = trimmed(section.text, start, end)
-    around = [each for each in sentences(section.text) if each.start < words.end and words.start < each.end]
-    text = section.text[around[0].start : around[-1].end]
+    text = sentences_around(section.text, words).of(section.text)
     return CellClause(key, index, section.path, section.page_at(words.start), text, words)

@@ -38,3 +38,13 @@ def test_both_formats_have_readable_headers_clauses_and_pages_and_text_stays_tex
 def test_no_formula_starts_where_a_program_splits_at_semicolons_or_tabs():
     written = as_csv([["a;=1+1", 'b\t"@SUM(1)', "c\n+cmd", "d; - e\n- f"]]).decode("utf-8-sig")
     assert next(csv.reader(io.StringIO(written))) == ["a;'=1+1", "b\t'\"@SUM(1)", "c\n'+cmd", "d; - e\n- f"]
+
+
+def test_what_a_rule_forbids_is_not_called_excluded(empty):
+    empty.upload(
+        "lease.md",
+        b"# Lease\n\n## Rent\n\nRent is due monthly.\n\n## Pets\n\nThe tenant may not keep pets in the flat.\n",
+    )
+    table = empty.tables.create("Leases", ["lease.md"], ["Are pets allowed?"])
+    table.fill()
+    assert "Not allowed: " in table.as_spreadsheet("csv").decode()

@@ -122,6 +122,8 @@ def test_watermarks_and_sideways_text_stay_out_of_the_paragraph(angle, kind):
         ("SymbolMT", 0xF0B7, "•"),
         ("Wingdings-Regular", 0xF08D, "❷"),
         ("Wingdings 2", 0xF06C, "③"),
+        ("ABCDEF+Wingdings2", 0xF043, "•"),
+        ("Wingdings 3", 0xF07D, "•"),
         ("Arial", 0xF0B7, "\uf0b7"),
     ],
 )
