@@ -34,7 +34,8 @@ def set_contents(sheet: TypesetSheet, entries: Sequence[ContentsEntry], random: 
         if house.leader:
             references.append((set_leader(sheet, words, "0", left), entry.heading))
         else:
-            sheet.write(words, left)
+            page = 3 + position // 2
+            sheet.write([Phrase(house.entry.format(text=text, page=page), words[0].face)], left)
         sheet.skip(house.gap * house.size / 2)
     sheet.set_columns(1)
     return references

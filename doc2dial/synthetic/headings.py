@@ -50,7 +50,7 @@ def body_left(house: House, level: Level) -> float:
 def _phrases(house: House, level: Level, number: str, title: str) -> tuple[Phrase, Phrase]:
     face = house.face_of(level)
     plain = house.face._replace(size=face.size)
-    number_faces = {"plain": plain, "bold": plain._replace(bold=True)}
+    number_faces = {"plain": plain, "bold": plain._replace(bold=True)} if level.ornament != "banner" else {}
     number_face = number_faces.get(level.number_look, face._replace(underline=face.underline and not level.tab))
     return Phrase(number, number_face), Phrase(title, plain if level.number_look == "only" and number else face)
 
@@ -74,7 +74,8 @@ def set_in_margin(sheet: TypesetSheet, level: Level, number: str, title: str) ->
 def set_heading(sheet: TypesetSheet, level: Level, number: str, title: str, run_on: Sequence[Phrase] = ()) -> None:
     """`run_on` is the paragraph that a run-in heading leads."""
     house, start = sheet.house, sheet.cursor
-    label, name = _phrases(house, level, number, title)
+    label, name = _phrases(house, level, number or level.mark, title)
+    number = number or level.mark
     ending = (level.ending if run_on or level.place != "run_in" else level.ending.strip(" -–—")) if title else ""
     if run_on and title and not ending:
         ending = ". " if house.language == "en" else "　"
@@ -97,6 +98,10 @@ def set_heading(sheet: TypesetSheet, level: Level, number: str, title: str, run_
         return
     if level.ornament == "rule":
         sheet.rule(colour=name.face.colour)
+    elif level.ornament == "overline":
+        sheet.shape(0, start.y - 3, sheet.width, start.y - 2.3, name.face.colour)
+    elif level.ornament == "banner":
+        sheet.shape(-3, start.y - 2, sheet.width + 3, sheet.cursor.y + 2, level.colour or house.accent)
     elif level.ornament:
         band = level.ornament == "band"
         sheet.shape(-3, start.y - 1, sheet.width + 3, sheet.cursor.y + 1, PALE * band, filled=band)

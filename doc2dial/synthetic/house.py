@@ -13,6 +13,7 @@ import msgspec
 
 from doc2dial.synthetic.fonts import TextFace
 
+WHITE = 0xFFFFFF
 _RANGE = re.compile(r"(-?[\d.]*\d)\.\.(-?[\d.]+)")
 _DOTTED = re.compile(r"\{(?:n|I|A|path|up|word|circle)\}(?!\))|第")  # numbers that a child's can extend
 _CHANCE = re.compile(r"(\d+)%")
@@ -31,6 +32,7 @@ class Level:
     italic: bool = False
     underline: bool = False
     coloured: bool = False
+    colour: int = 0  # in place of the house's accent
     latin: str | None = None
     han: str | None = None
     case: Literal["kept", "upper", "title", "sentence"] = "kept"
@@ -44,8 +46,10 @@ class Level:
     body_indent: float = 0.0
     above: float = 0.6
     below: float = 0.0
-    ornament: Literal["", "rule", "band", "box"] = ""
+    ornament: Literal["", "rule", "overline", "band", "banner", "box"] = ""  # a banner is dark, with white words
     new_page: bool = False
+    own_page: bool = False
+    mark: str = ""  # a symbol before each heading
     titles: str = "clause"  # a vocabulary list; "" for articles that have only a number
     untitled: float = 0.0  # share of numbered paragraphs that are not headings
     bare: float = 0.0  # share of headings that are only a number
@@ -91,6 +95,10 @@ class House:
     ruled_tables: bool = True
     shaded: bool = False  # stressed paragraphs are shaded rather than bold
     leader: str = "."
+    entry: str = "{text}"  # a line of the contents where there is no leader, which may have its {page}
+    continued: str = ""  # repeats the {chapter}, in its own type, above its later pages
+    designed: float = 0.0  # share of sections with a box, a slogan, a lead-in or the like
+    stacked_terms: bool = False  # a defined term has a line of its own, and looks like a heading
     header: str = ""  # left|centre|right, with {title}, {chapter}, {page} and {pages}
     footer: str = "|{page}|"
     header_rule: bool = False
@@ -114,7 +122,7 @@ class House:
             level.bold,
             level.italic,
             level.underline,
-            colour=self.accent if level.coloured else 0,
+            colour=WHITE if level.ornament == "banner" else (level.colour or self.accent) * level.coloured,
             bold_han=self.bold_han,
         )
 

@@ -42,6 +42,13 @@ def _add_furniture(sheet: TypesetSheet, fields: Mapping[str, object]) -> None:
             sheet.leaf.shapes.append(DrawnShape(house.width / 2, house.top - 5, house.width / 2 + 0.5, bottom))
 
 
+def _add_continued(sheet: TypesetSheet, chapter: str) -> None:
+    house = sheet.house
+    face = house.face_of(replace(house.levels[0], ornament=""))
+    for line in sheet.lines([Phrase(house.continued.format(chapter=chapter), face)], house.width - 2 * house.side)[:1]:
+        sheet.put(line, house.side, house.top - face.size / 2 - 2)
+
+
 def _as_scanned(inks: Sequence[Ink], house: House, random: Random) -> Iterator[Ink]:
     """One font and colour, sizes guessed a line at a time, and a slight skew."""
     skew, scales = random.uniform(-0.004, 0.004), dict[float, float]()
@@ -107,13 +114,18 @@ def _decorations(inks: Sequence[Ink]) -> Iterator[DrawnShape]:
             yield DrawnShape(ink.x, ink.y + 1.1, ink.x + ink.width, ink.y + 1.7, ink.face.colour)
 
 
-def paint(sheet: TypesetSheet, title: str, chapters: Mapping[int, str], random: Random) -> bytes:
-    """`chapters` gives the first chapter that starts on each page, for running headers."""
-    house, output, chapter = sheet.house, BytesIO(), ""
+def paint(sheet: TypesetSheet, title: str, chapters: Sequence[tuple[int, float, str]], random: Random) -> bytes:
+    """`chapters` has each one's page, top and name, for running headers."""
+    house, output = sheet.house, BytesIO()
     canvas = Canvas(output, (house.width, house.height), invariant=True, pageCompression=False)
     canvas.setTitle("")
     for index, leaf in enumerate(sheet.leaves):
-        sheet.cursor, chapter = Cursor(index, 0, 0), chapters.get(index + 1, chapter)
+        sheet.cursor = Cursor(index, 0, 0)
+        earlier = [name for page, _, name in chapters if page <= index]
+        starting = [(top, name) for page, top, name in chapters if page == index + 1]
+        chapter = starting[0][1] if starting else "".join(earlier[-1:])
+        if house.continued and earlier and not (starting and starting[0][0] < house.height / 3):
+            _add_continued(sheet, earlier[-1])
         _add_furniture(sheet, {"title": title, "chapter": chapter, "page": index + 1, "pages": len(sheet.leaves)})
         inks = sorted((ink for ink in leaf.inks if ink.text), key=lambda ink: ink.late)
         if house.scanned:

@@ -74,6 +74,21 @@ def set_table(sheet: TypesetSheet, rows: Sequence[Sequence[str]], left: float, r
         sheet.cursor = start._replace(y=start.y + height)
 
 
+def set_box(sheet: TypesetSheet, label: Phrase, text: str, filled: bool) -> None:
+    """A shaded or outlined box of text, under a label such as "Warning" if there is one."""
+    face, width = sheet.house.face, sheet.width - 4 * CELL_PADDING
+    lines = len(sheet.lines(phrases(text, face), width)) + 3
+    sheet.need(lines * face.size * sheet.house.leading + 4 * CELL_PADDING)
+    start = sheet.cursor
+    for words in ([label], phrases(text, face)):
+        sheet.skip(CELL_PADDING * bool(words[0].text), at_top=True)
+        sheet.write(words, 2 * CELL_PADDING, width=width)
+    sheet.skip(CELL_PADDING)
+    if sheet.cursor[:2] == start[:2]:
+        sheet.shape(0, start.y, sheet.width, sheet.cursor.y, PALE if filled else sheet.house.accent, filled)
+    sheet.skip(CELL_PADDING)
+
+
 def set_leader(sheet: TypesetSheet, words: Sequence[Phrase], reference: str, left: float) -> Ink:
     """Words, dots and a reference at the right. Returns the reference's ink, to be corrected later."""
     face = sheet.house.face

@@ -13,10 +13,12 @@ from doc2dial.synthetic.vocabulary import Vocabulary
 # The share of a genre's titles, and of its sentences, that come from real text when there is some.
 _REAL_SHARES = {
     ("en", "contract"): (0.85, 0.95), ("en", "policy"): (0.3, 0.55), ("en", "statute"): (0.5, 0.65),
-    ("en", "notice"): (0.4, 0.7), ("en", "guide"): (0.8, 0.9),
+    ("en", "notice"): (0.4, 0.7), ("en", "guide"): (0.8, 0.9), ("en", "manual"): (0.3, 0.5),
+    ("en", "brochure"): (0.25, 0.5),
     ("zh", "contract"): (0.25, 0.55), ("zh", "policy"): (0.8, 0.92), ("zh", "statute"): (0.1, 0.4),
     ("zh", "notice"): (0.1, 0.3), ("zh", "guide"): (0.7, 0.85),
 }  # fmt: skip
+_PLAIN_GENRES = ("guide", "notice", "manual", "brochure")
 _DEFINED_TERM = re.compile(r"(?<=[a-z] )(?:[A-Z][a-z]{3,}(?: [A-Z][a-z]+)*|we|you|your|policy)\b")
 _CLAUSE_END = {"en": re.compile(r"[,;:.?] |[.?]$"), "zh": re.compile("[，；：。？]")}
 
@@ -25,13 +27,15 @@ class Prose:
     def __init__(self, house: House, real_text: RealText, random: Random) -> None:
         self.random, self.language = random, house.language
         self.words = Vocabulary(house.language, house.genre, random)
-        self.passages = real_text.get((house.language, "guide" if house.genre in ("guide", "notice") else "legal"), [])
+        self.passages = real_text.get((house.language, "guide" if house.genre in _PLAIN_GENRES else "legal"), [])
         shares: tuple[float, float] = _REAL_SHARES[house.language, house.genre] if self.passages else (0, 0)
         self.real_titles, self.real_sentences = shares
         self.space = " " if house.language == "en" else ""
         self.bold_terms = house.bold_terms
         self.markers = self.words.template("markers").split()
         self.wordiness = random.choice([1, 1, 1.5, 2, 3])
+        self.designs = [self.words.template("design") for _ in range(4)] if house.designed else []
+        self.titles: set[str] = set()
         self.unsaid: list[str] = []
         self.extras: dict[Callable[[], Iterator[ManuscriptPart]], float] = {
             self.paragraphs: 5,
@@ -48,11 +52,13 @@ class Prose:
     def title(self, kind: str) -> str:
         """A heading's words. If they come from real text, so do the sentences that follow."""
         self.unsaid = []
-        if self.chance(self.real_titles * (1 if kind == "clause" else 0.2)):
+        if self.chance(self.real_titles * (1 if kind in ("clause", "question") else 0.2)):
             passage: TitledPassage = self.random.choice(self.passages)
             self.unsaid = passage.sentences[::-1]
             return passage.title
-        return self.words.say(kind)
+        tries = [self.words.say(kind) for _ in range(1 if kind == "topic" else 4)]
+        self.titles.add(title := min(tries, key=self.titles.__contains__))
+        return title
 
     def sentence(self) -> str:
         if not self.unsaid and self.chance(self.real_sentences):
@@ -118,6 +124,11 @@ class Prose:
 
     def aside(self) -> Iterator[ManuscriptPart]:
         yield from self.passage("aside")
+
+    def design(self, depth: int) -> list[ManuscriptPart]:
+        """What a designer adds to a section at this depth. A document keeps to a few kinds."""
+        lines = self.random.choice(self.designs).replace("<text>", self.paragraph()).replace("#", str(depth + 1))
+        return parse_manuscript(self.words.fill(line) for line in lines.splitlines())
 
     def passage(self, name: str) -> list[ManuscriptPart]:
         """One of the vocabulary's set pieces, such as a cover or a signature block."""

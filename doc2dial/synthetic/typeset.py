@@ -8,10 +8,11 @@ from random import Random
 from doc2dial.synthetic.contents import ContentsEntry, set_contents
 from doc2dial.synthetic.headings import body_left, cased, printed, set_heading, set_in_margin, slipped
 from doc2dial.synthetic.house import House, Level
+from doc2dial.synthetic.lines import Phrase
 from doc2dial.synthetic.manuscript import ManuscriptPart
 from doc2dial.synthetic.numbering import Counters
 from doc2dial.synthetic.paint import paint
-from doc2dial.synthetic.paragraphs import phrases, set_footnote, set_item, set_leader, set_table
+from doc2dial.synthetic.paragraphs import phrases, set_box, set_footnote, set_item, set_leader, set_table
 from doc2dial.synthetic.sheet import Ink, TypesetSheet
 
 _HEADINGS = ("heading", "unnumbered")
@@ -79,6 +80,10 @@ class _Typesetter:
             "row": self.table,
             "pair": self.table,
             "leader": self.leader,
+            "foreword": self.foreword,
+            "label": self.label,
+            "display": self.display,
+            "box": self.box,
             "contents": self.contents,
             "footnote": lambda part: set_footnote(sheet, part.text),
             "gap": lambda part: sheet.skip(house.size * (part.level or 1), at_top=True),
@@ -114,6 +119,29 @@ class _Typesetter:
         house, stressed = self.house, part.role == "stressed"
         face = house.face._replace(bold=stressed and not house.shaded, shaded=stressed and house.shaded)
         self.sheet.write(phrases(part.text, face), self.left, house.first_indent * house.size, house.align)
+
+    def foreword(self, part: ManuscriptPart) -> None:
+        self.sheet.need(self.house.size * self.house.leading * 6)
+        self.record(part.text, part.level)
+        self.line(part._replace(role="subtitle") if part.level == 1 else ManuscriptPart("flush", f"**{part.text}**"))
+
+    def label(self, part: ManuscriptPart) -> None:
+        levels = self.house.levels
+        level = levels[part.level - 1] if part.level <= len(levels) else Level(bold=True)
+        self.sheet.skip(level.above * self.house.size / 2)
+        self.sheet.need(self.house.size * self.house.leading * LINES_KEPT_WITH_HEADING)
+        set_heading(self.sheet, replace(level, place="line", ornament="", mark=""), "", part.text)
+        self.sheet.skip(-self.house.gap * self.house.size)
+
+    def display(self, part: ManuscriptPart) -> None:
+        house = self.house
+        face = house.face._replace(size=round(house.size * (1 + part.level**1.3 / 10)), colour=house.accent)
+        self.sheet.write(phrases(part.text, face), align=house.title_align if part.level > 2 else "left")
+
+    def box(self, part: ManuscriptPart) -> None:
+        label, _, text = part.text.partition("|")
+        face = self.house.face._replace(bold=True, colour=self.house.accent, size=self.house.size + part.level)
+        set_box(self.sheet, Phrase(label, face), text, self.house.shaded)
 
     def facing(self, part: ManuscriptPart) -> None:
         sheet, resume = self.sheet, self.sheet.cursor
@@ -154,8 +182,9 @@ class _Typesetter:
             level = slipped(level, self.random)
         if part.role == "unnumbered" and level.place == "run_in":
             level = replace(level, place="line", ending="")
-        if level.new_page:
+        if level.new_page or level.own_page:
             sheet.new_page()
+            sheet.skip(house.height / 4 * level.own_page, at_top=True)
         sheet.skip(level.above * house.size)
         sheet.need(
             house.size * house.leading * level.scale * (1.1 if level.place == "margin" else LINES_KEPT_WITH_HEADING)
@@ -174,6 +203,8 @@ class _Typesetter:
         else:
             set_heading(sheet, level, number, title)
             sheet.skip(house.gap * house.size * (level.place == "run_in"))
+        if level.own_page:
+            sheet.new_page()
 
     def run_in(self, level: Level, number: str, title: str, text: str) -> None:
         set_heading(self.sheet, level, number, title, phrases(text, self.house.face))
@@ -188,9 +219,7 @@ class _Typesetter:
             if entry.level <= part.level and entry.text
         ]
         if len(entries) >= FEWEST_ENTRIES:
-            sheet.need(house.size * house.leading * 6)
-            self.record(part.text, 1)
-            self.line(ManuscriptPart("subtitle", part.text))
+            self.foreword(ManuscriptPart("foreword", part.text, len(self.open_levels) or 1))
             sheet.skip(house.size / 2)
             self.references += set_contents(sheet, entries, self.random)
 
@@ -201,6 +230,6 @@ def typeset(parts: Sequence[ManuscriptPart], house: House, seed: int = 0) -> Pri
     setter = _Typesetter(parts, house, random)
     setter.run()
     title = next((part.text for part in parts if part.role == "title" or part[::2] == ("heading", 0)), "")
-    chapters = {heading.page: heading.text for heading in reversed(setter.headings) if heading.level == 1}
+    chapters = [(heading.page, heading.top, heading.text) for heading in setter.headings if heading.level == 1]
     pdf = paint(setter.sheet, title, chapters, random)
     return Printed(pdf, title, len(setter.sheet.leaves), setter.headings)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from doc2dial.core.text import letters
 from doc2dial.synthetic.house import House
 from doc2dial.synthetic.manuscript import ManuscriptPart
 from doc2dial.synthetic.numbering import marker
@@ -28,6 +29,7 @@ class _Writer:
         yield from prose.passage("opening")
         defined_at = self.random.choice([0, 1, 2, -1] if self.house.language == "en" else [3, 4, -1, -1])
         flat = len(self.house.levels) == 1 or self.house.levels[0].nested < 0.3
+        defined_at = -1 if self.house.genre in ("manual", "brochure") else defined_at
         count = 0
         while count < FEWEST_CHAPTERS or self.room > 0:
             yield from self.definitions() if count == defined_at else self.clause(1, brief=flat and prose.chance(0.5))
@@ -50,6 +52,8 @@ class _Writer:
         beside = level.place == "margin" or not level.titles
         if not nested or beside or prose.chance(0.25 * (level.titles != "chapter" or self.house.language == "en")):
             yield from self.spend(prose.body(brief or nested))
+            if prose.chance(self.house.designed):
+                yield from self.spend(prose.design(depth))
             if self.house.facing and not nested and prose.chance(0.7):
                 yield from self.spend(prose.passage("facing"))
             elif not nested and level.titles and level.place != "margin" and depth < len(self.house.levels):
@@ -105,8 +109,14 @@ class _Writer:
             prose.words.template("definition"),
             self.random.choice(["", prose.markers[0], prose.words.say("term_marker")]),
         )
-        for number in range(1, self.random.randint(4, self.random.choice([10, 14, 26]))):
-            text = prose.definition(pattern).strip()
+        count = self.random.randint(3, self.random.choice([9, 13, 25]))
+        if self.house.stacked_terms and not titled:
+            yield from self.spend(self.stacked_terms(count))
+            return
+        texts = sorted((prose.definition(pattern).strip() for _ in range(count)), key=letters)
+        if prose.chance(0.3):
+            self.random.shuffle(texts)
+        for number, text in enumerate(texts, 1):
             if titled:
                 parts = [
                     ManuscriptPart("heading", prose.words.say("term"), 2),
@@ -121,6 +131,15 @@ class _Writer:
                     else ManuscriptPart("text", text)
                 ]
             yield from self.spend(parts + list(prose.listing(2) if prose.chance(0.08) else ()))
+
+    def stacked_terms(self, count: int) -> list[ManuscriptPart]:
+        """Each term above its meaning, in alphabetical order."""
+        words, level, parts = self.prose.words, self.random.choice([2, 3, 3, 9]), []
+        meaning = self.random.choice(["<explanation>", "<meaning>", "<gloss>", "<gloss>"])
+        for term in sorted({words.say("term") for _ in range(count + 3)}):
+            parts += [ManuscriptPart("label", term, level), ManuscriptPart("text", words.fill(meaning))]
+            parts += self.prose.listing(2) if self.prose.chance(0.1) else ()
+        return parts
 
     def annex(self, number: int) -> Iterator[ManuscriptPart]:
         prose = self.prose

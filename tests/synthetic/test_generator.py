@@ -55,7 +55,7 @@ sys.stdout.buffer.write("".join(page.get_textpage().get_text_range() for page in
 
 
 def test_lone_characters_are_in_the_text_on_a_machine_without_chinese_fonts(tmp_path):
-    pdf, labels = make_document(0, 376, {})
+    pdf, labels = make_document(0, 314, {})
     text = subprocess.check_output([sys.executable, "-c", WITHOUT_FONTS, tmp_path], input=pdf).decode()
     assert labels["headings"][1]["text"][0] == "①"
     assert "".join(text.split()) == "".join(page_texts(pdf))

@@ -22,7 +22,7 @@ def generate(
         ),
     ] = None,
 ) -> None:
-    """Make labelled policies, statutes, notices and contracts in random house styles, to train on."""
+    """Make labelled policies, statutes, contracts, booklets and manuals in random house styles, to train on."""
     from rich.console import Console
     from rich.progress import track
 
