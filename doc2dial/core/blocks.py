@@ -45,6 +45,19 @@ class Cell(NamedTuple):
     header: bool = False
 
 
+class Backdrop(NamedTuple):
+    """What a page draws at a block, in points: the shape that its first line stands on, and the widths of rules.
+
+    A picture counts as a grey shape.
+    """
+
+    colour: int = 0xFFFFFF
+    width: float = 0.0
+    height: float = 0.0
+    rule_above: float = 0.0
+    rule_below: float = 0.0
+
+
 class Kind(StrEnum):
     """DocHieNet's element types."""
 
@@ -81,6 +94,7 @@ class Block:
     runs: tuple[Run, ...] = ()
     cells: tuple[Cell, ...] = ()
     level: int | None = None
+    backdrop: Backdrop | None = None
 
 
 class Page(NamedTuple):

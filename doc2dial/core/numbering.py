@@ -18,7 +18,7 @@ _WORDS = [
 ]
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){0,5}"
 _OF_STATUTE = r"\d{1,2}-\d{1,3}-\d{3,4}(?=\. +[A-Z])"  # title, article and section, as in "8-2-104. Wages"
-_COUNTER = rf"(?P<n>{_DOTTED}|(?i:{'|'.join(_WORDS)})|{_ROMAN.upper()}|[A-Z])(?![A-Za-z\d])"
+_COUNTER = rf"(?P<n>{_DOTTED}|(?i:{'|'.join(_WORDS)})|{_ROMAN.upper()}|[A-ZⅠ-Ⅻ])(?![A-Za-z\d])"
 # What follows a word such as "Article": " 2", " IV.", " - Two" or " (2)".
 _NAMED = rf"\s*[-–]?\s*(?:\(\s*(?=\d{{1,3}}\s*\)))?{_COUNTER}(?:(?<=\d)\s*\))?\.?"
 _COUNTED = rf"第\s*(?P<n>{_HAN}|\d{{1,4}})\s*"
@@ -39,7 +39,7 @@ PATTERNS = {
     "(一)": rf"\(\s*(?P<n>{_HAN})\s*\)",
     "1.1": rf"(?P<n>\d{{1,2}}(?: ?\.\d{{1,3}}){{1,5}}(?![\d%])|{_OF_STATUTE})\.?",
     "A.1": r"(?P<n>[A-Z]\.?\d{1,2}(?:\.\d{1,2}){0,3})\.?(?=\s|$)",
-    "1.": r"(?P<n>\d{1,3})\s?[.、]",
+    "1.": r"(?P<n>\d{1,3})(?:\s?[.、]|[A-H]\.(?= ))",  # "3A." is a section put in by amendment
     "1)": r"(?P<n>\d{1,3})\)",
     "1": r"(?P<n>\d{1,2})(?=\s|$|[\u3400-\u9fff])",
     "(1)": r"\(\s*(?P<n>\d{1,3})\s*\)",
@@ -60,8 +60,8 @@ FAMILIES = tuple(PATTERNS)
 CLAUSE_FAMILIES = frozenset(FAMILIES[: FAMILIES.index("A.1") + 1])  # the rest number list items as often as clauses
 _ANY = re.compile("|".join(f"(?:{p.replace('?P<n>', f'?P<n{i}>')})" for i, p in enumerate(PATTERNS.values())))
 _AS_LETTER = {"I.": "A.", "(I)": "(A)", "(i)": "(a)", "i.": "a."}
-_CIRCLED_FROM = {"①": 20, "❶": 10, "➀": 10, "➊": 10, "⑴": 20, "⒈": 20}
-_CIRCLED = {chr(ord(first) + step): step + 1 for first, count in _CIRCLED_FROM.items() for step in range(count)}
+_SYMBOLS_FROM = {"①": 20, "❶": 10, "➀": 10, "➊": 10, "⑴": 20, "⒈": 20, "ⅰ": 12}
+_SYMBOLS = {chr(ord(first) + step): step + 1 for first, count in _SYMBOLS_FROM.items() for step in range(count)}
 _LONGEST = 40
 
 
@@ -108,8 +108,8 @@ def numbers_of(texts: Sequence[str]) -> list[Number | None]:
 
 def _value(counter: str, lettered: bool) -> int:
     counter = counter.lower()
-    if counter in _CIRCLED:
-        return _CIRCLED[counter]
+    if counter in _SYMBOLS:
+        return _SYMBOLS[counter]
     if counter.isdecimal():
         return int(counter)
     if counter in _WORDS:

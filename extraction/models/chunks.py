@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 ROOT_SLOT = -1
 TOKEN_INPUTS = ("ids", "boxes", "looks", "inner", "owners")
-BLOCK_INPUTS = ("pages", "firsts", "features")
+BLOCK_INPUTS = ("pages", "firsts", "features", "peers")
 
 
 class BlockTokens(NamedTuple):
-    """One row a token in `ids`, `boxes`, `looks` and `ends`; one row a block in `pages` and `features`.
+    """One row a token in `ids`, `boxes`, `looks` and `ends`; one row a block in the rest.
 
     The tokens of block i are those from `starts[i]` to `starts[i + 1]`, and the first is its marker.
-    `ends` is where each token ends in its block's text.
+    `ends` is where each token ends in its block's text. Each column of `peers` numbers groups of blocks that are alike.
     """
 
     ids: Array
@@ -26,6 +26,7 @@ class BlockTokens(NamedTuple):
     starts: Array
     pages: Array
     features: Array
+    peers: Array
 
     def rows(self, blocks: Array) -> Array:
         """The rows of these blocks' tokens."""
@@ -37,7 +38,7 @@ class BlockTokens(NamedTuple):
         rows = self.rows(blocks)
         starts = np.cumsum([0, *(self.starts[blocks + 1] - self.starts[blocks])])
         by_token = (column[rows] for column in (self.ids, self.boxes, self.looks, self.ends))
-        return BlockTokens(*by_token, starts, self.pages[blocks], self.features[blocks])  # type: ignore[call-arg]
+        return BlockTokens._make((*by_token, starts, self.pages[blocks], self.features[blocks], self.peers[blocks]))
 
 
 class Packed(NamedTuple):
@@ -78,7 +79,8 @@ def pack(documents: Sequence[BlockTokens], length: int, window: int) -> Packed:
         return np.concatenate([getattr(document, field) for document in documents]).astype(kind)
 
     by_token = (joined("ids", np.int64), joined("boxes", np.int64), joined("looks", np.float32), inner)
-    by_block = (joined("pages", np.float32), np.array(places), joined("features", np.float32))
+    peers = np.vstack([root + 1 + _firsts(document.peers) for root, document in zip(roots, documents, strict=True)])
+    by_block = (joined("pages", np.float32), np.array(places), joined("features", np.float32), peers)
     inputs = {
         name: spread(values, tokens, (place // length, length))
         for name, values in zip(TOKEN_INPUTS, (*by_token, np.repeat(blocks, counts)), strict=True)
@@ -88,6 +90,12 @@ def pack(documents: Sequence[BlockTokens], length: int, window: int) -> Packed:
     }
     inputs["firsts"].flat[roots] = ROOT_SLOT
     return Packed(inputs, tokens, blocks, np.array(roots))
+
+
+def _firsts(peers: Array) -> Array:
+    """Each group's number replaced by the row of its first member."""
+    found = (np.unique(group, return_index=True, return_inverse=True) for group in peers.T)
+    return np.column_stack([firsts[groups] for _, firsts, groups in found])
 
 
 def spread(values: Array, places: Array, shape: tuple[int, int]) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 GRID = 1000  # coordinates are scaled to 0..GRID
+FORMAT = 2  # raise it when the features or the layers change, so that older models are refused
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,8 @@ class ModelConfig:
     backbone: dict[str, Any]
     token_features: int
     block_features: int
+    peer_groups: int
+    pair_features: int
     marker_id: int
     mask_id: int
     chunk_tokens: int = 512
@@ -29,3 +32,5 @@ class ModelConfig:
     window: int = 48
     parent_rank: int = 768
     trees: bool = True
+    frozen_words: bool = False
+    format: int = FORMAT

@@ -13,6 +13,47 @@ from doc2dial.extraction.models.tagging import HIERARCHY, SECTIONS
 
 _MASKED = -1e4
 _LONGEST_WAVE = 10_000
+_FEATURES_HIDDEN = 0.15
+_LEAST_SPREAD = 0.2
+_PAIR_WIDTH = 96
+
+
+class FeatureReader(nn.Module):
+    """Two layers over measured features, which are first brought to one scale. Training hides some at random."""
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, features: int, hidden: int, width: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(features))
+        self.register_buffer("spread", torch.ones(features))
+        self.layers = nn.Sequential(
+            nn.Dropout(_FEATURES_HIDDEN), nn.Linear(features, hidden), nn.ReLU(), nn.Linear(hidden, width)
+        )
+
+    def calibrate(self, features: Tensor) -> bool:
+        """Take the scale from a sample [rows, features], unless that was done before. Return whether it was new."""
+        if is_new := not self.centre.any():
+            self.centre[:], self.spread[:] = features.mean(0), features.std(0, correction=0) + _LEAST_SPREAD
+        return is_new
+
+    def forward(self, features: Tensor) -> Tensor:
+        read: Tensor = self.layers((features - self.centre) / self.spread)
+        return read
+
+
+class PairScorer(nn.Module):
+    """The part of the parent head that compares a heading with a candidate parent by their measured features."""
+
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.reader, self.score = FeatureReader(features, 2 * _PAIR_WIDTH, _PAIR_WIDTH), nn.Linear(_PAIR_WIDTH, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """[pairs, features] -> [pairs, 1], logits"""
+        scores: Tensor = self.score(self.reader(features).relu())
+        return scores
 
 
 class BlockPositions(nn.Module):
@@ -70,20 +111,42 @@ class ShiftedSparseAttention(nn.Module):
         return torch.cat([flat[by:], flat[:by]]).view(windows.shape)
 
 
+class PeerPooling(nn.Module):
+    """Context from the whole document: each block is told the mean state of the blocks like it, however far off."""
+
+    def __init__(self, width: int, groups: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.feed = nn.Sequential(nn.Linear((1 + groups) * width, width), nn.ReLU(), nn.Linear(width, width))
+
+    def forward(self, states: Tensor, peers: Tensor) -> Tensor:
+        """states [windows, window, width]; peers [windows, window, groups], the slot of each group's first block."""
+        own = self.norm(states).flatten(0, 1).float()
+        counted, seen = torch.cat([own, torch.ones_like(own[:, :1])], 1), [own]
+        for group in peers.flatten(0, 1).unbind(1):
+            sums = torch.zeros_like(counted).scatter_add(0, group[:, None].expand_as(counted), counted)
+            sums = functional.embedding(group, sums)
+            seen.append(sums[:, :-1] / sums[:, -1:])
+        result: Tensor = states + self.feed(torch.cat(seen, 1)).view(states.shape)
+        return result
+
+
 class DHFormer(nn.Module):
     """Tags for tokens by both of LIE's schemes, and for blocks the two sides of the bilinear parent head."""
 
     def __init__(self, config: ModelConfig, backbone: PreTrainedModel) -> None:
         super().__init__()
         self.encoder = LayoutBert(backbone, config.token_features, config.layout_step)
+        backbone.get_input_embeddings().requires_grad_(not config.frozen_words)
         tokens, width = self.encoder.width, config.decoder_width
         self.positions = BlockPositions(tokens, config.chunk_tokens) if config.block_positions else None
         self.pool = nn.Linear(tokens, width)
-        self.typography = nn.Sequential(nn.Linear(config.block_features, width), nn.ReLU(), nn.Linear(width, width))
+        self.typography = FeatureReader(config.block_features, 2 * width, width)
         self.root = nn.Parameter(torch.zeros(width))
         self.decoder = nn.ModuleList(
             ShiftedSparseAttention(width, config.decoder_heads, config.window) for _ in range(config.decoder_layers)
         )
+        self.pooling = nn.ModuleList(PeerPooling(width, config.peer_groups) for _ in range(config.decoder_layers))
         self.norm = nn.LayerNorm(width)
         self.as_child, self.as_parent = (nn.Linear(width, config.parent_rank) for _ in range(2))
         self.context = nn.Linear(width, tokens)
@@ -107,6 +170,7 @@ class DHFormer(nn.Module):
         pages: Tensor,
         firsts: Tensor,
         features: Tensor,
+        peers: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """The inputs are those of `chunks.pack`. Tags come for each token, and the rest for each slot of the windows.
 
@@ -116,8 +180,8 @@ class DHFormer(nn.Module):
         blocks = self.pool(functional.embedding(firsts.clamp(min=0), tokens.flatten(0, 1))) + self.typography(features)
         blocks = torch.where((firsts < 0)[..., None], self.root, blocks)
         mask = ((firsts < 0) | (pages > 0)).float()
-        for layer in self.decoder:
-            blocks = layer(blocks, mask)
+        for layer, pooling in zip(self.decoder, self.pooling, strict=True):
+            blocks = pooling(layer(blocks, mask), peers)
         blocks = self.norm(blocks).flatten(0, 1)
         tokens = functional.relu(tokens + functional.embedding(owners, self.context(blocks)))
         return self.hierarchy(tokens), self.sections(tokens), self.as_child(blocks), self.as_parent(blocks)

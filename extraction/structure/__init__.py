@@ -9,7 +9,7 @@ from doc2dial.core.document import Document
 from doc2dial.extraction.structure.outline import Outline, at_depths
 from doc2dial.extraction.structure.sections import sections_of
 
-_CODE_VERSION = 2  # raise it when decoding changes, so that `reindex` finds the trees again
+_CODE_VERSION = 3  # raise it when decoding changes, so that `reindex` finds the trees again
 
 
 def build_document(

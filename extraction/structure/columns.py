@@ -51,3 +51,18 @@ def nearest(flags: Column) -> tuple[Column, Column]:
 def distance(rows: Column) -> Column:
     """For each row, the logarithm of how far off the row named is, or -1."""
     return np.where(rows < 0, -1, np.log1p(abs(rows - np.arange(len(rows)))))
+
+
+def neighbours(group: Column) -> tuple[Column, Column]:
+    """For each row, the row of its group before it and the one after it, or -1."""
+    order = np.argsort(group, kind="stable")
+    linked = group[order[1:]] == group[order[:-1]]
+    before, after = np.full((2, len(group)), -1)
+    before[order[1:][linked]], after[order[:-1][linked]] = order[:-1][linked], order[1:][linked]
+    return before, after
+
+
+def share_near(flags: Column, reach: int) -> Column:
+    """For each row, the share that is flagged of the rows within `reach` of it."""
+    result: Column = np.convolve(flags, np.ones(2 * reach + 1))[reach:-reach] / (2 * reach + 1)
+    return result

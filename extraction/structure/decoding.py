@@ -1,64 +1,63 @@
-"""Combining the network's scores, the forests' and the file's bookmarks into one tree of headings."""
+"""Combining the network's scores, the trees' and the file's bookmarks into one tree of headings."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from doc2dial.core.blocks import Block, Bookmark, Kind
-from doc2dial.extraction.structure.agreement import agreement
 from doc2dial.extraction.structure.claims import located
-from doc2dial.extraction.structure.columns import Column, Matrix, matrix
-from doc2dial.extraction.structure.conventions import HeadingConventions
+from doc2dial.extraction.structure.columns import Column, Matrix, matrix, shifted
 from doc2dial.extraction.structure.declared import Ranks, declared_outline, marked_out, uses_heading_styles
 from doc2dial.extraction.structure.features import Description
 from doc2dial.extraction.structure.heuristic import LONGEST_HEADING
 from doc2dial.extraction.structure.looks import LONGEST_LEAD
-from doc2dial.extraction.structure.nesting import Nest
 from doc2dial.extraction.structure.opinion import Opinion
-from doc2dial.extraction.structure.outline import ROOT, Heading, Outline
-from doc2dial.extraction.structure.revision import revised
+from doc2dial.extraction.structure.outline import ROOT, Heading, Outline, parents_of
+from doc2dial.extraction.structure.pairs import pairs_of
 from doc2dial.extraction.structure.segments import is_filing_label
 from doc2dial.extraction.structure.titles import repeats_title, title_among_declared, title_of, title_text, with_titles
+from doc2dial.extraction.structure.tree import best_levels, gains_of
 
-Forest = Callable[[Matrix], Column]
+Scorer = Callable[[Matrix], Column]
 
 _NEVER_HEADINGS = frozenset({Kind.CONTENTS_ENTRY, Kind.TABLE, Kind.FIGURE, Kind.FOOTNOTE})
-_NETWORK_SHARE = 0.4  # of a heading's odds; the trees have the rest
-_NETWORK_SHARE_OF_PARENTS = 0.3
-_LEAST_ODDS = -0.5  # log-odds, as are the next two
+_NETWORK_SHARE = 0.6  # of a heading's odds; the trees have the rest
+_BILINEAR_SHARE = 0.3  # what the bilinear head's score counts for, beside the pair scorer's
+_AS_BOOKMARKED = 2.0  # the gain of a parent that bookmarks name, where a model's is at most 1
+_LEAST_ODDS = -1.1  # log-odds, as are the next three. A missed heading misplaces more than a false one does.
+_COLUMN_HEAD = -12.0
 _BOOKMARKED = 6.0
 _ARTICLE_OF_LAW = 5.0
+_MORE_THAN_TWICE = np.log(2.5)
 _RARE_STYLE = -0.6
 _PAUSE = re.compile(r"[.:：。)）]|.\s*[.:：。(（—–]|. -")
 _TRUSTED_BOOKMARKS = 0.6  # the share that must be found on their pages
 _FEWEST_BOOKMARKS = 3
 
 
-class Forests(NamedTuple):
-    """Boosted trees that score each block as a heading, score it again given its lookalikes, and score its parents."""
+class Scorers(NamedTuple):
+    """From rows of features to logits: of a heading and its candidate parent, and by boosted trees of a block."""
 
-    guess: Forest
-    agree: Forest
-    nest: Forest
+    pairs: Scorer
+    forest: Scorer | None = None
 
 
-def decode(
-    description: Description, opinion: Opinion, forests: Forests | None, bookmarks: Sequence[Bookmark] = ()
-) -> Outline:
+def decode(description: Description, opinion: Opinion, scorers: Scorers, bookmarks: Sequence[Bookmark] = ()) -> Outline:
     """Choose the headings, set the title aside, nest the rest and find where each ends."""
     blocks = description.blocks
     styled = uses_heading_styles(blocks)
     allowed = marked_out(blocks, description.looks) if styled else np.ones(len(blocks), bool)
     declared, claimed = declared_outline(blocks), _trusted(bookmarks, description)
     sure = {heading.block: heading for heading in declared.headings}
-    guess, odds = _heading_odds(description, opinion, forests)
-    chosen = sorted({*_likely(description, odds, claimed, allowed), *sure})
+    odds = _heading_odds(description, opinion, scorers.forest, [*claimed, *sure])
+    likely = np.flatnonzero((odds > _LEAST_ODDS) & allowed).tolist()
+    chosen = sorted({*(index for index in likely if _may_head(blocks, index)), *sure})
     title = title_of(description, chosen, opinion.title)
     title = title_among_declared(description, chosen, title, allowed) if styled else title
     chosen = [b for b in chosen if b not in title and (b in sure or not repeats_title(description, b, title))]
-    levels = _levels(description, chosen, guess, opinion, forests, claimed)
+    levels = _levels(description, chosen, odds, opinion, scorers.pairs, claimed) if chosen else []
     ends = {block: heading.end for block, heading in (claimed | sure).items()}
     headings = [
         Heading(block, end, 0 if block in sure and sure[block].level == 0 else level)
@@ -70,13 +69,24 @@ def decode(
     return with_titles(description, headings, opinion.title, title)
 
 
-def _likely(description: Description, odds: Column, claimed: Collection[int], allowed: Column) -> list[int]:
-    """The blocks that are headings by the models' odds, the bookmarks and the conventions of laws."""
-    odds = revised(description, odds)
-    odds[list(claimed)] += _BOOKMARKED
+def _heading_odds(description: Description, opinion: Opinion, forest: Scorer | None, marked: list[int]) -> Column:
+    """Each block's log-odds of being a heading. The file itself marks some, by bookmarks or styles."""
+    odds = opinion.heading.copy()
+    if forest is not None:
+        odds = _NETWORK_SHARE * odds + (1 - _NETWORK_SHARE) * forest(matrix(description.columns))
+    odds[marked] += _BOOKMARKED
     odds[_articles_of_law(description)] += _ARTICLE_OF_LAW
-    likely = np.flatnonzero((odds > _LEAST_ODDS) & allowed).tolist()
-    return [index for index in likely if _may_head(description.blocks, index)]
+    odds[_column_heads(description)] += _COLUMN_HEAD
+    return odds
+
+
+def _column_heads(description: Description) -> Column:
+    """Labels that stand side by side in one style, again and again, such as "Covered" and "Not covered"."""
+    columns = description.columns
+    label = (columns["repeats"] > _MORE_THAN_TWICE) & (columns["depth"] == 0)
+    left = label & columns["beside_next"] & columns["styled_as_next"] & (shifted(label, 1) > 0)
+    heads: Column = left | (shifted(left, -1) > 0)
+    return heads
 
 
 def _articles_of_law(description: Description) -> Column:
@@ -108,6 +118,8 @@ def _end(description: Description, index: int, tagged: int) -> int:
         return len(text)
     if look.number and _is_inserted(description, index):
         return look.number.end
+    if look.number and look.lead.endswith("】"):
+        return look.end
     breaks = (look.start, look.style_end, look.stop, len(text))
     if any(abs(tagged - offset) <= 1 for offset in breaks) or _PAUSE.match(text, max(tagged - 1, 0)):
         return tagged
@@ -121,38 +133,20 @@ def _trusted(bookmarks: Sequence[Bookmark], description: Description) -> dict[in
     return {heading.block: heading for heading in found if trusted}
 
 
-def _heading_odds(description: Description, opinion: Opinion, forests: Forests | None) -> tuple[Column, Column]:
-    """Each block's log-odds of being a heading: by itself, and given the scores of the blocks like it."""
-    if forests is None:
-        return opinion.heading, opinion.heading.copy()
-
-    def with_network(odds: Column) -> Column:
-        return _NETWORK_SHARE * opinion.heading + (1 - _NETWORK_SHARE) * odds
-
-    own = matrix(description.columns)
-    guess = with_network(forests.guess(own))
-    return guess, with_network(forests.agree(np.hstack([own, matrix(agreement(description, guess))])))
-
-
 def _levels(
     description: Description,
     blocks: list[int],
-    guess: Column,
+    odds: Column,
     opinion: Opinion,
-    forests: Forests | None,
-    claimed: dict[int, Heading],
+    scorer: Scorer,
+    claimed: Mapping[int, Heading],
 ) -> list[int]:
-    conventions = HeadingConventions(description, blocks, {block: heading.level for block, heading in claimed.items()})
-    ranks = Ranks(description.blocks, description.looks, blocks)
-    as_parent = opinion.as_parent[[*blocks, ROOT]]
-    nest, levels = Nest(description, blocks, guess), []
-    for heading, block in enumerate(blocks):
-        places = ranks.places(heading, nest.open, nest.places())
-        parents = np.array([nest.open[place] for place in places])
-        scores = as_parent[parents] @ opinion.as_child[block]
-        if forests is not None:
-            scores = _NETWORK_SHARE_OF_PARENTS * scores + forests.nest(nest.features(heading, places))
-        scores += conventions.scores(heading, nest.open, places)
-        nest.attach(heading, place := places[scores.argmax()])
-        levels.append(place + 1)
-    return levels
+    pairs, rows = pairs_of(description, blocks, odds[blocks]), np.array([*blocks, ROOT])
+    bilinear = (opinion.as_child[rows[pairs.children]] * opinion.as_parent[rows[pairs.parents]]).sum(1)
+    gains = gains_of(pairs, scorer(pairs.features) + _BILINEAR_SHARE * bilinear, odds[blocks])
+    marked = [heading for heading, block in enumerate(blocks) if block in claimed]
+    parents = parents_of([claimed[blocks[heading]].level for heading in marked])
+    if any(parent != ROOT for parent in parents):  # bookmarks that are all of one level say nothing of nesting
+        for heading, parent in zip(marked, parents, strict=True):
+            gains[heading][ROOT if parent == ROOT else marked[parent]] = _AS_BOOKMARKED
+    return best_levels(gains, Ranks(description.blocks, description.looks, blocks).places)

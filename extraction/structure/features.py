@@ -1,7 +1,9 @@
 """Each block's typography, place, number and wording, measured against the rest of its document."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +22,12 @@ from doc2dial.extraction.structure.columns import (
     nearest,
     shifted,
 )
+from doc2dial.extraction.structure.echoes import echo_features
 from doc2dial.extraction.structure.looks import Look, looks_of
+from doc2dial.extraction.structure.prominence import brightness, graphics_features, prominence_features
 from doc2dial.extraction.structure.text_features import text_features
 
-_KINDS = (Kind.TABLE, Kind.FIGURE, Kind.CAPTION, Kind.FOOTNOTE, Kind.CONTENTS_ENTRY, Kind.SIDEBAR, Kind.SECTION_TITLE)
+_KINDS = (Kind.TABLE, Kind.FIGURE, Kind.CAPTION, Kind.FOOTNOTE, Kind.SIDEBAR, Kind.SECTION_TITLE)
 _FAMILY_SETS = {
     "division": ("appendix", "附录", "part", "部分", "chapter", "章", "节"),
     "named": ("article", "section"),
@@ -40,6 +44,9 @@ _FAMILY_SETS = {
 }
 _OF_NEIGHBOURS = ("length", "size", "bold", "is_body", "family", "depth", "ends_period", "ends_colon", "table", "entry")
 _OF_GROUPS = ("length", "lead_length", "ends_period", "titled", "next_length", "gap_above", "listed", "repeats")
+_OF_ROLES = ("opens_page", "ends_colon", "ruled_below", "over_next", "text_governed", "gap_over_below")
+_MEDIUM = re.compile(r"(?i)medium|-m[de]d?$|simhei|黑体")
+_LIGHT = re.compile(r"(?i)(?<!song-)light|thin|-lt$")
 _SHORT = np.log(70)
 _FARTHEST = 6.0
 
@@ -65,34 +72,32 @@ def describe(blocks: tuple[Block, ...], pages: tuple[Page, ...]) -> Description:
     body = max(usage, key=usage.__getitem__, default=Style())
     kinds = np.array([block.kind.value for block in blocks])
     columns = text_features(blocks, looks) | {kind.value: kinds == kind.value for kind in _KINDS}
-    columns["entry"] = columns.pop(Kind.CONTENTS_ENTRY.value) | (columns["leader"] > 0)
-    columns |= _typography(looks, usage, body) | _place(blocks, pages, looks, max(body.size, 1))
-    columns |= _numbering(looks, chains)
+    em = max(body.size, 1)
+    columns |= _typography(looks, usage, body) | _place(blocks, pages, looks, em) | graphics_features(blocks, looks, em)
+    columns |= echo_features(blocks, looks, columns) | _numbering(looks, chains)
     columns |= _context(columns)
     peers = _peers(looks, chains, columns)
+    columns |= prominence_features(looks, columns, peers["style"])
     for name, group in peers.items():
         columns[f"{name}_count"] = np.log(group_sum(group))
         columns[f"{name}_spread"] = np.sqrt(group_mean(group, (columns["at"] - group_mean(group, columns["at"])) ** 2))
         columns |= {f"{name}_{column}": group_mean(group, columns[column]) for column in _OF_GROUPS}
+    columns |= {f"role_{column}": group_mean(peers["role"], columns[column]) for column in _OF_ROLES}
     return Description(blocks, pages, looks, chains, columns, peers)
 
 
 def _typography(looks: Sequence[Look], usage: Counter[Style], body: Style) -> Columns:
     styles = [look.style for look in looks]
-    sizes = np.log(
-        np.array([[look.style.size, look.number_style.size, look.last_style.size] for look in looks]).clip(1)
-    )
-    size = 4 * (sizes[:, 0] - np.log(max(body.size, 1)))
+    size = 4 * np.log(np.array([style.size for style in styles]).clip(1) / max(body.size, 1))
     same = groups(styles)
     return {
         "size": size.clip(-3, _FARTHEST),
         "size_rank": np.log1p(len(size) - np.searchsorted(np.sort(size), size + 0.1)),
-        "number_larger": 4 * (sizes[:, 1] - sizes[:, 0]),
-        "larger_than_rest": 4 * (sizes[:, 0] - sizes[:, 2]),
-        "bold": np.array([style.bold for style in styles]) - float(body.bold),
+        "bold": np.array([_weight(style) for style in styles]) - _weight(body),
         "italic": np.array([style.italic for style in styles]),
         "underlined": np.array([style.underline for style in styles]),
         "coloured": np.array([style.colour != body.colour for style in styles]),
+        "brightness": brightness(np.array([style.colour for style in styles])),
         "other_font": np.array([style.font != body.font for style in styles]),
         "is_body": np.array([style == body for style in styles]),
         "number_bold": np.array([look.number_style.bold for look in looks]),
@@ -104,6 +109,12 @@ def _typography(looks: Sequence[Look], usage: Counter[Style], body: Style) -> Co
         "styled_as_next": shifted(same, 1) == same,
         "styles": np.full(len(looks), np.log1p(len({style._replace(size=0) for style in usage}))),
     }
+
+
+@lru_cache(maxsize=4096)
+def _weight(style: Style) -> float:
+    """1 for bold and 0 for regular type, and between or below these as the font's name says."""
+    return 1.0 if style.bold else 0.6 if _MEDIUM.search(style.font) else -0.3 if _LIGHT.search(style.font) else 0.0
 
 
 def _place(blocks: Sequence[Block], pages: Sequence[Page], looks: Sequence[Look], em: float) -> Columns:
@@ -148,7 +159,6 @@ def _place(blocks: Sequence[Block], pages: Sequence[Page], looks: Sequence[Look]
         "gap_over_usual": np.where(follows, gap - (np.median(gap[follows]) if follows.any() else 0), -2),
         "gap_over_below": gap - shifted(gap, 1),
         "opens_page": shifted(page, -1) != page,
-        "closes_page": shifted(page, 1) != page,
         "beside_next": beside & (lines > 0),
         "beside_previous": shifted(beside & (lines > 0), -1, 0),
         "page_blocks": np.log(group_sum(page)) * (lines > 0),
@@ -171,7 +181,6 @@ def _numbering(looks: Sequence[Look], chains: Chains) -> Columns:
         "to_after": distance(chains.after),
         "to_prefix": distance(chains.prefix),
         "children": np.log1p(children),
-        "chain_children": group_mean(chains.head, children > 0),
         "chain_step": group_mean(chains.head, distance(chains.before).clip(0)),
         "chains_of_scheme": np.log1p(group_sum(schemes, heads & (value >= 0))),
         "numbered_share": np.full(len(looks), np.mean(value >= 0)),
@@ -193,7 +202,6 @@ def _context(columns: Columns) -> Columns:
         "larger_than_previous": size - around["previous_size"],
         "larger_than_next": size - around["next_size"],
         "length_before": sum(shifted(length, -by, 0) for by in (2, 3, 4)) / np.float32(3),
-        "length_after": sum(shifted(length, by, 0) for by in (2, 3, 4)) / np.float32(3),
         "to_prose": distance(nearest(length > _SHORT + 0.7)[1]),
         "to_contents": distance(before_contents),
         "on_contents_page": at(columns["page"], before_contents) == columns["page"],
@@ -207,7 +215,8 @@ def _context(columns: Columns) -> Columns:
 def _peers(looks: Sequence[Look], chains: Chains, columns: Columns) -> Columns:
     """Groups of blocks that are alike. A scan's sizes are estimates, so they are rounded more."""
     sizes = np.where(columns["scanned"] > 0, np.round(columns["size"]), np.round(columns["size"] * 10)).tolist()
-    style = groups((look.style._replace(size=size) for look, size in zip(looks, sizes, strict=True))).tolist()
+    faces = ((look.style.font, *look.style[2:]) for look in looks)
+    style = groups(zip(faces, sizes, (columns["band"] & (columns["rest_length"] < 1.5)).tolist(), strict=True)).tolist()
     scheme = groups(look.number.scheme if look.number else None for look in looks).tolist()
     shape = (
         columns["capitals"] + 2 * (columns["rest_length"] > 1.5) + 4 * (columns["entry"] | columns["table"])

@@ -10,8 +10,9 @@ from doc2dial.core.numbering import Number, numbers_of
 LONGEST_LEAD = 200
 _GAP = re.compile(r"[\s.:：、\-–—\uf020]*")
 _STOP = re.compile(
-    r"[.:](?=\s|$)(?<!\b[A-Z]\.)(?<!No\.)|[：。；]| [-–—]+ |—|(?<=[\u3400-\u9fff）])\s(?=[\u3400-\u9fff])"
+    r"[.:](?=\s|$)(?<!\b[A-Z]\.)(?<!No\.)|[：。；]|(?<=】)| [-–—]+ |—|(?<=[\u3400-\u9fff）])\s(?=[\u3400-\u9fff])"
 )
+_SYMBOL_FONT = re.compile("(?i)ding|icon|awesome")  # whose letters are pictures
 _NO_BOX = Box(0, 0.0, 0.0, 0.0, 0.0)
 
 
@@ -43,6 +44,8 @@ def looks_of(blocks: Sequence[Block]) -> list[Look]:
 
 def _look(block: Block, number: Number | None) -> Look:
     text, runs = block.text, block.runs or (Run(0, len(block.text), Style()),)
+    if runs[0].end == 1 < len(runs) and _SYMBOL_FONT.search(runs[0].style.font) and not text[0].isdigit():
+        number = Number("bullet", (), 1)
     gap = _GAP.match(text, number.end) if number else None
     start = gap.end() if gap else 0
     style = next((run for run in runs if run.end > start), runs[-1]).style

@@ -10,10 +10,10 @@ from tokenizers import Tokenizer
 from doc2dial.core.blocks import Reading
 from doc2dial.core.errors import ModelError
 from doc2dial.core.models import digest, session
-from doc2dial.extraction.models.config import ModelConfig
+from doc2dial.extraction.models.config import FORMAT, ModelConfig
 from doc2dial.extraction.structure.columns import Column, Matrix
 from doc2dial.extraction.structure.declared import declared_outline, marked_out, uses_heading_styles
-from doc2dial.extraction.structure.decoding import Forests, decode
+from doc2dial.extraction.structure.decoding import Scorers, decode
 from doc2dial.extraction.structure.features import describe
 from doc2dial.extraction.structure.looks import looks_of
 from doc2dial.extraction.structure.opinion import Network, opinion_of
@@ -24,8 +24,9 @@ from doc2dial.extraction.structure.tokens import tokens_of
 SHIPPED = Path(__file__).with_name("weights")
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
-WEIGHTS = "model.safetensors"
 GRAPH = "model.onnx"
+PAIR_GRAPH = "pairs.onnx"
+FOREST = "forest.onnx"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class StructureModel:
     config: ModelConfig
     tokenizer: Tokenizer
     network: Network
-    forests: Forests | None
+    scorers: Scorers
 
     def outline(self, reading: Reading) -> Outline:
         blocks = segmented(content(reading.blocks))
@@ -41,7 +42,7 @@ class StructureModel:
             return Outline(())
         description = describe(blocks, reading.pages)
         opinion = opinion_of(tokens_of(description, self.tokenizer, self.config), self.network, self.config)
-        return with_captions(decode(description, opinion, self.forests, reading.bookmarks))
+        return with_captions(decode(description, opinion, self.scorers, reading.bookmarks))
 
 
 def find_outline(reading: Reading, folder: Path) -> Outline:
@@ -54,22 +55,29 @@ def find_outline(reading: Reading, folder: Path) -> Outline:
 
 def read_settings(folder: Path) -> tuple[ModelConfig, Tokenizer]:
     try:
-        config = ModelConfig(**json.loads((folder / CONFIG).read_text(encoding="utf-8")))
-        return config, Tokenizer.from_str((folder / TOKENIZER).read_text(encoding="utf-8"))
+        settings = json.loads((folder / CONFIG).read_text(encoding="utf-8"))
+        if "block_features" not in settings or settings.get("format") == FORMAT:
+            return ModelConfig(**settings), Tokenizer.from_str((folder / TOKENIZER).read_text(encoding="utf-8"))
     except Exception as error:
         raise _not_a_model(folder, error) from error
+    raise ModelError(
+        f"The structure model in {folder} was trained by another release, which measured pages differently. "
+        "Train it again from the same labels (`doc2dial train structure LABELS --out NEW_FOLDER`) and set "
+        "structure_model to that folder, or leave the setting out to use the shipped model. "
+        "Then run `doc2dial reindex`."
+    )
 
 
 @cache
 def load_model(folder: Path) -> StructureModel:
     config, tokenizer = read_settings(folder)
-    graphs = [folder / f"{name}.onnx" for name in Forests._fields if config.trees]
+    graphs = [folder / PAIR_GRAPH, *[folder / FOREST] * config.trees]
     try:
         network, *_ = map(session, [folder / GRAPH, *graphs])
     except Exception as error:
         raise _not_a_model(folder, error) from error
-    forests = Forests(*(partial(_score, graph) for graph in graphs)) if graphs else None
-    return StructureModel(config, tokenizer, partial(network.run, None), forests)
+    scorers = Scorers(*(partial(_score, graph) for graph in graphs))
+    return StructureModel(config, tokenizer, partial(network.run, None), scorers)
 
 
 @cache

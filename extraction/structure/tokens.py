@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -15,6 +16,7 @@ from doc2dial.extraction.models.config import GRID, ModelConfig
 from doc2dial.extraction.structure.columns import matrix, shifted
 from doc2dial.extraction.structure.features import Description
 
+_PEERS = ("style", "role", "chain")
 _LETTERS_A_TOKEN = 7
 _MIXED_CHARACTERS_A_TOKEN = 3
 _NO_BOX = Box(0, 0.0, 0.0, 0.0, 0.0)
@@ -30,8 +32,7 @@ def tokens_of(description: Description, tokenizer: Tokenizer, config: ModelConfi
         numbers, offsets = _read(block.text, tokenizer, lead, config.tail_tokens)
         ids.extend([config.marker_id, *numbers])
         spans.extend(chain((0, 0), *offsets))
-        words = ["", *(block.text[start:end] for start, end in offsets)]
-        shapes.extend(chain(*((w[:1].isupper(), w.isupper(), w.isdigit(), w.isalpha()) for w in words)))
+        shapes += b"".join(map(_shape, ["", *(block.text[start:end] for start, end in offsets)]))
         starts.append(len(ids))
     owner = np.repeat(np.arange(len(blocks)), np.diff(starts))
     begins, ends = np.array(spans).reshape(-1, 2).T
@@ -51,7 +52,14 @@ def tokens_of(description: Description, tokenizer: Tokenizer, config: ModelConfi
     ]
     pages = np.array([block.page for block in blocks])
     features = np.arcsinh(matrix(columns))
-    return BlockTokens(np.array(ids), boxes, np.array(looks, np.float32).T, ends, np.array(starts), pages, features)
+    by_token = (np.array(ids), boxes, np.array(looks, np.float32).T, ends)
+    peers = np.column_stack([description.peers[name] for name in _PEERS])
+    return BlockTokens(*by_token, np.array(starts), pages, features, peers)
+
+
+@lru_cache(maxsize=16384)
+def _shape(word: str) -> bytes:
+    return bytes((word[:1].isupper(), word.isupper(), word.isdigit(), word.isalpha()))
 
 
 def _read(text: str, tokenizer: Tokenizer, lead: int, tail: int) -> tuple[list[int], list[tuple[int, int]]]:

@@ -23,6 +23,8 @@ from doc2dial.extraction.structure.looks import looks_of
         ("Part Three", "part", (3,), "Part Three"),
         ("F.1. Basic terms", "A.1", (6, 1), "F.1."),
         ("(iv) the fee", "(i)", (4,), "(iv)"),
+        ("Section Ⅳ Notices", "section", (4,), "Section Ⅳ"),
+        ("3A. Registration", "1.", (3,), "3A."),
         ("③ 其他", "①", (3,), "③"),
         ("• a point", "bullet", (), "•"),
     ],

@@ -32,6 +32,13 @@ def structure(
     layout: Annotated[bool, typer.Option(help="Give a new model 2D layout embeddings.")] = True,
     block_positions: Annotated[bool, typer.Option(help="Give a new model page and inner-layout embeddings.")] = True,
     trees: Annotated[bool, typer.Option(help="Train boosted trees to work beside the network.")] = True,
+    words: Annotated[
+        str | None, typer.Option(help="Give a new compact model word vectors from this Hugging Face encoder.")
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, file_okay=False, help="A folder only to pre-train on, bookmarks or not. Repeatable."),
+    ] = None,
     workers: WorkersOption = None,
 ) -> None:
     """Train the model that finds headings and their tree. Run it again to go on after an interruption."""
@@ -40,7 +47,7 @@ def structure(
     from doc2dial.training.structure.plan import StructurePlan, check
 
     plan = StructurePlan(
-        start, new, backbone, pretrain_steps, steps, batch, learning_rate, seed, layout, block_positions, trees
+        start, new, backbone, pretrain_steps, steps, batch, learning_rate, seed, layout, block_positions, trees, words
     )
     check(plan, out)
     failed: list[Path] = []
@@ -49,9 +56,10 @@ def structure(
         failed.append(path)
         complain(f"{path}: {error}")
 
-    documents = read_folders(folders, Limits(), workers, report)
+    documents = [read_folders([folder], Limits(), workers, report) for folder in dict.fromkeys(folders)]
+    documents.append([each._replace(headings=()) for each in read_folders(unlabelled or (), Limits(), workers, report)])
     from doc2dial.training.structure.run import train_structure
 
-    learnt = train_structure(documents, out, plan)
-    complain(f"Learnt headings from {learnt} of {len(documents)} documents. To use it, set structure_model to {out}.")
+    learnt, read = train_structure(documents, out, plan), sum(map(len, documents))
+    complain(f"Learnt headings from {learnt} of {read} documents. To use it, set structure_model to {out}.")
     raise typer.Exit(1 if failed else 0)

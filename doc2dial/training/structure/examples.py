@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _USUAL_HEADINGS = 25
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class StructureExample:
     """The title is among `headings`, at level 0. `trust` is how far each block's label counts.
 
     The variants of one document share their `source`.
@@ -38,13 +38,17 @@ class Example:
     def sections(self) -> list[Heading]:
         return [heading for heading in self.headings if heading.level > 0]
 
+    @property
+    def is_heading(self) -> Column:
+        return np.isin(np.arange(len(self.trust)), [heading.block for heading in self.sections])
 
-def examples_of(documents: Sequence[LabelledDocument], seed: int) -> Iterator[Example]:
+
+def examples_of(documents: Sequence[LabelledDocument], seed: int) -> Iterator[StructureExample]:
     """Each document whose labels can be found on its pages, and for some a variant with less formatting."""
     random = np.random.default_rng(seed)
     for source, (reading, claims, title) in enumerate(documents):
         blocks = segmented(content(reading.blocks))
-        if not blocks:
+        if not blocks or not claims:
             continue
         description = describe(blocks, reading.pages)
         named = [Bookmark(title, 0, 1)] if title and all(claim.level for claim in claims) else []
@@ -53,11 +57,26 @@ def examples_of(documents: Sequence[LabelledDocument], seed: int) -> Iterator[Ex
             continue
         trust = np.ones(len(blocks)) if title is not None else _trust(description, headings)
         weight = math.sqrt(_USUAL_HEADINGS / max(len(headings), _USUAL_HEADINGS / 2))
-        yield Example(source, description, headings, trust, weight)
+        yield StructureExample(source, description, headings, trust, weight)
         for variant, share in VARIANTS.items():
             if reading.pages and random.random() < share:
                 changed, pages = variant(Outline(blocks, tuple(headings)), reading.pages, random)
-                yield Example(source, describe(changed.blocks, pages), changed.headings, trust, weight / 2)
+                yield StructureExample(source, describe(changed.blocks, pages), changed.headings, trust, weight / 2)
+
+
+def balanced(examples: Sequence[StructureExample], sizes: Sequence[int]) -> list[StructureExample]:
+    """Weigh each folder by the cube root of its labelled documents, so that a few count beside many.
+
+    `sizes` are the folders' numbers of documents, in the order of the examples' sources.
+    """
+    folders = np.searchsorted(np.cumsum(sizes), [example.source for example in examples], "right")
+    masses = np.bincount(folders, [example.weight * len(example.sections) for example in examples], len(sizes))
+    labelled = {example.source: folder for example, folder in zip(examples, folders.tolist(), strict=True)}
+    shares = np.cbrt(np.bincount(np.array([*labelled.values()], int), minlength=len(sizes)))
+    return [
+        replace(example, weight=example.weight * masses.sum() / masses[folder] * shares[folder] / shares.sum())
+        for example, folder in zip(examples, folders, strict=True)
+    ]
 
 
 def _trust(description: Description, headings: Sequence[Heading]) -> Column:

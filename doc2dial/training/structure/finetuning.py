@@ -8,20 +8,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from doc2dial.extraction.models.chunks import Array, BlockTokens, pack, spread
+from doc2dial.extraction.models.chunks import BLOCK_INPUTS, TOKEN_INPUTS, Array, BlockTokens, pack, spread
 from doc2dial.extraction.models.config import ModelConfig
 from doc2dial.extraction.models.dhformer import DHFormer
 from doc2dial.extraction.models.tagging import HIERARCHY, SECTIONS, Tagged
 from doc2dial.extraction.structure.outline import ROOT
 from doc2dial.training.loop import Batch
-from doc2dial.training.structure.examples import Example
+from doc2dial.training.structure.examples import StructureExample
 
 _DEEPEST = 8
 _CLOSED = -2
 _MARKER_WEIGHT = 4.0
 _BODY_PARENT_WEIGHT = 0.05
 _WORDS_HIDDEN = 0.15
-_FEATURES_HIDDEN = 0.08
 
 
 class Lesson(NamedTuple):
@@ -40,7 +39,7 @@ class Lesson(NamedTuple):
     weight: float
 
 
-def lesson_of(example: Example, tokens: BlockTokens) -> Lesson:
+def lesson_of(example: StructureExample, tokens: BlockTokens) -> Lesson:
     starts, count = tokens.starts.tolist(), len(tokens.pages)
     headings = {heading.block: heading for heading in example.headings}
     levels, parts = [], []
@@ -88,7 +87,6 @@ def draw_lessons(
     batch["blocks"] = packed.blocks
     hidden = (random.random(batch["ids"].shape) < _WORDS_HIDDEN) & (batch["inner"] > 0)
     batch["ids"] = np.where(hidden, config.mask_id, batch["ids"])
-    batch["features"] = batch["features"] * (random.random(batch["features"].shape, np.float32) > _FEATURES_HIDDEN)
     return batch
 
 
@@ -100,8 +98,7 @@ def _stretch(lesson: Lesson, blocks: int, random: np.random.Generator) -> Array:
 
 
 def lesson_loss(model: DHFormer, batch: dict[str, Tensor]) -> Tensor:
-    inputs = ("ids", "boxes", "looks", "inner", "owners", "pages", "firsts", "features")
-    hierarchy, sections, as_child, as_parent = model(*(batch[name] for name in inputs))
+    hierarchy, sections, as_child, as_parent = model(*(batch[name] for name in (*TOKEN_INPUTS, *BLOCK_INPUTS)))
     tagging = sum(
         functional.cross_entropy(logits.flatten(0, 1).float(), batch[name].flatten(), reduction="none")
         for logits, name in ((hierarchy, "hierarchy"), (sections, "sections"))

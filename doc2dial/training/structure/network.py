@@ -1,44 +1,43 @@
 """Building, saving and loading the network, in either size."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from safetensors.torch import load_file
 from safetensors.torch import save as serialise
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
 from doc2dial.core.blocks import Block
 from doc2dial.core.models import fetch
 from doc2dial.core.onnx import export_onnx
-from doc2dial.extraction.models.chunks import BlockTokens, pack
+from doc2dial.extraction.models.chunks import Array, BlockTokens, pack
 from doc2dial.extraction.models.config import ModelConfig
-from doc2dial.extraction.models.dhformer import DHFormer
+from doc2dial.extraction.models.dhformer import DHFormer, PairScorer
 from doc2dial.extraction.models.layout_bert import compact_backbone, new_backbone, pretrained_backbone
 from doc2dial.extraction.structure.features import Description, describe
-from doc2dial.extraction.structure.model import CONFIG, GRAPH, TOKENIZER, WEIGHTS, read_settings
+from doc2dial.extraction.structure.model import CONFIG, GRAPH, PAIR_GRAPH, TOKENIZER, read_settings
+from doc2dial.extraction.structure.pairs import pairs_of
 from doc2dial.extraction.structure.tokens import tokens_of
+from doc2dial.training.structure.words import SPECIAL, word_tokenizer, word_vectors
 
-_COMPACT_ENCODER = {"width": 48, "layers": 2, "heads": 2, "length": 96}
+_COMPACT_ENCODER = {"width": 48, "layers": 1, "heads": 2, "length": 48}
 _COMPACT: dict[str, Any] = {
     "chunk_tokens": _COMPACT_ENCODER["length"],
     "lead_tokens": 28,
-    "plain_tokens": 10,
+    "plain_tokens": 8,
     "tail_tokens": 2,
     "layout_step": 25,
     "decoder_width": 96,
     "decoder_heads": 4,
     "parent_rank": 24,
 }
-_VOCABULARY = 3000
-_FEWEST_DOCUMENTS = 3
-_SPECIAL = ("[UNK]", "[CLS]", "[MASK]")
-_OPENING = 80
+_WEIGHTS = ("model.safetensors", "pairs.safetensors")
 _SAMPLE = "1. Sample text"
 
 
@@ -46,17 +45,28 @@ class Trainee(NamedTuple):
     config: ModelConfig
     tokenizer: Tokenizer
     network: DHFormer
+    pair_scorer: PairScorer
+
+    def run(self, inputs: dict[str, Array]) -> list[Array]:
+        """DHFormer's outputs, as its ONNX graph gives them."""
+        with torch.no_grad():
+            outputs = self.network(**{name: torch.as_tensor(array) for name, array in inputs.items()})
+        return [output.numpy() for output in outputs]
 
     def read(self, description: Description) -> BlockTokens:
         return tokens_of(description, self.tokenizer, self.config)
 
 
-def compact(documents: Sequence[Description], **changes: Any) -> Trainee:
-    """The compact size, untrained, with the words that open blocks in most of these documents."""
-    tokenizer = _word_tokenizer(documents)
+def compact(documents: Sequence[Description], words: str | None, **changes: Any) -> Trainee:
+    """The compact size, untrained, with these documents' words. Their vectors come from the encoder `words`, if any."""
+    tokenizer, changes = word_tokenizer(documents), changes | {"frozen_words": bool(words)}
     backbone = compact_backbone(tokenizer.get_vocab_size(), **_COMPACT_ENCODER)
-    config = _config(backbone, tokenizer, _SPECIAL.index("[CLS]"), _SPECIAL.index("[MASK]"), _COMPACT | changes)
-    return Trainee(config, tokenizer, DHFormer(config, new_backbone(backbone)))
+    config = _config(backbone, tokenizer, SPECIAL.index("[CLS]"), SPECIAL.index("[MASK]"), _COMPACT | changes)
+    encoder = new_backbone(backbone)
+    if words:
+        vectors = word_vectors(tokenizer, words, _COMPACT_ENCODER["width"])
+        encoder.get_input_embeddings().load_state_dict({"weight": vectors})
+    return Trainee(config, tokenizer, DHFormer(config, encoder), PairScorer(config.pair_features))
 
 
 def full(name: str, **changes: Any) -> Trainee:
@@ -67,7 +77,7 @@ def full(name: str, **changes: Any) -> Trainee:
     tokenizer.no_padding()
     described = backbone.config.to_dict() | {"_name_or_path": name}
     config = _config(described, tokenizer, pieces.cls_token_id, pieces.mask_token_id, changes)
-    return Trainee(config, tokenizer, DHFormer(config, backbone))
+    return Trainee(config, tokenizer, DHFormer(config, backbone), PairScorer(config.pair_features))
 
 
 def is_compact(config: ModelConfig) -> bool:
@@ -76,18 +86,20 @@ def is_compact(config: ModelConfig) -> bool:
 
 def load(folder: Path) -> Trainee:
     config, tokenizer = read_settings(folder)
-    network = DHFormer(config, new_backbone(config.backbone))
-    network.load_state_dict(load_file(folder / WEIGHTS))
-    return Trainee(config, tokenizer, network.eval())
+    modules = DHFormer(config, new_backbone(config.backbone)), PairScorer(config.pair_features)
+    for module, name in zip(modules, _WEIGHTS, strict=True):
+        module.eval().load_state_dict(load_file(folder / name))
+    return Trainee(config, tokenizer, *modules)
 
 
 def save(trainee: Trainee, folder: Path) -> None:
-    """The weights are kept at half precision, and the ONNX graph is generated from exactly those."""
-    config, tokenizer, network = trainee
+    """The weights are kept at half precision, and the ONNX graphs are generated from exactly those."""
+    config, tokenizer, network, pair_scorer = trainee
     folder.mkdir(parents=True, exist_ok=True)
-    weights = {name: value.half().contiguous() for name, value in network.state_dict().items()}
-    network.load_state_dict(weights)
-    (folder / WEIGHTS).write_bytes(serialise(weights))
+    for module, file in zip((network, pair_scorer), _WEIGHTS, strict=True):
+        weights = {name: value.half().contiguous() for name, value in module.state_dict().items()}
+        module.load_state_dict(weights)
+        (folder / file).write_bytes(serialise(weights))
     (folder / TOKENIZER).write_text(tokenizer.to_str(), encoding="utf-8")
     (folder / CONFIG).write_text(json.dumps(asdict(config), indent=1) + "\n", encoding="utf-8")
     sample = trainee.read(describe((Block(_SAMPLE),), ()))
@@ -95,24 +107,15 @@ def save(trainee: Trainee, folder: Path) -> None:
     example = {name: torch.as_tensor(array) for name, array in inputs.items()}
     outputs = ("hierarchy", "sections", "as_child", "as_parent")
     export_onnx(network, example, dict.fromkeys(example, (0,)), outputs, folder / GRAPH)
+    pairs = {"features": torch.zeros(2, config.pair_features)}
+    export_onnx(pair_scorer, pairs, {"features": (0,)}, ("score",), folder / PAIR_GRAPH, trace=True)
 
 
 def _config(
     backbone: dict[str, Any], tokenizer: Tokenizer, marker: int, mask: int, changes: dict[str, Any]
 ) -> ModelConfig:
-    config = ModelConfig(backbone, 0, 0, marker, mask, **changes)
-    sample = tokens_of(describe((Block(_SAMPLE),), ()), tokenizer, config)
-    return replace(config, token_features=sample.looks.shape[1], block_features=sample.features.shape[1])
-
-
-def _word_tokenizer(documents: Sequence[Description]) -> Tokenizer:
-    normaliser, splitter = normalizers.BertNormalizer(strip_accents=False), pre_tokenizers.BertPreTokenizer()
-    counts: Counter[str] = Counter()
-    for document in documents:
-        openings = " ".join(block.text[:_OPENING] for block in document.blocks).encode(errors="replace").decode()
-        counts.update({word for word, _ in splitter.pre_tokenize_str(normaliser.normalize_str(openings))})
-    common = sorted((word for word in counts if counts[word] >= _FEWEST_DOCUMENTS), key=lambda w: (-counts[w], w))
-    words = [*_SPECIAL, *common][:_VOCABULARY]
-    tokenizer = Tokenizer(models.WordLevel({word: index for index, word in enumerate(words)}, _SPECIAL[0]))
-    tokenizer.normalizer, tokenizer.pre_tokenizer = normaliser, splitter
-    return tokenizer
+    config, description = ModelConfig(backbone, 0, 0, 0, 0, marker, mask, **changes), describe((Block(_SAMPLE),), ())
+    sample = tokens_of(description, tokenizer, config)
+    tables = (sample.looks, sample.features, sample.peers, pairs_of(description, [0], np.zeros(1)).features)
+    tokens, blocks, groups, pairs = (table.shape[1] for table in tables)
+    return replace(config, token_features=tokens, block_features=blocks, peer_groups=groups, pair_features=pairs)

@@ -27,6 +27,7 @@ class StructurePlan:
     layout: bool = True
     block_positions: bool = True
     trees: bool = True
+    words: str | None = None  # the encoder that a new compact model takes its word vectors from
 
     @property
     def origin(self) -> Path | None:
@@ -40,6 +41,8 @@ def check(plan: StructurePlan, out: Path) -> None:
         raise InputError("--start, --new and --backbone each say what to begin with. Give one of them.")
     if plan.origin and not (plan.layout and plan.block_positions):
         raise InputError("A trained model keeps its embeddings. To leave some out, add --new or --backbone.")
+    if plan.words and not plan.new:
+        raise InputError("Only a new compact model takes word vectors from an encoder. Add --new, or drop --words.")
     if plan.origin:
         read_settings(plan.origin)
     if out.is_dir() and any(out.iterdir()) and not ((out / GRAPH).exists() or (out / CHECKPOINTS).exists()):

@@ -96,6 +96,6 @@ def _chunk(
     starts = np.append(whole.starts, len(whole.ids) + np.cumsum([len(fragment) for fragment in fragments]))
     # The gap keeps its layout. The fragment has none, or that would give its place away.
     boxes, looks, ends = (np.concatenate([column, np.zeros_like(column[rows])]) for column in whole[1:4])
-    pages, features = (np.concatenate([column, np.zeros_like(column[taken])]) for column in whole[5:])
+    pages, features, peers = (np.concatenate([column, np.zeros_like(column[taken])]) for column in whole[5:])
     choices = list(zip(whole.starts[taken].tolist(), starts[len(blocks) : -1].tolist(), strict=True))
-    return BlockTokens(ids, boxes, looks, ends, starts, pages, features), choices
+    return BlockTokens(ids, boxes, looks, ends, starts, pages, features, peers), choices

@@ -23,6 +23,7 @@ _SCHEMES = (
 _SIZE_STEP = 0.1
 _BOX_NOISE = 0.7
 _SLIPS = 0.06
+_ONE_SCHEME = 0.12  # the share of typists who number several levels alike
 
 
 def as_plain_text(outline: Outline, pages: Pages, random: np.random.Generator) -> tuple[Outline, Pages]:
@@ -54,6 +55,8 @@ def as_careless(outline: Outline, pages: Pages, random: np.random.Generator) -> 
     alike_from, renumbered_from = random.integers(1, 3), random.integers(1, 4)
     unnumbered = random.integers(2, max(deepest, 2) + 3)
     schemes = [_SCHEMES[index] for index in random.permutation(len(_SCHEMES))]
+    if random.random() < _ONE_SCHEME:
+        schemes[2] = schemes[3] = schemes[1]
     for heading in outline.headings:
         block, (_, end, level, _) = blocks[heading.block], heading
         if level >= alike_from:
@@ -65,6 +68,7 @@ def as_careless(outline: Outline, pages: Pages, random: np.random.Generator) -> 
                 block = _relabelled(block, number.end, "")
             elif level >= renumbered_from:
                 pattern, form = schemes[level % len(schemes)]
+                pattern = "{})" if random.random() < _SLIPS / 2 else pattern
                 block = _relabelled(block, number.end, pattern.format(numeral(number.values[-1], form)))
         headings.append(heading._replace(end=end + len(block.text) - len(blocks[heading.block].text)))
         blocks[heading.block] = block

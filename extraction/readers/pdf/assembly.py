@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from doc2dial.core.blocks import Block, Kind
+from doc2dial.core.blocks import Backdrop, Block, Kind
+from doc2dial.extraction.readers.pdf.backdrops import backdrops_of
 from doc2dial.extraction.readers.pdf.furniture import set_furniture_apart
 from doc2dial.extraction.readers.pdf.joining import Joiner
 from doc2dial.extraction.readers.pdf.kinds import with_kinds
@@ -19,7 +20,12 @@ def blocks_of(sheets: Sequence[Sheet]) -> tuple[Block, ...]:
     set_furniture_apart(sheets, body_size)
     flow = [item for sheet in sheets for item in _with_furniture(sheet, flow_of(sheet, body_size))]
     joiner = Joiner(sheets)
-    blocks = [_block(item, joiner) for item in with_tables_continued(paragraphs_of(flow))]
+    items = list(with_tables_continued(paragraphs_of(flow, body_size)))
+    backdrops = iter(backdrops_of([item for item in items if not isinstance(item, Table)], sheets))
+    blocks = [
+        table_block(item, joiner) if isinstance(item, Table) else _block(item, joiner, next(backdrops))
+        for item in items
+    ]
     return tuple(with_kinds(blocks))
 
 
@@ -29,8 +35,6 @@ def _with_furniture(sheet: Sheet, flow: Flow) -> Flow:
     return [*above, *flow, *(line for line in apart if line not in above)]
 
 
-def _block(item: Paragraph | Table, joiner: Joiner) -> Block:
-    if isinstance(item, Table):
-        return table_block(item, joiner)
-    text, runs = joiner.join(item)
-    return Block(text, item[0].kind, item[0].page, tuple(runs))
+def _block(paragraph: Paragraph, joiner: Joiner, backdrop: Backdrop | None) -> Block:
+    text, runs = joiner.join(paragraph)
+    return Block(text, paragraph[0].kind, paragraph[0].page, tuple(runs), backdrop=backdrop)

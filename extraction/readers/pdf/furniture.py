@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from doc2dial.core.blocks import Kind
+from doc2dial.core.blocks import Kind, Style
 from doc2dial.extraction.readers.pdf.grids import Grid
 from doc2dial.extraction.readers.pdf.line_numbers import line_numbers
 from doc2dial.extraction.readers.pdf.lines import Line, line_of, rows_of
@@ -19,6 +19,7 @@ _SLOT = 4  # points: how far a repeat may wander
 _CLEAR = 1.7  # ems between baselines that set a row off from the body
 _USUAL = 0.4  # of the pages
 _LARGE = 1.2  # times the body's size
+_OPENING_PAGES = 2
 _LEAST_TABLE_ROWS = 5
 _TALLEST_ROW = 0.3  # of the page's height
 _WIDEST_CELL = 10  # ems
@@ -52,13 +53,20 @@ def set_furniture_apart(sheets: Sequence[Sheet], body_size: float) -> None:
     slots = Counter(row.slot for row in rows)
     running = Counter(row.slot for row in rows if row.repeats > 1)
 
+    running_styles = {row.line.style for row in rows if row.repeats > 1}
+    banners = _first_banners(rows, body_size)
+
     def is_furniture(row: _Row, outermost: bool) -> bool:
+        if row in banners:
+            return False
         if row.repeats >= max(least, _USUAL * len(sheets)):
             return True
         if row.line.size > _LARGE * body_size and not _PAGE_NUMBER.fullmatch(row.bare):
             return False
         if outermost and _PAGE_NUMBER.fullmatch(row.bare):
             return True
+        if row.line.style not in running_styles and row.line.style.bold:
+            return False
         near = range(row.slot - 1, row.slot + 2)
         repeating = sum(running[slot] for slot in near)
         if repeating < max(least, sum(slots[slot] for slot in near) / 2):  # on other pages, the body stands here
@@ -72,6 +80,24 @@ def set_furniture_apart(sheets: Sequence[Sheet], body_size: float) -> None:
         for row in found[:depth]:
             side = Kind.HEADER if row.slot >= 0 else Kind.FOOTER
             _move(sheet, row.line.pieces, Kind.PAGE_NUMBER if _PAGE_NUMBER.fullmatch(row.bare) else side)
+
+
+def _first_banners(rows: Sequence[_Row], body_size: float) -> set[_Row]:
+    """Large words at the pages' head name a chapter if they change, or start late. Their first printing opens it."""
+    firsts: defaultdict[tuple[int, Style], dict[str, _Row]] = defaultdict(dict)
+    for row in rows:
+        if row.slot >= 0 and row.line.size > _LARGE * body_size and not _DIGITS.search(row.line.text[-4:]):
+            firsts[row.slot, row.line.style].setdefault(row.bare, row)
+    found = (texts.values() for texts in firsts.values() if not _alternate(texts.values(), rows))
+    return {row for banners in found for row in banners if len(banners) > 1 or row.line.page > _OPENING_PAGES}
+
+
+def _alternate(banners: Collection[_Row], rows: Sequence[_Row]) -> bool:
+    """Whether some page after the last one's first printing has an earlier one, as left and right pages do."""
+    *earlier, last = banners
+    texts = {row.bare for row in earlier}
+    later = (row for row in rows if row.line.page > last.line.page and row.slot == last.slot)
+    return bool(texts) and any(row.bare in texts for row in later)
 
 
 def _is_sure(row: _Row, pages: int) -> bool:

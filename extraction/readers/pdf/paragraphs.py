@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from doc2dial.core.blocks import FURNITURE, Kind
 from doc2dial.extraction.readers.pdf.lines import Flow, Line, Paragraph, Table
-from doc2dial.extraction.readers.pdf.wrapping import continues, usual_pitches
+from doc2dial.extraction.readers.pdf.wrapping import continues, usual_pitches, wraps_as_display
 
 _ASIDES = FURNITURE | {Kind.FOOTNOTE, Kind.SIDEBAR, Kind.FIGURE}
 
 
-def paragraphs_of(flow: Flow) -> list[Paragraph | Table]:
+def paragraphs_of(flow: Flow, body_size: float) -> list[Paragraph | Table]:
     """What interrupts a paragraph, such as a footnote, a table or a page's furniture, comes after it."""
-    gathering = _Gathering(usual_pitches(flow))
+    gathering = _Gathering(usual_pitches(flow), body_size)
     for item, after in zip(flow, [*flow[1:], None], strict=False):
         if isinstance(item, Table):
             gathering.add_table(item)
@@ -30,6 +30,7 @@ class _Gathering:
     """The items so far, and those that may still grow. `suspended` is the body that a table or caption broke into."""
 
     pitches: Mapping[float, float]
+    body_size: float
     items: list[Paragraph | Table] = field(default_factory=list)
     body: Paragraph = field(default_factory=list)
     suspended: Paragraph = field(default_factory=list)
@@ -57,7 +58,10 @@ class _Gathering:
         if self._resumes_heading(line) and line.right < self.body[-1].left:
             self.heading.append(line)
             return
-        if self.body and continues(self.body, line, below, self.pitches, interrupted=bool(self.aside)):
+        if self.body and (
+            continues(self.body, line, below, self.pitches, interrupted=bool(self.aside))
+            or (not self.aside and wraps_as_display(self.body, line, self.body_size))
+        ):
             self.body.append(line)
         elif self._resumes_body(line, below):
             self.body, self.suspended = self.suspended, []

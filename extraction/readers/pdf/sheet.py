@@ -86,6 +86,7 @@ class Sheet:
     grids: list[Grid] = field(default_factory=list)
     shaded_grids: list[Grid] = field(default_factory=list)
     sideways: dict[int, list[Piece]] = field(default_factory=dict)
+    fills: Floats = field(default_factory=lambda: np.zeros((0, 10)))  # as in `Graphics`
 
 
 def piece_of(prints: list[Print], order: int, kind: Kind = Kind.TEXT) -> Piece:

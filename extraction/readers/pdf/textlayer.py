@@ -88,6 +88,7 @@ def _fill(sheet: Sheet, glyphs: Glyphs) -> None:
         sheet.width, sheet.height = (sheet.height, sheet.width) if glyphs.quarters % 2 else (sheet.width, sheet.height)
         sheet.back = turned(-glyphs.quarters, sheet.width, sheet.height)
     sheet.rules = np.concatenate(glyphs.graphics.rules)
+    sheet.fills = glyphs.graphics.fills
     area = sheet.width * sheet.height
     sheet.figures = [each for each in glyphs.graphics.figures if each.width * each.height < _LARGEST_FIGURE * area]
     sheet.grids = grids_of(sheet.rules)

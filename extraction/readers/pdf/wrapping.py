@@ -23,10 +23,12 @@ _USUAL_PITCH = 1.5
 _CHINESE_PITCH = 2.0
 _LOOSE_PITCH = 2.2
 _WIDEST_PITCH = 3.2
+_TIGHT = 1.4
 # Shares of the column's width.
 _NEARLY_FULL = 0.8
 _WIDE_TITLE = 0.6
 _OTHER_SIZE = 0.06  # as a share of the size
+_DISPLAY = 1.3  # times the body's size
 _PROSE_LINE = 45  # characters
 _TITLE_LINES = 3
 _TITLE_LIKE = re.compile(r"(?:\W++(?:[A-Z]\w*+|\w{1,4}+))++\)?|[^a-z，；。：]+")  # in Title Case, or one phrase
@@ -86,6 +88,26 @@ def continues(
     if (seam.mid_sentence and last.width > last.frame.width / 2) or _wraps_as_title(seam):
         return True
     return _is_full(seam) and (_lines_up(seam) if adjacent else _lines_up_over_break(seam))
+
+
+def wraps_as_display(paragraph: Paragraph, line: Line, body_size: float) -> bool:
+    """Whether the line goes on with a heading in large or bold type, which a designer breaks anywhere.
+
+    Its lines are set as tightly as text, and share an edge or their middle. Large ones may differ in colour.
+    """
+    last = paragraph[-1]
+    if line.opens or line.number or last.frame is not line.frame or len(paragraph) > _TITLE_LINES:
+        return False
+    if last.size != line.size or last.ends_sentence or not 0 < line.baseline - last.baseline < _TIGHT * line.size:
+        return False
+    offsets = (last.left - line.left, last.right - line.right, (last.left + last.right - line.left - line.right) / 2)
+    if min(map(abs, offsets)) > _INDENT * line.size or _ends_in_folio(last) or has_wide(line.text):
+        return False
+    if line.size >= _DISPLAY * body_size:
+        return last.style.bold == line.style.bold and last.text.isupper() == line.text.isupper()
+    stressed = (line.style.bold or line.size > body_size) and last.style == line.style
+    in_capitals = last.text.isupper() and line.text.isupper() and last.width > _WIDE_TITLE * last.frame.width
+    return (in_capitals and last.style == line.style) or (stressed and line.text[0].islower() and len(line.prints) == 1)
 
 
 def _ends_in_folio(line: Line) -> bool:

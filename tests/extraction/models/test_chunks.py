@@ -10,7 +10,8 @@ LENGTH, WINDOW = 12, 4
 def tokens(counts):
     total = sum(counts)
     by_token = np.arange(1, total + 1), np.zeros((total, 4)), np.zeros((total, 2)), np.zeros(total)
-    return BlockTokens(*by_token, np.cumsum([0, *counts]), np.ones(len(counts)), np.zeros((len(counts), 3)))
+    by_block = np.ones(len(counts)), np.zeros((len(counts), 3)), np.full((len(counts), 1), 7)
+    return BlockTokens(*by_token, np.cumsum([0, *counts]), *by_block)
 
 
 @given(st.lists(st.lists(st.integers(1, LENGTH), min_size=1, max_size=20), min_size=1, max_size=3))
@@ -23,6 +24,7 @@ def test_blocks_are_packed_whole_and_in_order(documents):
     assert (inputs["inner"].flat[firsts + counts - 1] == counts - 1).all()
     assert (inputs["owners"].flat[firsts] == packed.blocks).all()
     assert (inputs["firsts"].flat[packed.roots] == ROOT_SLOT).all()
+    assert set(inputs["peers"].flat[packed.blocks]) == set(packed.roots + 1)
     assert not inputs["pages"].flat[-WINDOW // 2 :].any()
 
 

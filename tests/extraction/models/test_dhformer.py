@@ -1,7 +1,7 @@
 import torch
 from transformers import LayoutLMConfig
 
-from doc2dial.extraction.models.dhformer import ShiftedSparseAttention
+from doc2dial.extraction.models.dhformer import PeerPooling, ShiftedSparseAttention
 from doc2dial.extraction.models.layout_bert import LayoutBert, compact_backbone, new_backbone
 
 IDS, MASK = torch.tensor([[1, 2, 3]]), torch.ones(1, 3, dtype=torch.long)
@@ -34,3 +34,11 @@ def test_a_block_attends_to_its_window_and_its_shifted_window():
 
 def test_padding_keeps_the_start_of_a_document_from_its_end():
     assert reach(0, (torch.arange(16) < 14).float().view(4, 4)) == [0, 1, 2, 3]
+
+
+def test_a_block_hears_of_its_peers_in_any_window_and_of_no_others():
+    torch.manual_seed(0)
+    states, peers = torch.randn(4, 4, 8, requires_grad=True), torch.arange(16).view(4, 4, 1)
+    peers[3, 2] = 1
+    PeerPooling(8, 1)(states, peers)[0, 1].square().sum().backward()
+    assert states.grad.abs().sum(-1).flatten().nonzero()[:, 0].tolist() == [1, 14]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from doc2dial.core.blocks import FURNITURE, Block, Bookmark, Kind, Reading
 from doc2dial.core.errors import ModelError
 from doc2dial.extraction.structure import build_document, opinion, structure_version
-from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, GRACE, Pdf, width_of, wrapped
+from tests.support.pdfs import BOLD, CLAIMS, COOLING, COVER, GRACE, HEIGHT, Pdf, width_of, wrapped
 
 CONTRACT = [
     "Exhibit 10.4",
@@ -216,3 +216,44 @@ def test_a_number_with_no_space_after_it_opens_a_clause_after_a_list():
     for heading in headings:
         y = pdf.lines(60, y, [heading, "This term takes in the following:", *item]) - 8
     assert tree(build_document(pdf.read()))[2:] == [(2, heading) for heading in headings]
+
+
+def test_a_model_of_an_earlier_release_is_refused_with_the_way_to_upgrade(tmp_path):
+    (tmp_path / "config.json").write_text('{"block_features": 187, "trees": true}')
+    with pytest.raises(ModelError, match=r"another release.*train structure.*reindex"):
+        structure_version(tmp_path)
+
+
+def booklet(chapters):
+    """Chapters in white on a band, and bold headings."""
+    pdf = Pdf().text(60, 250, "Skipper Boat Policy", BOLD, 30)
+    for chapter, sections in chapters.items():
+        pdf.page().canvas.setFillColorRGB(0, 0.2, 0.5)
+        pdf.canvas.rect(50, HEIGHT - 110, 480, 28, stroke=0, fill=1)
+        pdf.canvas.setFillColorRGB(1, 1, 1)
+        pdf.text(60, 102, chapter, BOLD, 16).canvas.setFillColorRGB(0, 0, 0)
+        y = 140
+        for name, text in sections.items():
+            y = pdf.paragraph(60, pdf.lines(60, y, [name], font=BOLD) - 8, text)
+    return build_document(pdf.read())
+
+
+def test_a_booklet_has_banners_over_question_headings_and_its_defined_terms_are_text():
+    terms = ["Boat", "Coastal waters", "Crew", "Excess", "Mooring", "Period of insurance", "Schedule", "Tender"]
+    chapters = {
+        "Definitions": {term: f"The {term.lower()} shown in your schedule." for term in terms},
+        "Your cover": {"Where am I covered?": COVER, "Who may take the helm?": CLAIMS, "What about racing?": COVER},
+        "Making a claim": {"When must I tell you?": CLAIMS, "How do you pay?": COVER},
+    }
+    assert tree(booklet(chapters)) == [
+        (1, "Definitions"),
+        *((1, "Your cover"), *((2, name) for name in chapters["Your cover"])),
+        *((1, "Making a claim"), *((2, name) for name in chapters["Making a claim"])),
+    ]
+
+
+def test_a_caption_in_brackets_after_an_articles_number_is_its_title():
+    headings = ["第一条 【宽限期】", "第二条 【犹豫期】", "第三条 【保险费的支付和欠交的保险费】"]
+    assert tree(build_document(plain(["渔船保险办法", *(name + GRACE for name in headings)]))) == [
+        (1, name) for name in headings
+    ]

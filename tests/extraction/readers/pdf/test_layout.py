@@ -164,3 +164,16 @@ def test_no_word_is_lost_or_doubled(patches):
     for block in blocks:
         in_runs = " ".join(block.text[run.start : run.end] for run in block.runs)
         assert in_runs.split() == block.text.replace("|", " ").split()
+
+
+@pytest.mark.parametrize(
+    ("banners", "kept"),
+    [(["Hull"] * 3 + ["Crew"] * 3, [("Hull", 1), ("Crew", 4)]), (["Hull", "Crew"] * 3, []), (["Hull"] * 6, [])],
+)
+def test_a_banner_is_text_only_where_it_opens_its_chapter(banners, kept):
+    pdf = Pdf()
+    for number, banner in enumerate(banners):
+        pdf.text(70, 50, banner, size=16).paragraph(70, 200 + 30 * number, COVER)
+        pdf.page()
+    blocks = pdf.read().blocks
+    assert [(block.text, block.page) for block in blocks if block.kind is Kind.TEXT and block.text in banners] == kept

@@ -66,3 +66,11 @@ def test_headings_set_in_the_body_font_are_blocks_at_their_levels():
 def test_a_superscript_does_not_run_into_a_number():
     pdf = Pdf().text(70, 100, "The excess is $500").text(70 + width_of("The excess is $500"), 96.5, "1", size=6)
     assert texts(pdf.read()) == ["The excess is $500^1"]
+
+
+def test_a_large_heading_that_is_broken_early_and_changes_colour_is_one_block():
+    pdf = Pdf().text(70, 100, "Cover that follows", BOLD, 22)
+    pdf.canvas.setFillColorRGB(0.8, 0, 0)
+    pdf.text(70, 126, "You Ashore", BOLD, 22).canvas.setFillColorRGB(0, 0, 0)
+    pdf.paragraph(70, 160, COVER)
+    assert texts(pdf.read()) == ["Cover that follows You Ashore", COVER]
