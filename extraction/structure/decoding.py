@@ -23,11 +23,12 @@ from doc2dial.extraction.structure.tree import best_levels, gains_of
 Scorer = Callable[[Matrix], Column]
 
 _NEVER_HEADINGS = frozenset({Kind.CONTENTS_ENTRY, Kind.TABLE, Kind.FIGURE, Kind.FOOTNOTE})
-_NETWORK_SHARE = 0.6  # of a heading's odds; the trees have the rest
+_NETWORK_SHARE = 0.5  # of a heading's odds; the trees have the rest
 _BILINEAR_SHARE = 0.3  # what the bilinear head's score counts for, beside the pair scorer's
 _AS_BOOKMARKED = 2.0  # the gain of a parent that bookmarks name, where a model's is at most 1
-_LEAST_ODDS = -1.1  # log-odds, as are the next three. A missed heading misplaces more than a false one does.
+_LEAST_ODDS = -1.1  # log-odds, as are the next four. A missed heading misplaces more than a false one does.
 _COLUMN_HEAD = -12.0
+_PLAIN_SENTENCE = -1.5
 _BOOKMARKED = 6.0
 _ARTICLE_OF_LAW = 5.0
 _MORE_THAN_TWICE = np.log(2.5)
@@ -77,7 +78,16 @@ def _heading_odds(description: Description, opinion: Opinion, forest: Scorer | N
     odds[marked] += _BOOKMARKED
     odds[_articles_of_law(description)] += _ARTICLE_OF_LAW
     odds[_column_heads(description)] += _COLUMN_HEAD
+    odds[_plain_sentences(description)] += _PLAIN_SENTENCE
     return odds
+
+
+def _plain_sentences(description: Description) -> Column:
+    """Sentences with no number, type or place to mark them. The models expect every text to have some headings."""
+    columns = description.columns
+    unmarked = columns["is_body"] & ~columns["placed"] & (columns["depth"] == 0) & (columns["capitals"] == 0)
+    plain: Column = unmarked & (columns["ends_period"] > 0)
+    return plain
 
 
 def _column_heads(description: Description) -> Column:

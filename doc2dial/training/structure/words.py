@@ -1,5 +1,6 @@
 """The compact size's words, and what a pretrained encoder knows of them as one small vector each."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -48,7 +49,7 @@ def word_vectors(tokenizer: Tokenizer, encoder: str, width: int) -> Tensor:
                 states[rows] = model(torch.tensor([encoded[row] for row in rows]))[0].mean(1)
     states -= states.mean(0)
     components = torch.linalg.eigh(states.T @ states)[1].flip(1)[:, :width]
-    vectors: Tensor = torch.nn.functional.pad(states @ components, (0, width - components.shape[1]))
-    vectors = torch.nn.functional.normalize(vectors) * _SPREAD * width**0.5
+    vectors = torch.nn.functional.pad(states @ components, (0, width - components.shape[1]))
+    vectors = torch.nn.functional.normalize(vectors) * _SPREAD * math.sqrt(width)
     vectors[: len(SPECIAL)] = torch.randn(len(SPECIAL), width) * _SPREAD
     return vectors

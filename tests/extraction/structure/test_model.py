@@ -257,3 +257,8 @@ def test_a_caption_in_brackets_after_an_articles_number_is_its_title():
     assert tree(build_document(plain(["渔船保险办法", *(name + GRACE for name in headings)]))) == [
         (1, name) for name in headings
     ]
+
+
+def test_prose_without_headings_gets_none():
+    lines = [COVER, "Yes. You may lay the boat up ashore in winter.", CLAIMS, "Read the notice at the slip.", COVER]
+    assert tree(build_document(plain(lines))) == []

@@ -44,7 +44,7 @@ def test_the_command_teaches_the_shipped_model_a_new_style(tmp_path):
         (tmp_path / reading.source).with_suffix(".json").write_text(json.dumps(labels))
     out, unseen = tmp_path / "model", log(99)
     result = CliRunner().invoke(
-        app, [str(tmp_path), "--out", str(out), "--steps", "60", "--batch", "2", "--workers", "1"]
+        app, [str(tmp_path), "--out", str(out), "--steps", "120", "--batch", "2", "--workers", "1"]
     )
     assert result.exit_code == 0, result.output
     assert headings(unseen, None) == []
