@@ -1,13 +1,15 @@
 """One job for one peer. `benchmarks.peers` runs this file in the peers' own environment, without doc2dial.
 
-It prints the CPU seconds of the job itself, with imports and model loading left out.
+`ingest` and `ask` are the hybrid stack, with the arguments of doc2dial's commands, so that one scorer runs both.
+The CPU seconds of the job itself, less imports and model loading, are added to the file that `PEER_SECONDS` names.
 """
 
 import json
+import os
 import re
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,9 @@ ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 CANDIDATES = 20
 FUSION = 60
-CHUNK_CHARACTERS = 1000
+ENGLISH_CHUNK = 1000  # characters: a chunk is about as long as a reply may be
+CHINESE_CHUNK = 400
+SENTENCES = 30
 QUERY_CHARACTERS = 300
 
 Job = Callable[[], object]
@@ -40,54 +44,70 @@ def pymupdf4llm(*files: str) -> Callable[[], list[str]]:
     return lambda: [to_markdown(file, use_ocr=False) for file in files]
 
 
-def hybrid_ingest(*files: str) -> Job:
+def ingest(folder: str, _: str, library: str) -> Job:
     """PyMuPDF4LLM's Markdown, cut at headings and by length, into MiniLM vectors."""
+    import numpy as np
     from sentence_transformers import SentenceTransformer
 
-    read, encoder = pymupdf4llm(*files), SentenceTransformer(ENCODER)
+    files = sorted(Path(folder).rglob("*.pdf"))
+    read, encoder = pymupdf4llm(*map(str, files)), SentenceTransformer(ENCODER)
 
-    def ingest() -> object:
-        parts = [part for text in read() for part in re.split(r"\n(?=#)", text)]
-        return encoder.encode(
-            [p[at : at + CHUNK_CHARACTERS] for p in parts for at in range(0, len(p), CHUNK_CHARACTERS)]
-        )
+    def job() -> None:
+        chunks = [chunk for file, markdown in zip(files, read(), strict=True) for chunk in _chunks(file, markdown)]
+        Path(library).mkdir(exist_ok=True)
+        Path(library, "chunks.json").write_text(json.dumps(chunks))
+        vectors = encoder.encode([chunk["searched"] for chunk in chunks], normalize_embeddings=True)
+        np.save(Path(library, "vectors.npy"), vectors)
 
-    return ingest
+    return job
 
 
-def hybrid_answers(work: str) -> Job:
-    """BM25 and vectors fused by rank, then a cross-encoder over the best sections and the winner's sentences."""
+def ask(_: str, batch: str, __: str, library: str) -> Job:
+    """BM25 and vectors fused by rank, then a cross-encoder over the best chunks and the winner's sentences."""
     import bm25s
     import numpy as np
+    import Stemmer
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
     def tokens(text: str) -> list[str]:
-        return re.findall(r"[a-z0-9]+|[\u3400-\u9fff]", text.lower()) or [""]
+        pairs = re.findall(r"(?=([\u3400-\u9fff]{2}))", text)
+        return [*stemmer.stemWords(re.findall(r"[a-z0-9]+|[\u3400-\u9fff]", text.lower())), *pairs] or [""]
 
-    given: dict[str, Any] = json.loads(Path(work).read_text())
-    sections, encoder, cross_encoder = (
-        given["sections"],
-        SentenceTransformer(ENCODER),
-        CrossEncoder(CROSS_ENCODER, max_length=256),
-    )
-    vectors, words = encoder.encode(sections, normalize_embeddings=True), bm25s.BM25()
-    words.index(list(map(tokens, sections)), show_progress=False)
+    stemmer, encoder = Stemmer.Stemmer("english"), SentenceTransformer(ENCODER)
+    cross_encoder, words = CrossEncoder(CROSS_ENCODER, max_length=256), bm25s.BM25()
+    chunks, vectors = json.loads(Path(library, "chunks.json").read_text()), np.load(Path(library, "vectors.npy"))
+    words.index([tokens(chunk["searched"]) for chunk in chunks], show_progress=False)
 
-    def best(query: str, texts: list[str]) -> str:
-        return texts[int(cross_encoder.predict([(query, text) for text in texts], batch_size=5).argmax())]
+    def order(query: str, texts: list[str]) -> list[int]:
+        return (-cross_encoder.predict([(query, text) for text in texts], batch_size=5)).argsort().tolist()
 
-    def answer(messages: list[str]) -> str:
-        query = " ".join(reversed(messages))[:QUERY_CHARACTERS]
+    def answer(row: dict[str, Any]) -> dict[str, Any]:
+        asked = [message["content"] for message in row["messages"] if message["role"] == "user"]
+        query = " ".join(reversed(asked))[:QUERY_CHARACTERS]
         scores = np.stack([words.get_scores(tokens(query)), vectors @ encoder.encode(query)])
         fused = (1 / (FUSION + (-scores).argsort().argsort())).sum(axis=0)
-        section = best(query, [sections[at] for at in (-fused).argsort()[:CANDIDATES]])
-        return best(query, re.split(r"(?<=[.。\n])", section)[:30])
+        found = [chunks[at] for at in (-fused).argsort()[:CANDIDATES]]
+        results = [found[at] | {"highlight": None} for at in order(query, [chunk["searched"] for chunk in found])[:5]]
+        sentences = re.split(r"(?<=[.。\n])", results[0]["text"])[:SENTENCES]
+        results[0]["highlight"] = {"text": sentences[order(query, sentences)[0]]}
+        return {"id": row["id"], "status": "answered", "reply": results[0]["text"], "results": results}
 
-    return lambda: list(map(answer, given["turns"]))
+    return lambda: [print(json.dumps(answer(json.loads(line)))) for line in Path(batch).read_text().splitlines()]
+
+
+def _chunks(file: Path, markdown: str) -> Iterator[dict[str, str]]:
+    """Each is searched with its file's name, the document's first line and its own heading."""
+    size = CHINESE_CHUNK if len(markdown.encode()) > 1.5 * len(markdown) else ENGLISH_CHUNK
+    title = markdown.strip().partition("\n")[0][:100]
+    for part in re.split(r"\n(?=#)", markdown):
+        heading = part.partition("\n")[0][:100]
+        for text in (part[at : at + size] for at in range(0, len(part), size)):
+            yield {"document": file.name, "text": text, "searched": f"{file.stem} {title} {heading} {text}"}
 
 
 if __name__ == "__main__":
     job = globals()[sys.argv[1]](*sys.argv[2:])
     started = time.process_time()
     job()
-    print(f"\n{time.process_time() - started}")
+    with Path(os.environ["PEER_SECONDS"]).open("a") as log:
+        print(time.process_time() - started, file=log)

@@ -1,91 +1,90 @@
-"""doc2dial beside its peers, in one run: parsing, ingest and a turn.
+"""doc2dial beside its peers, in one run: parsing, ingest and whole conversations.
 
-python -m benchmarks.peers WORK PDFS QUESTIONS DOCUMENTS [--only parsing ingest answers]
+python -m benchmarks.peers WORK SCORER FOLDER [--only parsing conversations]
 
-The peers are installed from PyPI into WORK/peers, unless that exists. Their imports and model loading are left out of
-their figures; ours are whole commands, start-up included. `OMP_NUM_THREADS` is 1 for all.
+SCORER is the data's score.py, and FOLDER holds labelled PDFs, as varied/dev does. The peers are installed from PyPI
+into WORK/peers, unless that exists. Their imports and model loading are left out of their figures; ours are whole
+commands, start-up included. `OMP_NUM_THREADS` is 1 for all.
 """
 
 import argparse
 import json
 import os
+import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import msgspec
 import pypdfium2
 
 from benchmarks.processes import DOC2DIAL, timed
-from doc2dial.evaluation.questions import read_questions, spaced
-from doc2dial.library import Library
 
-_PACKAGES = ("pymupdf4llm", "pageindex", "liteparse", "bm25s", "sentence-transformers")
-_PEER_TURNS = 15
+_PACKAGES = ("pymupdf4llm", "pageindex", "liteparse", "bm25s", "PyStemmer", "sentence-transformers")
 
 Figures = dict[str, object]
 
 
-def peer_seconds(work: Path, job: str, *arguments: object) -> float:
-    python = work / "peers" / "bin" / "python"
-    if not python.exists():
-        timed(sys.executable, "-m", "venv", work / "peers")
-        timed(python, "-m", "pip", "install", *_PACKAGES)
-    return float(timed(python, "-P", Path(__file__).with_name("peer.py"), job, *arguments).output.split()[-1])
+class Peers:
+    """The command that runs a peer's job, and the CPU seconds that the jobs report."""
+
+    def __init__(self, work: Path) -> None:
+        python = work / "peers" / "bin" / "python"
+        if not python.exists():
+            timed(sys.executable, "-m", "venv", work / "peers")
+            timed(python, "-m", "pip", "install", *_PACKAGES)
+        self.command = (str(python), "-P", str(Path(__file__).with_name("peer.py")))
+        self._log = work / "seconds"
+        self._log.unlink(missing_ok=True)
+        os.environ["PEER_SECONDS"] = str(self._log)
+
+    def seconds(self) -> list[float]:
+        """Of each job since the last call."""
+        found = list(map(float, self._log.read_text().split()))
+        self._log.unlink()
+        return found
 
 
-def parsing(work: Path, files: list[Path], pages: int) -> Iterator[Figures]:
+def parsing(peers: Peers, files: Sequence[Path], pages: int) -> Iterator[Figures]:
     for workers in (1, 2):
         cost = timed(*DOC2DIAL, "parse", *files, "--json", "--schema", "none", "--workers", workers)
         rates = {"pages_per_cpu_second": round(pages / cost.cpu, 1), "pages_per_second": round(pages / cost.wall, 1)}
         yield {"tool": "doc2dial", "workers": workers, **rates, "megabytes": cost.megabytes}
     for tool in ("liteparse", "pageindex", "pymupdf4llm"):
-        yield {"tool": tool, "pages_per_cpu_second": round(pages / peer_seconds(work, tool, *files), 1)}
+        timed(*peers.command, tool, *files)
+        yield {"tool": tool, "pages_per_cpu_second": round(pages / peers.seconds()[0], 1)}
 
 
-def ingest(work: Path, files: list[Path], pages: int) -> Iterator[Figures]:
-    with TemporaryDirectory(dir=work) as library:
+def conversations(peers: Peers, scorer: Path, files: Sequence[Path], pages: int) -> Iterator[Figures]:
+    """The scorer's figures for each tool, with the speed of its ingest."""
+
+    def scored(command: Sequence[str]) -> dict[str, float]:
+        os.environ["DOC2DIAL"] = shlex.join(command)
+        figures: dict[str, float] = json.loads(timed(sys.executable, scorer, "conversations", files[0].parent).output)
+        return figures
+
+    with TemporaryDirectory() as library:
         cost = timed(*DOC2DIAL, "ingest", *files, "--library", library, "--workers", 1)
-    yield {"tool": "doc2dial", "pages_per_cpu_second": round(pages / cost.cpu, 1), "megabytes": cost.megabytes}
-    yield {"tool": "hybrid", "pages_per_cpu_second": round(pages / peer_seconds(work, "hybrid_ingest", *files), 1)}
-
-
-def answers(work: Path, questions: Path, documents: Path) -> Iterator[Figures]:
-    """The peer is given our sections, and a sample of the turns."""
-    asked = read_questions(questions)
-    with TemporaryDirectory(dir=work) as scratch, Library(Path(scratch, "library")) as library:
-        library.ingest(documents)
-        batch, given = Path(scratch, "batch.jsonl"), Path(scratch, "given.json")
-        batch.write_bytes(b"\n".join(msgspec.json.encode({"messages": each.messages}) for each in asked))
-        cost = timed(*DOC2DIAL, "ask", "--batch", batch, "--library", library.settings.library)
-        yield {"tool": "doc2dial", "cpu_ms_a_turn": round(1000 * cost.cpu / len(asked)), "megabytes": cost.megabytes}
-        whole = [library.document(edition.key) for edition in library.documents()]
-        sections = [
-            " ".join([each.title, *part.path, part.text]) for each in whole for part in each.sections if part.text
-        ]
-        turns = [[message.content for message in each.messages] for each in spaced(asked, _PEER_TURNS)]
-        given.write_text(json.dumps({"sections": sections, "turns": turns}))
-        yield {
-            "tool": "hybrid",
-            "cpu_ms_a_turn": round(1000 * peer_seconds(work, "hybrid_answers", given) / len(turns)),
-        }
+    yield {"tool": "doc2dial", "ingest_pages_per_cpu_second": round(pages / cost.cpu, 1), **scored(DOC2DIAL)}
+    figures = scored(peers.command)
+    ingest, *turns = peers.seconds()
+    figures["cpu_ms_per_turn"] = round(1000 * sum(turns) / figures["turns"])
+    yield {"tool": "hybrid", "ingest_pages_per_cpu_second": round(pages / ingest, 1), **figures}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("work", "pdfs", "questions", "documents"):
+    for name in ("work", "scorer", "folder"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--only", nargs="+", default=["parsing", "ingest", "answers"])
+    parser.add_argument("--only", nargs="+", default=["parsing", "conversations"])
     options = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     options.work.mkdir(parents=True, exist_ok=True)
-    files = sorted(options.pdfs.rglob("*.pdf"))
+    peers, files = Peers(options.work.resolve()), sorted(options.folder.glob("*.pdf"))
     pages = sum(len(pypdfium2.PdfDocument(file)) for file in files)
     jobs = {
-        "parsing": parsing(options.work, files, pages),
-        "ingest": ingest(options.work, files, pages),
-        "answers": answers(options.work, options.questions, options.documents),
+        "parsing": parsing(peers, files, pages),
+        "conversations": conversations(peers, options.scorer, files, pages),
     }
     for job in options.only:
         for figures in jobs[job]:
