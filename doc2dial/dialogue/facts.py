@@ -14,8 +14,7 @@ def quoted_facts(context: Context, excerpts: Iterable[Excerpt]) -> list[Fact]:
         fact
         for key, index, span in excerpts
         for fact in context.corpus.document(key).facts
-        if fact.section == index
-        and (fact.in_heading or fact.object.overlaps(span))
+        if fact.section == index and (fact.in_heading or fact.object.overlaps(span))
     )
     return list(dict.fromkeys(found))
 
