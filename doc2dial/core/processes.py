@@ -28,6 +28,8 @@ Arguments = ParamSpec("Arguments")
 _BATCH_SECONDS = 0.4
 _WORTH_A_HELPER_SECONDS = 2.0  # of work left for each process; a helper takes up to half of that to start
 _BATCHES_AHEAD = 2  # so that a helper has its next batch while we are busy with our own
+# Loky restarts a worker that grows by 300 MB, as one does when it loads a model. It would lose what it holds.
+_NEVER_RESTARTED = {"LOKY_MAX_MEMORY_LEAK_SIZE": str(sys.maxsize)}
 
 _idle_cores: "Semaphore | None" = None  # in a worker: the cores that its parent has no job for
 _held: Callable[[Any], Any]  # in a helper: the function that it was given
@@ -37,6 +39,7 @@ def new_worker(env: Mapping[str, str] | None = None, idle_cores: "Semaphore | No
     """A pool of one process, in which `spread` may use the `idle_cores`."""
     from loky import ProcessPoolExecutor
 
+    env = {**_NEVER_RESTARTED, **(env or {})}
     return ProcessPoolExecutor(1, initializer=_begin, initargs=(os.getpid(), idle_cores), env=env)
 
 

@@ -62,6 +62,17 @@ def test_an_error_in_a_helper_is_the_error_of_the_job(monkeypatch):
         spread(refuse, range(10))
 
 
+def test_a_worker_that_loads_a_large_model_is_kept():
+    def load():
+        sys.model = b"w" * 400_000_000
+        time.sleep(1.1)  # loky looks at the memory once a second
+
+    with processes.new_worker() as worker:
+        first = worker.submit(os.getpid).result()
+        worker.submit(load).result()
+        assert worker.submit(os.getpid).result() == first
+
+
 def test_a_worker_ends_when_its_parent_is_killed():
     code = (
         "import os, time; from doc2dial.core.processes import new_worker;"
