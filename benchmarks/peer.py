@@ -79,7 +79,8 @@ def ask(_: str, batch: str, __: str, library: str) -> Job:
     words.index([tokens(chunk["searched"]) for chunk in chunks], show_progress=False)
 
     def order(query: str, texts: list[str]) -> list[int]:
-        return (-cross_encoder.predict([(query, text) for text in texts], batch_size=5)).argsort().tolist()
+        scores = cross_encoder.predict([(query, text) for text in texts], batch_size=5)
+        return sorted(range(len(texts)), key=lambda at: -scores[at])
 
     def answer(row: dict[str, Any]) -> dict[str, Any]:
         asked = [message["content"] for message in row["messages"] if message["role"] == "user"]

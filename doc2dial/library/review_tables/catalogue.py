@@ -37,7 +37,8 @@ class ReviewTables:
         """
         access = self._access
         if isinstance(documents, Filter) and filter is None:
-            documents, filter = (), documents
+            filter = documents
+            documents = ()
         title, chosen = validated_title(title), access.editions(access.resolved(documents))
         new = [new_column(access, WantedColumn(each) if isinstance(each, str) else each) for each in columns]
         with access.storage.database.write() as connection:
