@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doc2dial.core.blocks import Block, Bookmark, Kind
+from doc2dial.core.blocks import Bookmark, Kind
 from doc2dial.extraction.structure.claims import located
 from doc2dial.extraction.structure.columns import Column, Matrix, matrix, shifted
 from doc2dial.extraction.structure.declared import Ranks, declared_outline, marked_out, uses_heading_styles
@@ -54,7 +54,7 @@ def decode(description: Description, opinion: Opinion, scorers: Scorers, bookmar
     sure = {heading.block: heading for heading in declared.headings}
     odds = _heading_odds(description, opinion, scorers.forest, [*claimed, *sure])
     likely = np.flatnonzero((odds > _LEAST_ODDS) & allowed).tolist()
-    chosen = sorted({*(index for index in likely if _may_head(blocks, index)), *sure})
+    chosen = sorted({*(index for index in likely if _may_head(description, index)), *sure})
     title = title_of(description, chosen, opinion.title)
     title = title_among_declared(description, chosen, title, allowed) if styled else title
     chosen = [b for b in chosen if b not in title and (b in sure or not repeats_title(description, b, title))]
@@ -114,8 +114,11 @@ def _is_inserted(description: Description, index: int) -> bool:
     return "之" in description.blocks[index].text[: description.looks[index].start]
 
 
-def _may_head(blocks: Sequence[Block], index: int) -> bool:
-    return blocks[index].kind not in _NEVER_HEADINGS and not is_filing_label(blocks, index)
+def _may_head(description: Description, index: int) -> bool:
+    """Not a table or the like, the label of a filing, or a bare label such as "Figure 3"."""
+    block, number = description.blocks[index], description.looks[index].number
+    is_figure_label = number is not None and number.family == "figure" and not block.text[number.end :].strip()
+    return block.kind not in _NEVER_HEADINGS and not is_figure_label and not is_filing_label(description.blocks, index)
 
 
 def _end(description: Description, index: int, tagged: int) -> int:

@@ -79,3 +79,7 @@ def test_repeated_column_heads_are_not_headings():
     heads = [Line("Covered", 3), Line("Not covered", 3, left=320, beside=True), BODY]
     names = ["Hull", "Keel", "Mast"]
     assert tree(*(line for name in names for line in (Line(name), *heads))) == [(1, name) for name in names]
+
+
+def test_a_figures_bare_label_is_no_heading():
+    assert tree(*sections("1 Hull", "Figure 3", "2 Mast")) == [(1, "1 Hull"), (1, "2 Mast")]
