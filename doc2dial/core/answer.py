@@ -163,9 +163,9 @@ class State:
     `named` are the documents that the user named: the dialogue stays in them until others are named. `comparing` means
     that a follow-up is asked of each of them, and `earlier` are those that were named before them.
     `focus` are documents that answered without being named.
-    `exchanges` come newest first. `rejected` are the (key, section) pairs that the user turned down for the last
-    question, and `choices` the documents just offered. `progress` says how far a long reply has got: the characters of
-    a section or the documents of a list that have been shown.
+    `exchanges` come newest first. `rejected` are the (key, section) pairs that the user turned down, or read on
+    from, since the last question, and `choices` the documents just offered. `progress` says how far a long reply has
+    got: the characters of a section or the documents of a list that have been shown.
     """
 
     named: tuple[int, ...] = ()

@@ -12,7 +12,7 @@ from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.language import heard, said
 from doc2dial.dialogue.reply import GAP, PATH_SEPARATOR, one_line
 from doc2dial.dialogue.request import Request, parse
-from doc2dial.dialogue.state import ReplyOutcome, advance
+from doc2dial.dialogue.state import ReplyOutcome, advance, stranger_of
 from doc2dial.retrieval.terms import content_terms, terms
 
 _MESSAGES_READ = 80
@@ -24,7 +24,10 @@ _SHORTEST_TRACED = 12  # in UTF-8 bytes: a shorter reply may stand in any docume
 _SHORTEST_TO_MOVE = 36
 _RETOLD = 0.7  # of a reply's terms, by their idf: a section that has so many is where the reply came from
 _AS_WELL = 0.9
-REFUSALS = ("not_found", "not_found_in", "unsure", "unsure_in", "no_clause", "missing", "kept_out", "clarify")
+REFUSALS = (
+    *("not_found", "not_found_in", "unsure", "unsure_in", "stranger", "stranger_unsure"),
+    *("no_clause", "missing", "kept_out", "clarify"),
+)
 _OTHER_OPENINGS = (
     *("greeting", "thanks", "help", "documents", "chosen", "contents", "no_contents", "summary", "compared"),
     *("compare_what", "matching", "looked_up", "looked_up_all", "nothing_shown", "nothing_further"),
@@ -71,7 +74,9 @@ def _own(context: Context, request: Request, reply: str) -> ReplyOutcome | None:
         key for title in titles if (key := context.directory.by_title.get(title)) in context.allowed and key
     )
     quoted = tuple(excerpt for _, excerpts in cited for excerpt in excerpts)
-    return ReplyOutcome(not refused, quoted, tuple(key for key, _ in cited[:1]), choices)
+    return ReplyOutcome(
+        not refused, quoted, tuple(key for key, _ in cited[:1]), choices, stranger=stranger_of(lines[0])
+    )
 
 
 def _choice(line: str) -> dict[str, str] | None:

@@ -226,4 +226,5 @@ def _wants_summary(context: Context, text: str, question: str, named_now: bool) 
 def _speech(context: Context, text: str) -> Speech:
     """Choose the reply's language: that of the text, or of the last question if the text has no letters."""
     texts = (text, *(exchange.question for exchange in context.state.exchanges))
-    return Speech(is_chinese(next((one for one in texts if any(map(str.isalpha, one))), "")))
+    worded = next((one for one in texts if any(map(str.isalpha, one))), "")
+    return Speech(is_chinese(worded) or bool(heard("chinese_question", worded)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from doc2dial.core.answer import Answer, Excerpt, Exchange, State, Status
 from doc2dial.dialogue.context import Context
-from doc2dial.dialogue.language import content_words, without
+from doc2dial.dialogue.language import content_words, said, without
 from doc2dial.dialogue.names.features import is_topical
 from doc2dial.dialogue.quotations import excerpts_of
 from doc2dial.dialogue.request import COURTESIES, MOVES, Intent, Request
@@ -18,6 +18,7 @@ class ReplyOutcome:
     """What a reply did, whether it is known as data or read back from its text.
 
     `sources` are the documents that it drew on. `foreign_reply` is its text, if another assistant wrote it.
+    `stranger` holds words of the turn that it took for the name of an absent document.
     """
 
     answered: bool
@@ -25,28 +26,37 @@ class ReplyOutcome:
     sources: tuple[int, ...] = ()
     choices: tuple[int, ...] = ()
     foreign_reply: str = ""
+    stranger: str = ""
 
 
 def outcome_of(context: Context, answer: Answer) -> ReplyOutcome:
     quoted = tuple(excerpt for quotation in answer.quotations for excerpt in excerpts_of(quotation))
     choices = tuple(key for title in answer.choices if (key := context.directory.by_title.get(title)))
-    return ReplyOutcome(answer.status is Status.ANSWERED, quoted, tuple(one.key for one in quoted[:1]), choices)
+    answered, sources = answer.status is Status.ANSWERED, tuple(one.key for one in quoted[:1])
+    return ReplyOutcome(answered, quoted, sources, choices, stranger=stranger_of(answer.message))
+
+
+def stranger_of(message: str) -> str:
+    """The words that this message says are no document's name and in no clause, if it says so."""
+    return (said("stranger_unsure", message) or said("stranger", message) or {}).get("name", "")
 
 
 def advance(context: Context, request: Request, outcome: ReplyOutcome) -> State:
     """The state after this request has had this outcome."""
     state = context.state
-    asks_anew = content_words(without("kind", without("comparing", request.question)))
+    question = request.question.replace(outcome.stranger, "") if outcome.stranger else request.question
+    asks_anew = content_words(without("kind", without("comparing", question)))
     # After "and Aviva?", which names nothing here, the last question still stands.
-    if request.intent in COURTESIES or (request.intent is Intent.UNAVAILABLE and not asks_anew):
+    if request.intent in COURTESIES or ((request.intent is Intent.UNAVAILABLE or outcome.stranger) and not asks_anew):
         return state
     if request.intent in MOVES:
         if not (outcome.quoted and state.exchanges):
             return state
         shown = replace(state.exchanges[0], quoted=outcome.quoted)
-        return replace(state, exchanges=(shown, *state.exchanges[1:]), choices=(), progress=1)
+        passed = tuple(dict.fromkeys([*state.rejected, *(one[:2] for one in state.exchanges[0].quoted[:1])]))
+        return replace(state, exchanges=(shown, *state.exchanges[1:]), rejected=passed, choices=(), progress=1)
     earlier = state.exchanges[1:] if request.repeats else state.exchanges
-    exchange = Exchange(request.question, outcome.quoted, outcome.foreign_reply)
+    exchange = Exchange(question, outcome.quoted, outcome.foreign_reply)
     named = _named(context, request, outcome)
     return State(
         named=named,

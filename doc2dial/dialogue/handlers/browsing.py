@@ -1,5 +1,6 @@
 """Reading on from the section just shown: all of it, or its neighbours."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from doc2dial.core.answer import Answer, Excerpt, Note, Status
@@ -19,21 +20,39 @@ def browse(context: Context, request: Request) -> Answer:
     state, say = context.state, request.say
     if not state.exchanges or not state.exchanges[0].quoted:
         return Answer(Status.NOT_FOUND, message=say("nothing_shown"), confidence=0.0)
-    key, index, shown = state.exchanges[0].quoted[0]
+    quoted = state.exchanges[0].quoted
+    key, index, _ = quoted[0]
     sections = context.corpus.document(key).sections
+    beyond = sections[:index][::-1] if request.intent is Intent.PREVIOUS else sections[index + 1 :]
     if request.intent is Intent.MORE:
-        text = sections[index].text
-        is_page = shown == shortened(text, trimmed(text, shown.start, len(text)), _PAGE_LETTERS) and shown.end < len(
-            text
-        )
-        is_whole = not text[: shown.start].strip() and not text[shown.end :].strip()
-        rest = trimmed(text, shown.end if state.progress or is_page or is_whole else 0, len(text))
+        rest = _unread(sections[index].text, _spans_in(quoted, key, index), is_reading=bool(state.progress))
         if rest.end > rest.start:
             return read_out(context, request, key, sections[index], rest)
-    beyond = reversed(sections[:index]) if request.intent is Intent.PREVIOUS else sections[index + 1 :]
+        beyond = [one for one in beyond if not _is_whole(one.text, _spans_in(quoted, key, one.index))]
     if section := next((one for one in beyond if one.text.strip()), None):
         return read_out(context, request, key, section, Span(0, len(section.text)))
     return Answer(Status.NOT_FOUND, message=say("nothing_further"), confidence=0.0)
+
+
+def _spans_in(quoted: Sequence[Excerpt], key: int, index: int) -> list[Span]:
+    return [one.span for one in quoted if (one.key, one.section) == (key, index)]
+
+
+def _is_whole(text: str, shown: Sequence[Span]) -> bool:
+    return bool(shown) and not text[: shown[0].start].strip() and not text[shown[0].end :].strip()
+
+
+def _unread(text: str, shown: Sequence[Span], is_reading: bool) -> Span:
+    """What "more" shows of a section: what follows a page of it, or else all that a quotation was cut from.
+
+    Where the quotation lies beyond the first page, reading starts at the quotation.
+    """
+    last = shown[-1]
+    is_page = last == shortened(text, trimmed(text, last.start, len(text)), _PAGE_LETTERS) and last.end < len(text)
+    if is_reading or is_page or _is_whole(text, shown):
+        return trimmed(text, last.end, len(text))
+    is_far = last.end > shortened(text, Span(0, len(text)), _PAGE_LETTERS).end
+    return trimmed(text, last.start if is_far else 0, len(text))
 
 
 def read_out(context: Context, request: Request, key: int, section: Section, span: Span) -> Answer:

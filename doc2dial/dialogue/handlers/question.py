@@ -5,14 +5,16 @@ from dataclasses import replace
 
 from doc2dial.core.answer import Answer, Citation, Excerpt, Note, Status
 from doc2dial.core.document import Span
+from doc2dial.core.text import is_chinese
 from doc2dial.dialogue.clause_numbers import title_of
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.findings import lead_of, results_of
 from doc2dial.dialogue.language import content_words, heard, is_product
+from doc2dial.dialogue.names.strangers import stranger_in
 from doc2dial.dialogue.names.usage import has_words
 from doc2dial.dialogue.notes import corrections_in, notes_on
 from doc2dial.dialogue.quotations import quotations_of
-from doc2dial.dialogue.relations import relation_asked
+from doc2dial.dialogue.relations import relation_asked, relations_of
 from doc2dial.dialogue.request import MOST_CHOICES, Request
 from doc2dial.dialogue.searching import evidence_for, query_of, scope_of
 from doc2dial.dialogue.suggestions import follow_ups
@@ -32,8 +34,13 @@ def answer_question(context: Context, request: Request) -> Answer:
     evidence = evidence_for(context, query, scope)
     if not content_words(request.question) and not (query.questions and any(map(str.isalnum, request.question))):
         evidence = replace(evidence, sure=False, quotations=(), confidence=0.0)
-    if _may_name_a_rival(context, request, evidence):
-        evidence = replace(evidence, sure=False)
+    if stranger := _stranger(context, request, evidence):
+        answer = not_found(context, request, query, _doubted(evidence), scope)
+        return replace(
+            answer, message=request.say("stranger_unsure" if answer.quotations else "stranger", name=stranger)
+        )
+    if _is_better_answered_elsewhere(context, request, query, evidence):
+        evidence = _doubted(evidence)
     if len(fitting := _fitting(context, request, query, evidence)) > 1:
         return ask_which(context, request, fitting, results_of(context, evidence, ""), evidence.confidence)
     if evidence.sure and evidence.quotations:
@@ -133,15 +140,41 @@ def _elsewhere(context: Context, request: Request, query: Query, key: int) -> li
     return [other] if evidence_for(context, Query(query.text, focus=frozenset([other])), [other]).sure else []
 
 
-def _may_name_a_rival(context: Context, request: Request, evidence: Evidence) -> bool:
-    """Whether a product's last answer would be given again for a word that it lacks, which may be another's brand."""
-    turn, exchanges = heard("brand_or_topic", request.question), context.state.exchanges
-    if not (turn and evidence.matches and exchanges and exchanges[0].quoted):
+def _doubted(evidence: Evidence) -> Evidence:
+    """The same evidence for a turn that is as likely as not about another document."""
+    return replace(evidence, sure=False, confidence=evidence.confidence / 2)
+
+
+def _stranger(context: Context, request: Request, evidence: Evidence) -> str:
+    """Words that the best document lacks, and that may name a rival of it which is not here."""
+    if not evidence.matches:
+        return ""
+    best, exchanges = evidence.matches[0], context.state.exchanges
+    labels = [label for one in relations_of(context.corpus, [best.key]) for label in (one.label, one.label_zh)]
+    name = stranger_in(context.corpus, request.text or request.question, best.key, labels)
+    if name and name in request.question:  # or else it was read as a name of the document
+        return name
+    # Even an everyday word may be a brand, if all that it finds is the last answer again.
+    turn = heard("brand_or_topic", request.question)
+    if not (turn and exchanges and exchanges[0].quoted and is_product(context.corpus.listings[best.key].schema)):
+        return ""
+    is_repeated = (best.key, best.section) == exchanges[0].quoted[0][:2]
+    return turn["words"] if is_repeated and not has_words(context.corpus.document(best.key), turn["words"]) else ""
+
+
+def _is_better_answered_elsewhere(context: Context, request: Request, query: Query, evidence: Evidence) -> bool:
+    """Whether the conversation's document is in another language, and one of another kind surely answers.
+
+    Across languages only meaning is matched, so a change of subject is easily missed.
+    """
+    if not evidence.sure or request.documents != context.state.named or len(request.documents) != 1:
         return False
-    best, last = evidence.matches[0], exchanges[0].quoted[0]
-    is_repeated = (best.key, best.section) == (last.key, last.section)
-    is_lacking = not has_words(context.corpus.document(best.key), turn["words"])
-    return is_repeated and is_lacking and is_product(context.corpus.listings[best.key].schema)
+    best, listings = evidence.matches[0], context.corpus.listings
+    if is_chinese(context.text(Excerpt(best.key, best.section, best.span))) == is_chinese(request.question):
+        return False
+    is_unnamed = request.text == request.question
+    others = _elsewhere(context, request, query, best.key) if is_unnamed else []
+    return any(listings[key].schema != listings[best.key].schema for key in others)
 
 
 def _fitting(context: Context, request: Request, query: Query, evidence: Evidence) -> list[int]:

@@ -7,9 +7,12 @@ from doc2dial.core.document import Span
 from doc2dial.dialogue.language import heard, without_spans
 from doc2dial.dialogue.names.directory import directory_of
 from doc2dial.dialogue.names.editions import chosen_editions, dated_editions, editions_of
+from doc2dial.dialogue.names.features import is_topical
 from doc2dial.dialogue.names.mentions import PROBABLE, Mention, find_mention
 from doc2dial.dialogue.names.missing import missing_beside, missing_follow_up, missing_name
 from doc2dial.dialogue.names.several import are_compared, find_mentions, joined_names
+from doc2dial.dialogue.names.siblings import pointed_at
+from doc2dial.dialogue.names.strangers import absent_law
 from doc2dial.retrieval.corpus import Corpus
 
 
@@ -34,16 +37,24 @@ def read_names(corpus: Corpus, text: str, current: Collection[int], labels: Sequ
 
     `current` are the documents that the conversation is in, and `labels` those of the schemas' relations.
     """
+    if pointed := pointed_at(corpus, text, current):
+        return Naming("", tuple(pointed))
     mentions = find_mentions(corpus, text)
     if span := missing_beside(corpus, text, mentions):
         return Naming(without_spans(text, [span, *joined_names(text, mentions)]), missing=span.of(text))
-    if are_compared(corpus, text, mentions):
+    if are_compared(corpus, text, mentions) and (
+        heard("compare", text) or not any(_is_a_subject(corpus, text, one) for one in mentions)
+    ):
         keys = [key for mention in mentions for key in mention.tied]
         return _named(corpus, text, keys, (), joined_names(text, mentions), several=True)
     mention = find_mention(corpus, text, current)
     if mention and not mention.distinctive and _opens_a_list(text, mention):
         mention = None
+    if mention and _is_a_subject(corpus, text, mention):
+        mention = replace(mention, firm=False)
     sure = [mention] if mention and mention.firm and mention.distinctive else []
+    if span := absent_law(corpus, text):
+        return Naming(without_spans(text, [span]), missing=span.of(text))
     if not sure and (span := missing_name(corpus, text, labels) or missing_follow_up(corpus, text, current)):
         return Naming(without_spans(text, [span]), missing=span.of(text))
     if mention and mention.firm:
@@ -72,6 +83,13 @@ def _named(
     chosen = chosen_editions(directory, keys, text, current)
     several = several or len({span for _, span in dated}) > 1
     return Naming(without_spans(text, spans), tuple(chosen), several and len(chosen) > 1)
+
+
+def _is_a_subject(corpus: Corpus, text: str, mention: Mention) -> bool:
+    """Whether a message that tells a situation and then asks only has words of an article's title among its own."""
+    is_told = mention.probability < 1 and mention.span.start > 0 and bool(heard("situation", text))
+    is_announced = heard("kind", mention.span.of(text))
+    return is_told and not is_announced and all(is_topical(corpus.listings[key]) for key in mention.tied)
 
 
 def _opens_a_list(text: str, mention: Mention) -> bool:

@@ -159,8 +159,15 @@ def _are_paired(corpus: Corpus, text: str, one: Mention, other: Mention) -> bool
         if surer.firm:
             return is_brand or weaker.probability >= _LIKELY_BESIDE_A_NAME
         return weaker.probability >= PROBABLE and not typed.islower()
+    if _is_one_name(corpus, text, one, other) or cue("in_a_place").search(fold_aligned(text), 0, weaker.span.start):
+        return False
     least = PROBABLE if is_brand and not typed.islower() else _SURE_APART
     return weaker.probability >= least and _are_rivals(corpus, one, other)
+
+
+def _is_one_name(corpus: Corpus, text: str, one: Mention, other: Mention) -> bool:
+    """Whether a brand runs straight on into the middle of a product's title, as a parent company's may."""
+    return not text[one.span.end : other.span.start].strip() and not _opens_a_name(corpus, text, other)
 
 
 def _runs(text: str, mentions: Sequence[Mention]) -> list[list[Mention]]:

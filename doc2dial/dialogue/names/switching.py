@@ -1,5 +1,6 @@
 """Whether a name takes the conversation to another document, or is only part of a question about the current one."""
 
+import re
 from collections.abc import Collection
 
 from doc2dial.core.document import Span
@@ -13,6 +14,7 @@ from doc2dial.retrieval.terms import content_terms
 _BRAND = 0.55  # the least strength of a word that can be a name by itself
 _FAR_BETTER = 1.5
 _HAN_WORD = 3  # characters
+_NAME_GOES_ON = re.compile(r" [A-Z][a-z]")
 
 
 def other_brand(matcher: Matcher, current: Collection[int]) -> int | None:
@@ -34,19 +36,40 @@ def other_brand(matcher: Matcher, current: Collection[int]) -> int | None:
 
 
 def is_only_a_topic(matcher: Matcher, key: int, name: Span, current: Collection[int]) -> bool:
-    """Whether a product is asked about a thing or place that names a document too: "is my Acme laptop covered?".
+    """Whether the turn is about a thing, firm or place that names a document too: "is my Acme laptop covered?".
 
-    That is so if the name is one word and unannounced, and the rest of the question suits its document no better than
-    the current ones. A rival's name is never a topic, and another kind of product's only as a place.
+    That is so if the name is unannounced and stands as a topic can, and the rest of the question suits its document
+    no better than the current ones.
+    """
+    if _is_announced(matcher, name) or not _may_be_a_topic(matcher, key, name, current):
+        return False
+    return _fit(matcher, name, current) >= _fit(matcher, name, [key])
+
+
+def _may_be_a_topic(matcher: Matcher, key: int, name: Span, current: Collection[int]) -> bool:
+    """A rival's name may be one only as part of a longer name that is a means: "I paid through Acme Bank".
+
+    Any other may be a means or something that the user tells of. A product may also be asked about a place, or about
+    a thing with a short name.
     """
     listings, typed = matcher.directory.listings, name.of(matcher.text)
     products = {listings[one].schema for one in current if is_product(listings[one].schema)}
     schema = listings[key].schema
-    if not products or schema in products or (is_product(schema) and not _is_a_place(matcher, name)):
-        return False
-    if len(tokens_of(typed)) > (1 if typed.isascii() else _HAN_WORD) or _is_announced(matcher, name):
-        return False
-    return _fit(matcher, name, current) >= _fit(matcher, name, [key])
+    is_a_means = bool(cue("before_means").search(matcher.folded, 0, name.start))
+    if schema in products:
+        return is_a_means and bool(_NAME_GOES_ON.match(matcher.text, name.end))
+    if is_a_means or _is_told_of(matcher, name):
+        return True
+    is_short = len(tokens_of(typed)) <= (1 if typed.isascii() else _HAN_WORD)
+    return bool(products) and is_short and (not is_product(schema) or _is_a_place(matcher, name))
+
+
+def _is_told_of(matcher: Matcher, name: Span) -> bool:
+    """Whether the name describes something in a statement about the user that comes before the question."""
+    folded = matcher.folded
+    return bool(
+        cue("before_own_thing").search(folded, 0, name.start) and cue("after_own_thing").match(folded, name.end)
+    )
 
 
 def _fit(matcher: Matcher, name: Span, keys: Collection[int]) -> float:

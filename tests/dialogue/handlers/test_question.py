@@ -26,6 +26,7 @@ def test_a_loose_name_and_then_a_bare_topic_stay_in_the_document(talk, follow_up
 def test_the_reply_is_in_the_language_of_the_question(talk):
     assert "出处：" in talk("Larkspur的grace period是多久？").reply
     assert "Source: " in talk("And how long is the waiting period?").reply
+    assert "出处：" in talk("grace period呢").reply
 
 
 def test_five_different_sections_come_with_every_status(talk):
@@ -223,3 +224,16 @@ def test_a_word_that_may_be_a_rivals_brand_does_not_get_the_last_answer_again(sa
     evidence = evidence_by_words(samples, Query("等待期"), [first.focus], None)
     monkeypatch.setattr(searching, "find_evidence", lambda *_: evidence)
     assert talk(turn).status == status
+
+
+def test_a_new_subject_in_another_language_is_not_answered_from_the_old_document(samples, talk, monkeypatch):
+    first = talk("Kestrel agreement: when are invoices paid?")
+    by_meaning = evidence_by_words(samples, Query("invoice"), [first.focus], None)
+
+    def find(corpus, query, within, options):
+        return by_meaning if first.focus in within else evidence_by_words(corpus, query, within, options)
+
+    monkeypatch.setattr(searching, "find_evidence", find)
+    answer = talk("管线迁移补贴多少")
+    assert answer.status is Status.NOT_FOUND
+    assert "电梯" in answer.choices[0]

@@ -6,6 +6,7 @@ import pytest
 from doc2dial.core.answer import Message, Status
 from doc2dial.core.document import Identity
 from doc2dial.dialogue import query_for
+from doc2dial.dialogue.names.several import are_compared, find_mentions
 from tests.support.corpus import Talk, corpus_of, document_of, policy_of, where
 
 TITLES = {
@@ -211,3 +212,49 @@ def test_the_newest_edition_answers_and_says_so_until_a_year_is_named(tmp_path):
         "20 days",
         "40 days",
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "name"),
+    [
+        ("Ashgrove Home Policy", "I paid through Quillon Bank, is theft covered?", "home.md"),
+        ("Ashgrove Home Policy", "is theft covered through Quillon?", "pet.md"),
+        ("Ashgrove Home Policy", "I keep Union Parcel Shippers boxes at home, is theft covered?", "home.md"),
+        ("Union Parcel Shippers Agreement", "is overtime covered if I use Zorvik Kettle?", "parcel.md"),
+        ("Union Parcel Shippers Agreement", "how often do I descale if I use Zorvik Kettle?", "kettle.md"),
+    ],
+)
+def test_a_third_party_in_a_question_does_not_switch_documents(mixed, first, then, name):
+    assert heard(mixed, f"{first}: what is covered?", then)[0] == {name}
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "name"),
+    [
+        ("Brightmoor Term Life", "and the whole life one?", "whole.md"),
+        ("松柏人寿长青重大疾病保险条款", "那医疗保险D款呢", "d.md"),
+        ("松柏人寿长青重大疾病保险条款", "C款呢", "c.md"),
+        ("云杉人寿安康医疗保险C款", "重大疾病那款呢", "illness.md"),
+    ],
+)
+def test_a_follow_up_points_at_another_product_by_part_of_its_title(corpus, first, then, name):
+    assert heard(corpus, f"{first}: who is paid?", then) == ({name}, "who is paid?")
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "Quillon Whole Life Policy, who is paid?",
+        "I am in Norvale on holiday and wonder who is paid by Brightmoor Whole Life",
+    ],
+)
+def test_a_second_name_that_is_in_no_list_starts_no_comparison(corpus, turn):
+    assert not are_compared(corpus, turn, find_mentions(corpus, turn))
+
+
+def test_an_article_s_title_in_a_told_situation_does_not_limit_the_search(tmp_path):
+    titles = ["Moving to Kalvoria", "Renewing a passport", "Registering a boat"]
+    notes = [document_of(f"# {title}\n\nFill in the form.", f"{at}.md") for at, title in enumerate(titles)]
+    corpus = corpus_of(notes, tmp_path)
+    assert heard(corpus, "Moving to Kalvoria: what do I fill in?")[0] == {"0.md"}
+    assert heard(corpus, "I am moving to Kalvoria in May. How do I register my boat?")[0] == set()
