@@ -10,7 +10,7 @@ from doc2dial.core.errors import LimitError, NoTextError, UnreadableFileError
 from doc2dial.core.limits import MEGABYTE, Limits
 from doc2dial.extraction.readers.office import CONVERSIONS, libreoffice
 
-READER_VERSION = "4"  # raise it when blocks change, so that `reindex` reads files again
+READER_VERSION = "5"  # raise it when blocks change, so that `reindex` reads files again
 
 # Suffix to module and function; a reader is imported when a file needs it.
 _READERS = {

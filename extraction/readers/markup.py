@@ -1,7 +1,7 @@
 """What Word and HTML share: line breaks that part paragraphs, headings that run on, and tables used for layout."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
@@ -50,6 +50,20 @@ class Compartment(NamedTuple):
 def raised(before: Sequence[StyledPiece], text: str) -> str:
     """A superscript, as it is written after these pieces."""
     return RAISED + text if text[:1].isdigit() and before and before[-1].text[-1:].isdigit() else text
+
+
+def unstyled(runs: Iterable[tuple[str, bool]]) -> list[StyledPiece]:
+    """Pieces in one style, from texts that are each a superscript or not."""
+    pieces: list[StyledPiece] = []
+    for text, is_raised in runs:
+        if text:
+            pieces.append(StyledPiece(raised(pieces, text) if is_raised else text, Style()))
+    return pieces
+
+
+def line_of(runs: Iterable[tuple[str, bool]]) -> str:
+    """One line, from texts that are each a superscript or not."""
+    return _block(unstyled(runs)).text
 
 
 def _block(pieces: Sequence[StyledPiece], kind: Kind = Kind.TEXT, level: int | None = None) -> Block:

@@ -189,7 +189,7 @@ class Body:
                 paragraph.pieces.append(_piece(chr(shown) if shown else "", run))
         elif text := _CHARACTERS.get(element.tag) or (element.text or "").replace(LINE_BREAK, " "):
             text = text.translate(symbols_of(run.get("latinFont", "")))
-            is_raised = run.get("vertAlign") == "superscript"
+            is_raised = _is_raised(run, paragraph.pieces)
             paragraph.pieces.append(_piece(raised(paragraph.pieces, text) if is_raised else text, run))
 
     def _read_note(self, reference: Element, run: Properties, paragraph: _Paragraph) -> None:
@@ -236,6 +236,12 @@ class Body:
         options = table.find(f"{W}tblPr/{W}tblLook")
         wanted = options is not None and is_on(options.get(f"{W}firstRow"))
         return wanted and self._styles.sets_first_row(value(table.find(f"{W}tblPr"), "tblStyle"))
+
+
+def _is_raised(run: Properties, before: list[StyledPiece]) -> bool:
+    """A superscript, or text that is lifted and made smaller by hand. Converters lift whole lines too."""
+    is_lifted = integer(run.get("position")) > 0 and before and look(run).size < before[-1].style.size
+    return run.get("vertAlign") == "superscript" or bool(is_lifted)
 
 
 def _piece(text: str, run: Properties) -> StyledPiece:

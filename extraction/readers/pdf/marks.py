@@ -1,4 +1,4 @@
-"""Check boxes, ticks and crosses that are drawn as shapes, and other text that is added to a sheet's own."""
+"""Boxes, buttons, ticks and crosses that are drawn as shapes, and other text that is added to a sheet's own."""
 
 from collections.abc import Sequence
 
@@ -10,14 +10,17 @@ from doc2dial.extraction.readers.pdf.geometry import Rect
 from doc2dial.extraction.readers.pdf.graphics import WHITE, Icon, points_of
 from doc2dial.extraction.readers.pdf.native import Floats
 from doc2dial.extraction.readers.pdf.sheet import ASCENT, DESCENT, Piece, Print, Sheet, piece_of
-from doc2dial.extraction.readers.symbols import TICKED, UNTICKED
+from doc2dial.extraction.readers.symbols import TICKED, UNTICKED, check_box
 
 _SMALLEST = 0.55  # ems of the text beside a mark
 _LARGEST = 2.2
 _NEAR = 1.8
 _LEAST_IN_COLUMN = 3
 _SQUARE = 0.2  # by how much of a side the two sides may differ
-_MOST_POINTS = 48
+_MOST_POINTS = 56  # a browser's rounded square has 53
+_CIRCLE_POINTS = range(12, 105)
+_RADII = (0.46, 0.59)  # of a circle's width: where its points lie, those that steer its curves included
+_DOT = (0.3, 0.8)  # of the width of its ring
 _CORNER = 0.3  # of a shape's side: how near a point must be to count as in a corner
 _PLACES = np.array([(0, 0), (1, 0), (0, 1), (1, 1), (0.5, 0), (1, 0.5), (0.5, 1)])  # the corners, then three middles
 _REACHES = np.array([_CORNER] * 4 + [_CORNER / 2] * 3)
@@ -28,16 +31,29 @@ _SAME_LINE = 0.8  # ems
 def add_drawn_marks(sheet: Sheet, icons: Sequence[Icon]) -> None:
     """One square or tick alone may be an ornament, so they count only where a page has several, or a ticked box."""
     shapes = _shapes(icons)
-    known = [(box, shape) for box, shape in shapes if shape]
+    known = [(box, shape) for box, shape in shapes if shape not in ("", "●")]
     sized = [(box, shape) for box, shape in known if _goes_with_text(box, known, sheet)]
-    squares = [box for box, shape in sized if shape == UNTICKED]
+    ticks = [box for box, shape in known if shape in "✓✗"]
+    squares = [box for box, shape in sized if shape == UNTICKED or (shape == "■" and any(map(box.holds, ticks)))]
     boxes = [(box, state) for box in squares if (state := _state(box, shapes, sheet))]
     loose = [(box, shape) for box, shape in sized if shape in "✓✗" and not any(each.holds(box) for each in squares)]
     marks = boxes if len(boxes) > 1 or any(state == TICKED for _, state in boxes) else []
     marks += loose if len(loose) > 1 and any(shape == "✓" for _, shape in loose) else []
+    marks += _radio_buttons([box for box, shape in sized if shape == "○"], shapes, sheet)
     for place, (box, mark) in enumerate(marks):
         if not any(other.holds(box) for other, _ in marks[:place]):
             add_mark(sheet, box, mark)
+
+
+def _radio_buttons(rings: Sequence[Rect], shapes: Sequence[tuple[Rect, str]], sheet: Sheet) -> list[tuple[Rect, str]]:
+    """Rings are a list's bullets, unless some hold a dot and others are empty."""
+    buttons = []
+    for ring in rings:
+        inner = [(box, shape) for box, shape in shapes if ring.holds(box) and box.width < _DOT[1] * ring.width]
+        is_plain = all(shape == "●" and box.width > _DOT[0] * ring.width for box, shape in inner)
+        if is_plain and not any(piece.holds(ring) or ring.holds(piece) for piece in sheet.pieces):
+            buttons.append((ring, check_box(bool(inner))))
+    return buttons if len({state for _, state in buttons}) > 1 else []
 
 
 def _goes_with_text(box: Rect, marks: Sequence[tuple[Rect, str]], sheet: Sheet) -> bool:
@@ -111,12 +127,16 @@ def _shapes(icons: Sequence[Icon]) -> list[tuple[Rect, str]]:
 
 
 def _shape(icon: Icon) -> str:
-    """Return the character that a path looks like: ☐, ■, ✓ or ✗. It is empty for any other shape."""
-    if not 3 <= native.path_count(icon.handle) <= _MOST_POINTS:
+    """Return the character that a path looks like: ☐, ■, ○, ●, ✓ or ✗. It is empty for any other shape."""
+    if not 3 <= native.path_count(icon.handle) < _CIRCLE_POINTS.stop:
         return ""
     points = points_of(icon.handle, icon.transform)
     sides = np.maximum(np.ptp(points, axis=0), 1e-3)
     points = (points - points.min(axis=0)) / sides
+    if _is_round(points, sides):
+        return "○" if _is_outline(icon) else "●"
+    if len(points) > _MOST_POINTS:
+        return ""
     top_left, top_right, bottom_left, bottom_right, *middles = (
         (np.abs(points[:, None] - _PLACES).max(axis=2) < _REACHES).any(axis=0).tolist()
     )
@@ -124,11 +144,21 @@ def _shape(icon: Icon) -> str:
         central = int((np.abs(points - 0.5).max(axis=1) < _CORNER).sum())
         if central or not _is_square(points, sides):
             return "✗" if central >= 4 or (len(points) == 4 and _is_slanted(points)) else ""
-        is_blank = not icon.is_filled or native.outputs(native.object_fill, 4, np.uint32, [icon.handle]).min() >= WHITE
-        return UNTICKED if icon.is_stroked and is_blank else "■"
+        return UNTICKED if _is_outline(icon) else "■"
     lowest, leftmost = points[points[:, 1].argmax()], points[points[:, 0].argmin()]
     is_tick = top_right and not (top_left or bottom_right or middles[0] or middles[1])
     return "✓" if is_tick and 0.2 < lowest[0] < 0.5 and 0.35 < leftmost[1] < 0.8 else ""
+
+
+def _is_outline(icon: Icon) -> bool:
+    is_blank = not icon.is_filled or native.outputs(native.object_fill, 4, np.uint32, [icon.handle]).min() >= WHITE
+    return bool(icon.is_stroked and is_blank)
+
+
+def _is_round(points: Floats, sides: Floats) -> bool:
+    radii = np.linalg.norm(points - 0.5, axis=1)
+    is_even = abs(sides[0] - sides[1]) < _SQUARE * sides.max()
+    return bool(len(points) in _CIRCLE_POINTS and is_even and _RADII[0] < radii.min() and radii.max() < _RADII[1])
 
 
 def _is_slanted(points: Floats) -> bool:

@@ -11,6 +11,7 @@ from doc2dial.core.errors import UnreadableFileError
 from doc2dial.core.limits import Limits
 from doc2dial.extraction.readers.archive import Archive
 from doc2dial.extraction.readers.colours import WHITE, Colour, blends_in, from_hex
+from doc2dial.extraction.readers.markup import line_of
 from doc2dial.extraction.readers.sheets.display import displayed
 from doc2dial.extraction.readers.sheets.layout import SheetCell
 from doc2dial.extraction.readers.symbols import symbols_of
@@ -24,6 +25,7 @@ _CHINESE_DATES = {
     31: 'yyyy"年"m"月"d"日"',
 }
 _BOLD = 600
+_SUPERSCRIPT = 1
 _LAST_DAY = 2_957_000  # in the year 9999
 _THEME_COLOURS = {0: WHITE, 1: (0, 0, 0)}
 
@@ -56,7 +58,8 @@ def _xlsx_cells(sheet: Any) -> Iterator[SheetCell]:
         font, fill = cell.font, cell.fill
         ground = paper if fill.fill_type is None else _colour(fill.fgColor) if fill.fill_type == "solid" else None
         if isinstance(cell.value, list):  # text in several styles
-            text = "".join(str(part) for part in cell.value if not getattr(part, "font", font).strike)
+            runs = ((str(part), getattr(part, "font", font)) for part in cell.value)
+            text = line_of((part, own.vertAlign == "superscript") for part, own in runs if not own.strike)
         else:
             text = "" if font.strike else displayed(cell.value, cell.number_format)
         if not blends_in(_colour(font.color), ground):
@@ -102,9 +105,8 @@ def _xls_cells(book: Any, sheet: Any) -> Iterator[SheetCell]:
             ground = book.colour_map.get(fill.pattern_colour_index) if fill.fill_pattern else WHITE
             if parts := sheet.rich_text_runlist_map.get((row, column)):
                 starts = [(0, style.font_index), *parts, (len(cell.value), 0)]
-                text = "".join(
-                    cell.value[a:b] for (a, n), (b, _) in pairwise(starts) if not book.font_list[n].struck_out
-                )
+                runs = ((cell.value[a:b], book.font_list[n]) for (a, n), (b, _) in pairwise(starts))
+                text = line_of((part, own.escapement == _SUPERSCRIPT) for part, own in runs if not own.struck_out)
             else:
                 text = "" if font.struck_out else _xls_text(book, cell, style)
             if not blends_in(book.colour_map.get(font.colour_index), ground):

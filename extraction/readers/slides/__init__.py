@@ -16,7 +16,7 @@ from doc2dial.extraction.readers.archive import Archive, Element
 from doc2dial.extraction.readers.diagrams import DIAGRAM, RELATION, diagram_blocks
 from doc2dial.extraction.readers.embedded import picture_text
 from doc2dial.extraction.readers.flow import check_pages, paragraph
-from doc2dial.extraction.readers.markup import LINE_BREAK, StyledPiece, blocks_of
+from doc2dial.extraction.readers.markup import LINE_BREAK, StyledPiece, blocks_of, unstyled
 from doc2dial.extraction.readers.numerals import numeral
 from doc2dial.extraction.readers.sheets.display import displayed
 from doc2dial.extraction.readers.slides.canvas import SlideCanvas, TextPaint, is_hidden
@@ -103,7 +103,8 @@ class _Slide:
         counts: dict[int, int] = {}
         for line in holder.iter(qn("a:p")):
             runs = line.iterchildren(qn("a:r"), qn("a:fld"), qn("a:br"))
-            pieces = [_piece(run) for run in runs if _is_blank(run) or self._canvas.shows(run.find(qn("a:rPr")), paint)]
+            shown = (run for run in runs if _is_blank(run) or self._canvas.shows(run.find(qn("a:rPr")), paint))
+            pieces = unstyled((_text(run), _is_raised(run)) for run in shown)  # so that only a title is a heading
             if any(piece.text.strip() for piece in pieces):
                 blocks += blocks_of([StyledPiece(_marker(line, counts), Style()), *pieces], kind)
         return blocks
@@ -129,20 +130,24 @@ def _is_blank(run: Element) -> bool:
     return not run.findtext(qn("a:t"), "").strip()
 
 
-def _piece(run: Element) -> StyledPiece:
-    """All text gets the one style, so that only a slide's title is a heading."""
+def _is_raised(run: Element) -> bool:
+    settings = run.find(qn("a:rPr"))
+    return settings is not None and not settings.get("baseline", "0").startswith(("0", "-"))
+
+
+def _text(run: Element) -> str:
     if run.tag == qn("a:br"):
-        return StyledPiece(LINE_BREAK, Style())
+        return LINE_BREAK
     settings = run.find(qn("a:rPr"))
     if settings is not None and settings.get("strike", "noStrike") != "noStrike":
-        return StyledPiece("", Style())
-    text = run.findtext(qn("a:t"), "")
+        return ""
+    text: str = run.findtext(qn("a:t"), "")
     for font in run.iter(qn("a:latin"), qn("a:sym")):
         symbols = symbols_of(font.get("typeface", ""))
         text = text.translate(
             {code: shown for code, shown in symbols.items() if code > 0xFF or font.tag == qn("a:latin")}
         )
-    return StyledPiece(text, Style())
+    return text
 
 
 def _marker(line: Element, counts: dict[int, int]) -> str:

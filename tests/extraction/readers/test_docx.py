@@ -248,6 +248,9 @@ def test_unreadable_files_name_their_cause(data, cause):
 
 def test_a_superscript_does_not_run_into_a_number():
     assert texts(p(r("$500") + r("1", val(vertAlign="superscript")))) == ["$500^1"]
+    usual, lifted = val(sz="24"), val(position="7", sz="16")
+    assert texts(p(r("66", usual) + r("2", lifted) + r("/3%", usual))) == ["66 2/3%"]
+    assert texts(p(r("3", lifted) + r("0 days", lifted))) == ["30 days"]
 
 
 def test_the_documents_properties_are_kept():

@@ -3,6 +3,8 @@ from io import BytesIO
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
 from doc2dial.core.blocks import Kind
@@ -99,3 +101,15 @@ def test_limits_and_damage_are_named():
         read("a.xlsx", workbook(), Limits(expanded_megabytes=0))
     with pytest.raises(UnreadableFileError, match="not an Excel workbook"):
         read("a.xlsx", workbook()[:900])
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls"])
+def test_a_superscript_does_not_run_into_a_number(suffix):
+    if suffix == "xls" and not libreoffice():
+        pytest.skip("install LibreOffice to write an XLS file")
+    book, one = Workbook(), TextBlock(InlineFont(vertAlign="superscript"), "1")
+    book.active.append(["Towing", "Share"])
+    book.active.append([CellRichText("$500", one), CellRichText("33", one, "/3%")])
+    book.save(out := BytesIO())
+    data = out.getvalue() if suffix == "xlsx" else convert(out.getvalue(), ".xlsx", ".xls", 300)
+    assert tables(f"a.{suffix}", data) == ["Towing | Share\n$500^1 | 33 1/3%"]

@@ -63,3 +63,14 @@ def test_text_on_a_picture_or_across_a_shapes_edge_is_kept():
 def test_text_wholly_under_a_rectangle_is_left_out():
     assert not is_read(None, after=lambda slide: rectangle(slide, AROUND, NAVY))
     assert is_read(None, after=lambda slide: rectangle(slide, CORNER, NAVY))
+
+
+def test_a_superscript_does_not_run_into_a_number():
+    deck = Presentation()
+    line = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(*BOX).text_frame.paragraphs[0]
+    for text, baseline in (("$5", "0"), ("00", "0"), ("1", "30000")):
+        run = line.add_run()
+        run.text = text
+        run.font._element.set("baseline", baseline)
+    deck.save(out := BytesIO())
+    assert read("a.pptx", out.getvalue()).blocks[-1].text == "$500^1"

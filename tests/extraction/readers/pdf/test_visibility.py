@@ -29,7 +29,20 @@ def marker(pdf):
     pdf.rule(LEFT, 96.5, RIGHT, 96.5)
 
 
+def outline(pdf, *strokes, fill=0):
+    path = pdf.canvas.beginPath()
+    for stroke in strokes:
+        for number, (x, y) in enumerate(stroke):
+            (path.lineTo if number else path.moveTo)(x, HEIGHT - y)
+    pdf.canvas.drawPath(path, stroke=not fill, fill=fill)
+
+
+RISING, FALLING = [(LEFT, 101), (RIGHT, 92)], [(LEFT, 92), (RIGHT, 101)]
 COVERS = {
+    "rising line": lambda pdf: outline(pdf, RISING),
+    "falling line": lambda pdf: outline(pdf, FALLING),
+    "cross": lambda pdf: outline(pdf, RISING, FALLING),
+    "turned bar": lambda pdf: outline(pdf, [*RISING, (RIGHT, 93), (LEFT, 102), RISING[0]], fill=1),
     "white": lambda pdf: patch(pdf, 1),
     "black": lambda pdf: patch(pdf, 0),
     "marker": marker,
@@ -146,6 +159,43 @@ def test_drawn_check_boxes_give_their_state(tick):
     else:
         pdf.text(171.5, 99.5, "X")
     assert texts(pdf.read()) == ["☐ Racing ☒ Towing"]
+
+
+def test_a_browsers_rounded_boxes_and_radio_buttons_give_their_state():
+    pdf = Pdf().text(85, 100, "Racing").text(185, 100, "Towing").text(85, 140, "Monthly").text(185, 140, "Yearly")
+    canvas = pdf.canvas
+    canvas.roundRect(70, HEIGHT - 101, 10, 10, 1.5)
+    for x in (75, 175):
+        canvas.circle(x, HEIGHT - 136, 5)
+    canvas.setFillColorRGB(0, 0.5, 1)
+    canvas.circle(75, HEIGHT - 136, 3, stroke=0, fill=1)
+    canvas.roundRect(170, HEIGHT - 101, 10, 10, 1.5, stroke=0, fill=1)
+    canvas.setStrokeGray(1)
+    outline(pdf, [(172, 96), (174, 98.5), (178, 93)])
+    text = " ".join(texts(pdf.read()))
+    assert all(option in text for option in ("☐ Racing", "☒ Towing", "☒ Monthly", "☐ Yearly"))
+
+
+def test_round_bullets_are_not_radio_buttons():
+    pdf = Pdf().text(85, 100, "Racing").text(85, 130, "Towing")
+    for y in (96, 126):
+        pdf.canvas.circle(75, HEIGHT - y, 4)
+    assert texts(pdf.read()) == ["Racing", "Towing"]
+
+
+@pytest.mark.parametrize(
+    "strokes",
+    [
+        [[(LEFT, 91), (RIGHT, 91), (RIGHT, 102), (LEFT, 102)]],
+        [[(LEFT, 96), (LEFT + 6, 102), (RIGHT, 90)]],
+        [[(LEFT - 30, 110), (RIGHT + 30, 83)]],
+    ],
+    ids=["frame", "tick", "passing line"],
+)
+def test_other_shapes_over_a_word_do_not_strike_it(strokes):
+    pdf = Pdf().text(70, 100, LEAD + OLD + TAIL)
+    outline(pdf, *strokes)
+    assert texts(pdf.read()) == [LEAD + OLD + TAIL]
 
 
 def test_ticks_and_crosses_in_a_table_differ():
