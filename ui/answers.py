@@ -101,7 +101,7 @@ def _quoted(quotation: Quotation, citations: Sequence[Citation], sure: bool) -> 
     partial = sure and highlight and (highlight.start > quotation.span.start or highlight.end < quotation.span.end)
     lines = [_shown(line, highlight if partial else None) for line in quotation.lines]
     blocks = [ShownBlock(kind, list(group)) for kind, group in groupby(lines, key=_block_kind)]
-    return Quoted(quotation, blocks, highlight or quotation.span, sure)
+    return Quoted(quotation, blocks, highlight if sure and highlight else quotation.span, sure)
 
 
 def _block_kind(shown: ShownLine) -> _BlockKind:

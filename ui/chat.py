@@ -161,6 +161,8 @@ def _evidence_of(visit: Visit, turns: Sequence[StoredTurn]) -> str:
         return visit.render("evidence.placeholder")
     first, row = answer.results[0], next((row for row in answer.rows if row.result == 0), None)
     if answer.status is Status.NOT_FOUND or (row and row.finding is not Finding.STATED):
-        return evidence_html(visit, ShownPlace(first.key, first.section), nearest=True)
+        quoted = row.quotations if row else answer.quotations
+        starts = (each.span.start for each in quoted if (each.key, each.section) == (first.key, first.section))
+        return evidence_html(visit, ShownPlace(first.key, first.section, around=next(starts, None)), nearest=True)
     place = ShownPlace(first.key, first.section, first.highlight)
     return evidence_html(visit, with_value_marked(visit, place, row.value if row else answer.lead))

@@ -15,7 +15,7 @@ _COLUMN_JUMP = 200  # points; text that goes on this much higher on the page is 
 
 
 class ShownPlace(NamedTuple):
-    """A section, and the words to mark in its text or heading. `around` is the offset to show of a very long one."""
+    """A section, and the words to mark in its text or heading. `around` is an offset to scroll to instead."""
 
     key: int
     section: int
@@ -56,6 +56,7 @@ def evidence_html(visit: Visit, place: ShownPlace, *, nearest: bool = False, in_
         heading=pieces(section.heading, Span(0, len(section.heading)), heading_marks),
         parts=body(section, shown, text_marks),
         shown=shown,
+        around=place.around,
         pages=document.pages,
         page=overlays[0].page if overlays else section.page,
         overlays=overlays,
@@ -124,7 +125,7 @@ def _marks(visit: Visit, document: Document, place: ShownPlace, in_heading: bool
 
 
 def _overlays(visit: Visit, document: Document, section: Section, place: ShownPlace, shown: Span) -> list[Overlay]:
-    """The marked words' boxes, and then a rule beside the section in each of its columns."""
+    """The marked words' boxes or the spot to scroll to, and then a rule beside the section in each of its columns."""
     if not document.pages:
         return []
     try:
@@ -134,7 +135,9 @@ def _overlays(visit: Visit, document: Document, section: Section, place: ShownPl
     runs = [run for run in section.runs if shown.start < run.end and run.start < shown.end]
     printed = [run.box for run in (*(() if shown.start else section.heading_runs), *runs) if run.box]
     rules = [_overlay(document, "extent", _around(column)) for column in _columns(printed)]
-    return [_overlay(document, "box", box) for box in boxes or ()] + rules
+    later = [run.box for run in runs if run.box and place.around and run.end > place.around]
+    spot = [_overlay(document, "spot", box) for box in later[:1]]
+    return [_overlay(document, "box", box) for box in boxes or ()] + spot + rules
 
 
 def _columns(boxes: Sequence[Box]) -> list[list[Box]]:

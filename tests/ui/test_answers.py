@@ -53,6 +53,7 @@ def test_closest_clauses_have_nothing_marked_and_open_as_the_nearest():
     turn = shown(Status.NOT_FOUND, message="No clear answer.", quotations=(quotation(),))
     assert turn.xpath("//mark | //*[@class='lit'] | //@data-start") == []
     assert turn.xpath("//button[@class='source']/@data-nearest") == ["true"]
+    assert turn.xpath("//button[@class='source']/@data-around") == ["0"]
 
 
 @pytest.mark.parametrize("documents", [2, 5])

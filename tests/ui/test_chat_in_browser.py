@@ -7,7 +7,8 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect
 
-from doc2dial.core.answer import Answer, Status
+from doc2dial.core.answer import Answer, Citation, Quotation, QuotedLine, Status
+from doc2dial.core.document import Span
 from doc2dial.library import Conversation, Library
 from doc2dial.store import conversations
 from tests.support.page import PATIENCE_MILLISECONDS, PHONE, answered, ask, assert_accessible, confirm
@@ -66,6 +67,29 @@ def test_the_evidence_follows_clicks_and_keys(page):
     page.locator(".contents").get_by_text("2 Your cover").click()
     page.locator(".contents").get_by_text("2.5").click()
     expect(page.locator(".section tr", has_text="Intensive care").locator("td").nth(1)).to_contain_text("$1,200")
+
+
+def test_a_closest_clause_opens_at_its_place_in_a_long_section(page, library, monkeypatch):
+    terms = "\n\n".join(f"Term {number} has its usual meaning." for number in range(80))
+    key = library.upload("terms.md", f"# Terms\n\n## Definitions\n\n{terms}".encode()).key
+    section, words = library.document(key).sections[-1], "Term 70 has its usual meaning."
+    line = QuotedLine("paragraph", words, Span(start := section.text.index(words), start + len(words)), ())
+    cited = Citation(key, section.index, "terms.md", "Terms", section.path, 1, section.text, None)
+    quoted = Quotation(key, section.index, "Terms", section.path, 1, (line,))
+    answer = Answer(Status.NOT_FOUND, "", (cited,), quotations=(quoted,))
+    stream = Conversation.stream
+    monkeypatch.setattr(
+        Conversation, "stream", lambda *given: (replace(turn, answer=answer) for turn in stream(*given))
+    )
+    page.goto("/")
+    turn = ask(page, "Hello")
+    clause = page.locator(".section").get_by_text(words)
+
+    expect(clause).to_be_in_viewport()
+    page.locator(".section").evaluate("section => section.scrollTo(0, 0)")
+    turn.locator(".source").click()
+    expect(clause).to_be_in_viewport()
+    expect(page.locator(".section mark")).to_have_count(0)
 
 
 def test_a_clarification_is_answered_with_a_button(page):

@@ -77,7 +77,8 @@ export class Evidence {
     }
     const [contents, section] = [".contents", ".section"].map((name) => this.pane.querySelector(name));
     reveal(contents, contents.querySelector('[aria-selected="true"] > div'));
-    const mark = section.querySelector("mark");
+    const upToSpot = (block) => Number(block.dataset.at) <= Number(section.dataset.around);
+    const mark = section.querySelector("mark") ?? [...section.querySelectorAll("[data-at]")].filter(upToSpot).at(-1);
     reveal(mark?.closest(".scroller"), mark);
     reveal(section, mark);
     this.viewer?.draw();

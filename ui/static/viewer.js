@@ -53,7 +53,6 @@ export class Viewer {
       checkSession();
     };
     if (image.getAttribute("src") !== source) image.src = source;
-    const box = this.sheet.querySelector(".box:not([hidden])") ?? this.sheet.querySelector(".extent:not([hidden])");
-    reveal(this.desk, box);
+    reveal(this.desk, this.sheet.querySelector("[data-page]:not([hidden])"));
   }
 }
