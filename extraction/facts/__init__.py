@@ -18,7 +18,7 @@ from doc2dial.extraction.facts.subjects import Subjects
 
 __all__ = ["add_facts", "facts_version", "load_schemas", "named_schema"]
 
-_CODE_VERSION = 6
+_CODE_VERSION = 7
 
 
 def add_facts(

@@ -19,6 +19,12 @@ from doc2dial.extraction.facts.titles import titles
         ("３個月", "3 months"),
         ("5 个工作日", "5 working days"),
         ("半年", "6 months"),
+        ("half a month", "0.5 months"),
+        ("45^2 days", "45 days"),
+        ("$.001", "0.001 USD"),
+        ("Rs.75", "75 INR"),
+        ("$2 1/2 million", "2500000 USD"),
+        ("£1½ million", "1500000 GBP"),
         ("thirty (30) days", "30 days"),
         ("30 (thirty) calendar days", "30 days"),
         ("one hundred and eighty days", "180 days"),
@@ -208,3 +214,8 @@ def test_new_normal_forms_compare():
     assert quantity("1000-2000 USD") == ("USD", 1000, 2000)
     assert quantity("1 year 1 day").amount == 366
     assert quantity("5 working days").unit != quantity("5 days").unit
+
+
+@pytest.mark.parametrize("words", ["one-quarter of one percent", "1/8 of 1%", "two thirds of a month", "10^3 USD"])
+def test_a_part_or_a_power_of_a_number_is_not_given_that_numbers_value(words):
+    assert not any(value.normal for value in find_values(words))

@@ -48,6 +48,8 @@ _FINDERS: dict[ValueType, Callable[[str, str, Conventions], Iterable[tuple[Span,
 QUANTITIES = frozenset(_FINDERS)
 _UNIT = r"%|[A-Z]{3}|hour|working day|day|week|month|year"
 _QUANTITY = re.compile(rf"(?:([\d.]+)(?: ({_UNIT})s?)?-)?([\d.]+) ?({_UNIT})s?(?: (\d+) days?)?")
+_PART_OF = re.compile(r"(?:\b(?:half|third|quarter|fourth|fifth|eighth|tenth)s?|(?<![\d/])\d/\d\d?|[¼-¾]) of $")
+_PART_REACH = 16  # characters
 
 
 def find_values(text: str, type: ValueType | None = None, conventions: Conventions | None = None) -> list[Value]:
@@ -57,7 +59,7 @@ def find_values(text: str, type: ValueType | None = None, conventions: Conventio
     """
     folded, conventions = fold_aligned(text), conventions or Conventions(text)
     found = [
-        Value(span, normal, kind)
+        Value(span, None if _is_the_whole(folded, span, kind) else normal, kind)
         for kind, finder in _FINDERS.items()
         if type in (None, kind)
         for span, normal in finder(text, folded, conventions)
@@ -67,6 +69,11 @@ def find_values(text: str, type: ValueType | None = None, conventions: Conventio
         if not kept or value.span.start >= kept[-1].span.end:
             kept.append(value)
     return kept
+
+
+def _is_the_whole(folded: str, span: Span, kind: ValueType) -> bool:
+    """Whether only a part of this value is meant, as in "one-half of one percent"."""
+    return kind is not ValueType.DATE and bool(_PART_OF.search(folded, max(span.start - _PART_REACH, 0), span.start))
 
 
 def quantity(normal: str | None) -> Quantity | None:

@@ -10,12 +10,23 @@ from doc2dial.core.document import Span
 from doc2dial.core.text import any_of
 from doc2dial.core.values.conventions import Conventions
 from doc2dial.core.values.currencies import SHARED, currencies
-from doc2dial.core.values.numerals import CHINESE, ENGLISH, RANGE_SIGN, SCALE, SHORT_SCALE, is_change, number, ranged
+from doc2dial.core.values.numerals import (
+    CHINESE,
+    ENGLISH,
+    FRACTION,
+    RANGE_SIGN,
+    SCALE,
+    SHORT_SCALE,
+    is_change,
+    number,
+    ranged,
+)
 
 _SPACED = r"\d{1,3}(?: \d{3}){1,3}(?:,\d\d?|\.\d\d)?(?![\d,.]\d|\d)"
 _DIGITS = r"\d{1,15}(?:[,.'’]\d{2,3}(?=[,.'’]\d))*(?:[,.'’]\d{1,6})?(?!\d)"
 _AMOUNT = re.compile(
-    rf"(?<!\d)(?<!\d\.)(?P<digits>{_SPACED}|{_DIGITS})(?P<scale>万\d[千百]|\s*(?:{SCALE}|{SHORT_SCALE}|[百千]?[万亿]|千(?=元)))?"
+    rf"(?<![\d^])(?<!\d\.)(?P<digits>{FRACTION}(?=\s*{SCALE})|(?<=[$£€])\.\d{{1,6}}(?!,?\d)|{_SPACED}|{_DIGITS})"
+    rf"(?P<scale>万\d[千百]|\s*(?:{SCALE}|{SHORT_SCALE}|[百千]?[万亿]|千(?=元)))?"
     rf"|{ENGLISH}|{CHINESE}"
 )
 _TAIL = re.compile(r"(?:\s*[元圆])?(?:整|人民币)?")
@@ -59,7 +70,7 @@ def amounts(text: str, folded: str, conventions: Conventions) -> Iterator[tuple[
         if _is_range(folded, low, high) and (normal := _range(low, high, conventions)):
             yield Span(low.span.start, high.span.end), normal
     for amount in found:
-        if amount.currency and (amount.digits[0].isdigit() or number(amount.digits) is not None):
+        if amount.currency and (amount.digits[0] in ".0123456789" or number(amount.digits) is not None):
             yield amount.span, _normal(None, _value(amount, conventions), amount.currency, conventions)
 
 
@@ -69,9 +80,9 @@ def _amounts(text: str, folded: str) -> Iterator[_Amount]:
         amount = _with_currency(
             text, folded, Span(*match.span()), match["digits"] or match[0], match["scale"] or "", position
         )
-        is_spaced = bool(match["digits"]) and " " in amount.digits
         if (
-            is_spaced
+            " " in amount.digits
+            and re.fullmatch(_SPACED, amount.digits)
             and amount.currency not in _SPACED_CURRENCIES
             and not re.search(r" \d00(?:[,.]\d+)?$", amount.digits)
         ):
@@ -115,6 +126,9 @@ def _currency(match: re.Match[str], text: str) -> str:
 def _value(amount: _Amount, conventions: Conventions) -> float | None:
     """Read the amount's number. None if its point or comma might be either a decimal mark or between thousands."""
     digits = amount.digits
+    if re.fullmatch(FRACTION, digits):
+        return (number(digits) or 0) * (number(f"1{amount.scale}") or 0) or None
+    digits = f"0{digits}" if digits[0] == "." else digits
     if digits[0].isdigit():
         digits = re.sub(r"[ '’]", "", digits)
         marks = re.findall(r"[.,]", digits)

@@ -38,7 +38,7 @@ _VARIANTS = str.maketrans("壹贰叁参肆伍陆柒捌玖拾佰仟两〇○", "�
 _CARDINAL = rf"(?:{any_of(CARDINALS)})\b"
 SCALE = rf"(?:{any_of(_SCALES)})s?\b"
 SHORT_SCALE = rf"(?:{any_of(_SHORT_SCALES)})\b"
-DIGITS = r"(?<![\d.])(?:\d{1,3}(?:,\d{2,3}){0,4},\d{3}|\d{1,15})(?:\.\d{1,6})?(?!\d)"
+DIGITS = r"(?<![\d.^])(?:\d{1,3}(?:,\d{2,3}){0,4},\d{3}|\d{1,15})(?:\.\d{1,6})?(?!\d)"
 ENGLISH = rf"\b{_CARDINAL}(?:[\s-]+(?:{_CARDINAL}|(?:hundred\b|{SCALE})(?:\s+and(?=\s+{_CARDINAL}))?)){{0,12}}"
 ORDINAL = rf"(?:\b(?:(?:twenty|thirty)[\s-])?(?:{any_of(_ORDINALS)})\b|(?<!\d)\d{{1,2}}\s?(?:st|nd|rd|t\s?h)\b)"
 HAN_DIGIT = "[零〇○一二两三四五六七八九十百千万亿廿卅壹贰叁参肆伍陆柒捌玖拾佰仟]"

@@ -13,8 +13,8 @@ _UNITS = {
     **{"小时": "hour", "hr": "hour", "日": "day", "天": "day", "星期": "week", "周": "week", "月": "month"},
     **{"年": "year", "年度": "year", "周年": "year", "岁": "year", "周岁": "year", "足岁": "year", "yr": "year"},
 }
-# "thirty (30)", "30 (thirty)", "(30)": the first spelling counts.
-_TWICE = rf"(?P<number>{FRACTION}|(?<![\d,.])\d,\d(?= [a-z])|{NUMBER})(?:\s*[(\[]\s*{NUMBER}\s*[)\]]|\))?"
+# "thirty (30)", "30 (thirty)", "(30)": the first spelling counts. "30^2" has the mark of a note.
+_TWICE = rf"(?P<number>{FRACTION}|(?<![\d,.])\d,\d(?= [a-z])|{NUMBER})(?:\s*[(\[]\s*{NUMBER}\s*[)\]]|\)|\^\d\d?)?"
 _KIND_OF_DAY = r"(?:calendar|business|working|consecutive|continuous|successive|additional|full|clear|policy|contract)"
 _DURATION = re.compile(
     rf"(?:{_TWICE}|\b(?P<one>a)(?=\s+(?:year|month|week)\b))(?P<and_half>\s+and (?:a|one)[ -]half)?[\s-]*"
@@ -26,7 +26,7 @@ _MAY_HOLD_DURATION = re.compile(r"hour|hr|day|week|month|year|yr|anniversary|[�
 _ANNIVERSARY = re.compile(
     rf"(?P<number>{ORDINAL})(?:\s*\(\w{{1,4}}\s?\w{{0,2}}\))?\s+(?:(?:year|annual|policy)\s+)?anniversary"
 )
-_HALF_YEAR = re.compile(r"(?<![上下每])半年|\bhalf a year")
+_HALF = re.compile(r"(?<![上下每])半年|\bhalf (?:of )?an? (?P<unit>year|month|week|day|hour)\b")
 _ALTERNATIVE_BEFORE = re.compile(rf"(?P<number>{NUMBER})\s*(?:/|or|或)\s*$")
 _ALTERNATIVE_AFTER = re.compile(rf"(?:otherwise|else|否则为?),?\s*(?P<number>{NUMBER})(?=\s*(?:[.,;。]|$))")
 _NO_DURATION_BEFORE = re.compile(r"(?:第|[\d一二三四五六七八九十]\s*月|\baged?(?: of| is)?|\bage:)\s*$")
@@ -72,7 +72,8 @@ def durations(text: str, folded: str, conventions: Conventions) -> Iterator[tupl
     if "anniversary" in folded:
         for match in _ANNIVERSARY.finditer(folded):
             yield Span(*match.span()), _counted(number(match["number"]) or 0, "year")
-    yield from ((Span(*match.span()), "6 months") for match in _HALF_YEAR.finditer(folded))
+    for match in _HALF.finditer(folded):
+        yield Span(*match.span()), "6 months" if match["unit"] in (None, "year") else _counted(0.5, match["unit"])
 
 
 def _periods(folded: str, conventions: Conventions) -> Iterator[_Period]:
