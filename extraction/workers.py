@@ -1,7 +1,6 @@
 """Running a function on many files in worker processes, so that a crash or a hang costs only its own file."""
 
 import time
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
@@ -21,9 +20,6 @@ Result = TypeVar("Result")
 _LONGEST_WAIT_SECONDS = 3600  # a lock refuses a timeout of infinity, which the limit may be
 _CRASHED = "The reader crashed or ran out of memory on it. Try saving the file again."
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
-
-# Loky replaces a worker that has grown, as one does by loading a model for its second job. No job is lost.
-warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs", UserWarning, "loky")
 
 
 def run_isolated(
