@@ -1,6 +1,7 @@
 import asyncio
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from mcp import Client, StdioServerParameters
 
@@ -31,4 +32,5 @@ def test_an_agent_searches_and_reads_only_what_its_user_may_see(library):
             hidden = await agent.call_tool("contents", {"document": "zanzibar.md"})
             assert hidden.is_error and "zanzibar.md" in hidden.content[0].text
 
-    asyncio.run(explore())
+    with ThreadPoolExecutor() as thread:  # Playwright's loop may be running in this one
+        thread.submit(asyncio.run, explore()).result()

@@ -1,10 +1,12 @@
 import inspect
+from threading import Event
 
 import pytest
 
 from doc2dial.core.answer_json import answer_json
 from doc2dial.core.document import Span
 from doc2dial.core.errors import AccessError, NotFoundError
+from doc2dial.core.filters import Filter
 from doc2dial.core.viewer import OWNER, Viewer
 from doc2dial.library import Library
 from tests.support.library import names, on_both
@@ -29,27 +31,30 @@ def calls(key, path):
         "editions": ([key],),
         "search": ("Birch grace period",),
         **dict.fromkeys(["starters", "documents", "collections", "facts", "fact_table", "conversations"], ()),
-        **dict.fromkeys(["relations", "schemas", "count", "warm_up"], ()),
+        **dict.fromkeys(["relations", "schemas", "count", "warm_up", "facets"], ()),
     }
     named = {
         **dict.fromkeys(["edition", "document", "versions", "previous", "original", "find"], (key,)),
         **{"page_image": (key, 1), "boxes": (key, 1), "diff": (key, key), "converse": ("0" * 32,), "vote": ("0", 1)},
+        "narrowed": ([key], Filter(kind="policy")),
     }
     admin = {
         **dict.fromkeys(["failures", "activity", "gaps", "reindex", "check"], ()),
         **dict.fromkeys(["ingest", "watch", "backup", "export_corrections"], (path,)),
         **dict.fromkeys(
-            ["remove", "reinstate", "move", "rename", "reset_name", "corrections", "dismiss_failure"], (key,)
+            ["remove", "reinstate", "move", "rename", "reset_name", "corrections", "dismiss_failure", "tag"], (key,)
         ),
         **dict.fromkeys(["correct_heading", "remove_heading", "undo_correction"], (key, 1)),
         **{"add_heading": (key, 1, Span(0, 2)), "correct_fact": (key, None, None), "upload": ("a.md", b"a")},
         "seen_by": (OWNER,),
+        "keep_tables_filled": (Event(),),
     }
     return lists, named, admin
 
 
 def called(library, name, arguments):
-    result = getattr(library, name)(*arguments, **({"collection": "default"} if name == "move" else {}))
+    keywords = {"move": {"collection": "default"}, "tag": {"add": ["new"]}}.get(name, {})
+    result = getattr(library, name)(*arguments, **keywords)
     return list(result) if inspect.isgenerator(result) else result
 
 
