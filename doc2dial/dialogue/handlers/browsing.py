@@ -28,7 +28,7 @@ def browse(context: Context, request: Request) -> Answer:
         rest = _unread(sections[index].text, _spans_in(quoted, key, index), is_reading=bool(state.progress))
         if rest.end > rest.start:
             return read_out(context, request, key, sections[index], rest)
-        beyond = [one for one in beyond if not _is_whole(one.text, _spans_in(quoted, key, one.index))]
+        beyond = tuple(one for one in beyond if not _is_whole(one.text, _spans_in(quoted, key, one.index)))
     if section := next((one for one in beyond if one.text.strip()), None):
         return read_out(context, request, key, section, Span(0, len(section.text)))
     return Answer(Status.NOT_FOUND, message=say("nothing_further"), confidence=0.0)
