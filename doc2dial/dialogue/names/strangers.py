@@ -24,7 +24,7 @@ def stranger_in(corpus: Corpus, text: str, key: int, labels: Sequence[str]) -> s
     `labels` are things that a document has one of, such as "grace period".
     """
     listing = corpus.listings[key]
-    found = list(_brands(text, labels)) if is_product(listing.schema) else []
+    found = [*_brands(text, labels), *_product_names(corpus, text)] if is_product(listing.schema) else []
     for frame in ("variant", "place"):
         if heard(f"stranger_{frame}", listing.title):
             found += _framed(text, [frame], labels)
@@ -73,4 +73,12 @@ def _brands(text: str, labels: Sequence[str]) -> Iterator[str]:
                 yield name
     for name in _framed(text, _HAN_FRAMES, labels):
         if any(model.novelty(form.text) >= _UNCOMMON for form in forms_of(tokens_of(name))):
+            yield name
+
+
+def _product_names(corpus: Corpus, text: str) -> Iterator[str]:
+    """A follow-up of several capitalised words, one of which titles here have too: "and Royal Plus?"."""
+    if match := heard("follow_up_alone", text):
+        name, directory = text[slice(*match.span("name"))], directory_of(corpus.listings)
+        if " " in name and name.istitle() and any(directory.having(token.term) for token in tokens_of(name)):
             yield name

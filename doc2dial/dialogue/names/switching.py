@@ -14,7 +14,7 @@ from doc2dial.retrieval.terms import content_terms
 _BRAND = 0.55  # the least strength of a word that can be a name by itself
 _FAR_BETTER = 1.5
 _HAN_WORD = 3  # characters
-_NAME_GOES_ON = re.compile(r" [A-Z][a-z]")
+_NAME_GOES_ON = re.compile(r" [A-Z][a-z]+")
 
 
 def other_brand(matcher: Matcher, current: Collection[int]) -> int | None:
@@ -43,22 +43,25 @@ def is_only_a_topic(matcher: Matcher, key: int, name: Span, current: Collection[
     """
     if _is_announced(matcher, name) or not _may_be_a_topic(matcher, key, name, current):
         return False
+    if longer := _NAME_GOES_ON.match(matcher.text, name.end):
+        name = Span(name.start, longer.end())
     return _fit(matcher, name, current) >= _fit(matcher, name, [key])
 
 
 def _may_be_a_topic(matcher: Matcher, key: int, name: Span, current: Collection[int]) -> bool:
     """A rival's name may be one only as part of a longer name that is a means: "I paid through Acme Bank".
 
-    Any other may be a means or something that the user tells of. A product may also be asked about a place, or about
-    a thing with a short name.
+    For any other, one of those is enough, or that the user tells of it. A product may also be asked about a place, or
+    about a thing with a short name.
     """
     listings, typed = matcher.directory.listings, name.of(matcher.text)
     products = {listings[one].schema for one in current if is_product(listings[one].schema)}
     schema = listings[key].schema
     is_a_means = bool(cue("before_means").search(matcher.folded, 0, name.start))
+    goes_on = bool(_NAME_GOES_ON.match(matcher.text, name.end))
     if schema in products:
-        return is_a_means and bool(_NAME_GOES_ON.match(matcher.text, name.end))
-    if is_a_means or _is_told_of(matcher, name):
+        return is_a_means and goes_on
+    if is_a_means or goes_on or _is_told_of(matcher, name):
         return True
     is_short = len(tokens_of(typed)) <= (1 if typed.isascii() else _HAN_WORD)
     return bool(products) and is_short and (not is_product(schema) or _is_a_place(matcher, name))

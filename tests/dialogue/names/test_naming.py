@@ -220,6 +220,7 @@ def test_the_newest_edition_answers_and_says_so_until_a_year_is_named(tmp_path):
         ("Ashgrove Home Policy", "I paid through Quillon Bank, is theft covered?", "home.md"),
         ("Ashgrove Home Policy", "is theft covered through Quillon?", "pet.md"),
         ("Ashgrove Home Policy", "I keep Union Parcel Shippers boxes at home, is theft covered?", "home.md"),
+        ("Union Parcel Shippers Agreement", "is overtime on Quillon Chat covered?", "parcel.md"),
         ("Union Parcel Shippers Agreement", "is overtime covered if I use Zorvik Kettle?", "parcel.md"),
         ("Union Parcel Shippers Agreement", "how often do I descale if I use Zorvik Kettle?", "kettle.md"),
     ],

@@ -32,6 +32,7 @@ def corpus(tmp_path_factory):
         (ENGLISH, "Quorvex: is dental care covered?", "Quorvex"),
         (ENGLISH, "I'm with Quorvex, is dental care covered?", "Quorvex"),
         (ENGLISH, "what is the grace period for Quorvex Gold Saver?", "Quorvex Gold Saver"),
+        (ENGLISH, "what about Green Health?", "Green Health"),
         (CHINESE, "鼎岳的等待期是多久", "鼎岳"),
         (CHINESE, "我买了鼎岳的医疗险，等待期是多久", "鼎岳"),
         (CHINESE, "F款等待期是多久", "F款"),
