@@ -152,7 +152,7 @@ def _stranger(context: Context, request: Request, evidence: Evidence) -> str:
     best, exchanges = evidence.matches[0], context.state.exchanges
     labels = [label for one in relations_of(context.corpus, [best.key]) for label in (one.label, one.label_zh)]
     name = stranger_in(context.corpus, request.text or request.question, best.key, labels)
-    if name and name in request.question:  # or else it was read as a name of the document
+    if name and name.split()[0] in request.question:  # or else it was read as a name of the document
         return name
     # Even an everyday word may be a brand, if all that it finds is the last answer again.
     turn = heard("brand_or_topic", request.question)

@@ -16,7 +16,7 @@ from doc2dial.dialogue.llm.endpoint import Endpoint, UnusableError, complete
 from doc2dial.dialogue.llm.prompt import prompt_for
 from doc2dial.dialogue.request import Intent, Request
 from doc2dial.dialogue.searching import evidence_in, query_of, scope_of
-from doc2dial.dialogue.state import keys_in
+from doc2dial.dialogue.state import keys_in, stranger_of
 from doc2dial.retrieval.search import Match, search
 
 _LEAST_ROW_SIZE = 6000  # bytes of the request for one row of a comparison
@@ -29,9 +29,10 @@ def consult(
 ) -> Generator[Answer, None, Answer]:
     """Yield drafts whose `reply` grows by checked sentences, and return the answer that takes the place of `local`.
 
-    Nothing is sent for other kinds of turn, for a question back, or where an admin has chosen the clause.
+    Nothing is sent for other kinds of turn, for a question back, where an admin has chosen the clause, or where the
+    turn may be about a document that is not here.
     """
-    if local.checked or local.status is Status.CLARIFY:
+    if local.checked or local.status is Status.CLARIFY or stranger_of(local.message):
         return local
     if request.intent is Intent.QUESTION:
         return (yield from _question(endpoint, context, request, messages, local))

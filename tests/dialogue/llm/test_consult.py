@@ -202,6 +202,11 @@ def test_other_turns_and_an_admins_clause_are_not_sent(ask, server):
     assert not server.requests
 
 
+def test_a_question_that_may_be_about_an_absent_rival_is_not_sent(ask, server):
+    assert "“Quorvex”" in ask("Does Quorvex cover flood?").reply
+    assert not server.requests
+
+
 def test_a_corrected_value_is_not_contradicted(ask, server, corpus, tmp_path):
     first = corpus.document(1)
     facts = tuple(
