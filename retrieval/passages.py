@@ -18,7 +18,7 @@ from doc2dial.core.text import is_chinese, letters, sentences, trimmed
 Vectors = NDArray[np.float32]
 
 STORED = np.dtype("<f2")
-VERSION = 2  # of `split` and `searchable`; stored vectors depend on both
+VERSION = 3  # of `split` and `searchable`; stored vectors depend on both
 ENGLISH_CHARACTERS = 340
 CHINESE_CHARACTERS = 120
 _LONGEST_UNCUT = 1.35  # times the usual size: a sentence that is a little too long stays whole
@@ -85,10 +85,15 @@ def split(document: Document) -> tuple[Passage, ...]:
 
 
 def searchable(document: Document, passage: Passage) -> str:
-    """A passage's words after what they depend on: its last two headings, and its column names or lead-in."""
+    """A passage's words after what they depend on: its last two headings, and its column names or lead-in.
+
+    In a document without headings, the title stands in for them.
+    """
     section = document.sections[passage.section]
     longest = int(_CONTEXT_SHARE * usual_size(section))
     context = [heading[:longest] for heading in section.path[-2:]]
+    if len(document.sections) == 1 and not context and document.title not in section.text[passage.start : passage.end]:
+        context = [document.title[:longest]]
     if above := introduction(section, passage.start):
         context.append(above.of(section.text)[-longest:])
     return "\n".join([*context, section.text[passage.start : passage.end]])

@@ -42,3 +42,9 @@ def test_contents_and_the_bare_title_have_no_passages():
         Section(3, ("Descaling",), "Use vinegar."),
     )
     assert texts(Document("a.pdf", "Kettle manual", sections)) == ["Descaling\nUse vinegar."]
+
+
+def test_a_note_without_headings_is_searched_with_its_title():
+    found = texts(document_of("# Visitor parking\n\n" + "\n\n".join(["Ask at the desk for a pass. " * 11] * 3)))
+    assert len(found) == 3
+    assert all(text.count("Visitor parking") == 1 for text in found)
