@@ -20,6 +20,7 @@ from doc2dial.extraction.facts.titles import titles
         ("5 个工作日", "5 working days"),
         ("半年", "6 months"),
         ("half a month", "0.5 months"),
+        ("1/2 day", "0.5 days"),
         ("45^2 days", "45 days"),
         ("$.001", "0.001 USD"),
         ("Rs.75", "75 INR"),

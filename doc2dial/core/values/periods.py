@@ -13,8 +13,12 @@ _UNITS = {
     **{"小时": "hour", "hr": "hour", "日": "day", "天": "day", "星期": "week", "周": "week", "月": "month"},
     **{"年": "year", "年度": "year", "周年": "year", "岁": "year", "周岁": "year", "足岁": "year", "yr": "year"},
 }
+_PART_OF_ONE = r"(?<![\d./])(?:1/[24]|3/4)(?=[ -](?:hour|day|week|month|year)\b)"  # "1/2 years" is one or two
 # "thirty (30)", "30 (thirty)", "(30)": the first spelling counts. "30^2" has the mark of a note.
-_TWICE = rf"(?P<number>{FRACTION}|(?<![\d,.])\d,\d(?= [a-z])|{NUMBER})(?:\s*[(\[]\s*{NUMBER}\s*[)\]]|\)|\^\d\d?)?"
+_TWICE = (
+    rf"(?P<number>{FRACTION}|{_PART_OF_ONE}|(?<![\d,.])\d,\d(?= [a-z])|{NUMBER})"
+    rf"(?:\s*[(\[]\s*{NUMBER}\s*[)\]]|\)|\^\d\d?)?"
+)
 _KIND_OF_DAY = r"(?:calendar|business|working|consecutive|continuous|successive|additional|full|clear|policy|contract)"
 _DURATION = re.compile(
     rf"(?:{_TWICE}|\b(?P<one>a)(?=\s+(?:year|month|week)\b))(?P<and_half>\s+and (?:a|one)[ -]half)?[\s-]*"
