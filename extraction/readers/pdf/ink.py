@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -27,6 +28,8 @@ _WIDE_GAP_IN_CHINESE = 0.6
 _GAP_AT_PUNCTUATION = 1.7
 _STRAY_GAP = 0.4
 _LEAST_GAP = 0.12
+_LIKE_A_SPACE = 0.8  # of the usual gap between the words of a line
+_FEWEST_SPACES = 3
 _OPEN_MARKS = "（“《【"
 _CLOSE_MARKS = "，。、；：）”》】！？"
 _TALL = frozenset("bdfhijklt([/")
@@ -116,16 +119,14 @@ def _words(
     text: str, centres: Sequence[float], inked: list[int], size: float, darkness: NDArray[np.float32]
 ) -> list[InkedWord]:
     """The line, cut at its spaces, after Chinese punctuation, and wherever the ink has a wide gap."""
-    places = [place for place, character in enumerate(text) if not character.isspace()]
     gaps = [(end + 1, start) for end, start in pairwise(inked) if start - end > _LEAST_GAP * size]
     strays = [gap for gap in gaps if gap[1] - gap[0] > _STRAY_GAP * size]  # a crop may catch its neighbour's edge
     opening = max((start for _, start in strays if start < centres[0]), default=inked[0])
     closing = min((end for end, _ in strays if end > centres[-1]), default=inked[-1] + 1)
+    blanks = [_blank(gaps, x, next_x) for x, next_x in pairwise(centres)]
+    text = _with_lost_spaces(text, [start - end for end, start in blanks])
     cuts: list[tuple[int, float, float, bool]] = [(0, opening, opening, True)]
-    for (before, after), (x, next_x) in zip(pairwise(places), pairwise(centres), strict=True):
-        middle = (x + next_x) / 2
-        between = [gap for gap in gaps if x < (gap[0] + gap[1]) / 2 <= next_x]
-        end, start = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
+    for (before, after), (end, start) in zip(_neighbours(text), blanks, strict=True):
         parted = start - end > _widest_gap(text[before], text[after]) * size
         if parted or after > before + 1 or text[before] in _CLOSE_MARKS:
             if text[before] in _CLOSE_MARKS:  # its ink fills only the first part of its width
@@ -143,6 +144,31 @@ def _words(
         )
         for (first, _, left, parted), (last, right, _, _) in pairwise(cuts)
     ]
+
+
+def _neighbours(text: str) -> list[tuple[int, int]]:
+    """The places of each two successive characters, not counting spaces."""
+    return list(pairwise(place for place, character in enumerate(text) if not character.isspace()))
+
+
+def _blank(gaps: Sequence[tuple[int, int]], x: float, next_x: float) -> tuple[float, float]:
+    """The widest gap between two characters' centres, or an empty one halfway."""
+    between = [gap for gap in gaps if x < (gap[0] + gap[1]) / 2 <= next_x]
+    return max(between, key=lambda gap: gap[1] - gap[0], default=((x + next_x) / 2,) * 2)
+
+
+def _with_lost_spaces(text: str, widths: Sequence[float]) -> str:
+    """The recogniser drops a space now and then. Two Latin letters as far apart as the line's words get one."""
+    pairs = list(zip(_neighbours(text), widths, strict=True))
+    spaces = [width for (before, after), width in pairs if after > before + 1 and width]
+    if len(spaces) < _FEWEST_SPACES:
+        return text
+    least = _LIKE_A_SPACE * median(spaces)
+    for (before, after), width in reversed(pairs):
+        both = text[before : after + 1]
+        if width >= least and both.isascii() and both.isalpha():
+            text = f"{text[:after]} {text[after:]}"
+    return text
 
 
 def _widest_gap(before: str, after: str) -> float:
