@@ -63,13 +63,13 @@ def conversations(peers: Peers, scorer: Path, files: Sequence[Path], pages: int)
         figures: dict[str, float] = json.loads(timed(sys.executable, scorer, "conversations", files[0].parent).output)
         return figures
 
-    with TemporaryDirectory() as library:
-        cost = timed(*DOC2DIAL, "ingest", *files, "--library", library, "--workers", 1)
-    yield {"tool": "doc2dial", "ingest_pages_per_cpu_second": round(pages / cost.cpu, 1), **scored(DOC2DIAL)}
     figures = scored(peers.command)
     ingest, *turns = peers.seconds()
     figures["cpu_ms_per_turn"] = round(1000 * sum(turns) / figures["turns"])
     yield {"tool": "hybrid", "ingest_pages_per_cpu_second": round(pages / ingest, 1), **figures}
+    with TemporaryDirectory() as library:
+        cost = timed(*DOC2DIAL, "ingest", *files, "--library", library, "--workers", 1)
+    yield {"tool": "doc2dial", "ingest_pages_per_cpu_second": round(pages / cost.cpu, 1), **scored(DOC2DIAL)}
 
 
 def main() -> None:
