@@ -24,9 +24,10 @@ _PARTS_READ = 16
 _MENTIONS_A_PART = 4
 _TOKENS_READ = 160
 _RIVALS_TRIED = 50
+_PREAMBLE_WORDS = 2
 _CAPITALISED = re.compile(r"\b[A-Z]\w{2,}(?: [A-Z]\w+){0,3}")
 _CAPITALISED_BEFORE = re.compile(r"(?<=[a-z-] )(?:[A-Z]\w+ ){1,2}$")
-_CAPITALISED_AFTER = re.compile(r"(?: [A-Z]\w+){1,2}(?=,| (?:and|or|vs|versus)\b)")
+_CAPITALISED_AFTER = re.compile(r"(?: [A-Z][a-z]\w+){1,2}")
 
 
 def find_mentions(corpus: Corpus, text: str) -> list[Mention]:
@@ -38,9 +39,10 @@ def find_mentions(corpus: Corpus, text: str) -> list[Mention]:
     found = [one for one in found if not _is_part_of(corpus, text, one, surest)]
     found += _everyday_brands(corpus, text, found, surest)
     found = _with_names_in_use(corpus, text, found, surest)
-    runs = _runs(text, sorted((_widened(corpus, text, one) for one in found), key=lambda one: one.span))
+    whole = (_widened(corpus, text, _narrowed(text, one)) for one in found)
+    runs = _runs(text, sorted(whole, key=lambda one: one.span))
     kept = [one for run in runs for one in run if _is_meant(corpus, text, one, run)]
-    return [_beside(corpus, one, surest) for one in _merged(kept)]
+    return [_beside(corpus, one, surest) for one in _merged(corpus, text, kept)]
 
 
 def are_compared(corpus: Corpus, text: str, mentions: Sequence[Mention]) -> bool:
@@ -68,6 +70,8 @@ def joined_names(text: str, mentions: Sequence[Mention]) -> list[Span]:
         spans.append(Span(lead_in.start() if lead_in else start, run[-1].span.end))
         if len(run) < len(mentions) and (echo := _echo(text, Span(run[0].span.start, run[-1].span.end))):
             spans.append(echo)
+        elif len(run) > 1 and (preamble := _preamble(text, Span(start, run[-1].span.end))):
+            spans.append(preamble)
     return spans
 
 
@@ -121,6 +125,24 @@ def _with_names_in_use(corpus: Corpus, text: str, found: list[Mention], surest: 
     return found
 
 
+def _narrowed(text: str, mention: Mention) -> Mention:
+    """Without the question's words at its ends, which a title may have too: "does Acme cover kites?", "安心财险有没有"."""
+    folded, (start, end) = fold_aligned(text), mention.span
+    for word in cue("never_in_a_name").finditer(folded):
+        if start < word.start() and word.end() < end:
+            start = word.end()
+        elif start < word.start() < end:
+            end = word.start()
+    *others, last = tokens_of(text[start:end])
+    typed = text[start + last.start : end]
+    is_common = typed.islower() and (last.is_stop_word or last.term in load_model().everyday)
+    if others and is_common and not heard("kind", typed) and cue("question_goes_on").match(folded, end):
+        end = start + others[-1].end
+    if (start, end) == mention.span:
+        return mention
+    return replace(mention, span=Span(start, end), words=(Span(start, end),))
+
+
 def _widened(corpus: Corpus, text: str, mention: Mention) -> Mention:
     """With the capitalised words beside a name, as in "the UPS Hawaii agreement", and "one" or "plans" after it."""
     start, end = mention.span
@@ -133,10 +155,13 @@ def _is_meant(corpus: Corpus, text: str, mention: Mention, run: Sequence[Mention
     """Whether the words are a name. Doubtful ones must stand in a list with a likely name, or echo the question."""
     if mention.probability >= PROBABLE:
         return True
-    in_list = len(run) > 1 and any(one.probability >= _LIKELY_BESIDE_A_NAME for one in run)
+    likely = [one for one in run if one.probability >= _LIKELY_BESIDE_A_NAME]
+    in_list = len(run) > 1 and bool(likely)
     if mention.probability >= _LIKELY_BESIDE_A_NAME or _opens_a_name(corpus, text, mention):
         return in_list or _echo(text, mention.span) is not None
-    return in_list and not text[mention.span.end :].startswith((",", "，"))
+    typed = mention.span.of(text)
+    is_plain = typed.islower() and not heard("kind", typed) and not any(one.span.of(text).islower() for one in likely)
+    return in_list and not is_plain and not text[mention.span.end :].startswith((",", "，"))
 
 
 def _opens_a_name(corpus: Corpus, text: str, mention: Mention) -> bool:
@@ -161,8 +186,13 @@ def _are_paired(corpus: Corpus, text: str, one: Mention, other: Mention) -> bool
         return weaker.probability >= PROBABLE and not typed.islower()
     if _is_one_name(corpus, text, one, other) or cue("in_a_place").search(fold_aligned(text), 0, weaker.span.start):
         return False
-    least = PROBABLE if is_brand and not typed.islower() else _SURE_APART
-    return weaker.probability >= least and _are_rivals(corpus, one, other)
+    if _are_rivals(corpus, one, other):
+        is_plainly_named = (is_brand or weaker.firm) and not typed.islower()
+        return weaker.probability >= (PROBABLE if is_plainly_named else _SURE_APART)
+    # A law that is named beside a contract is what is asked about. Two documents of one kind are compared.
+    schemas = {corpus.listings[mention.keys[0]].schema for mention in (one, other)} - {None}
+    are_proper = not any(mention.span.of(text).islower() for mention in (one, other))
+    return len(schemas) < 2 and is_brand and are_proper and weaker.probability >= _SURE_APART
 
 
 def _is_one_name(corpus: Corpus, text: str, one: Mention, other: Mention) -> bool:
@@ -197,6 +227,17 @@ def _echo(text: str, name: Span) -> Span | None:
     closing = next((one for one in breaks if one.start >= name.end), Span(len(text), len(text)))
     around = f"{text[before[-1].start : name.start]} {text[name.end : closing.start]}" if before else ""
     return Span(before[-1].start, closing.start) if heard("echoes", around) and not _asks(around) else None
+
+
+def _preamble(text: str, names: Span) -> Span | None:
+    """The clause around a list of names, if it only brings them up before the question: "I'm torn between A and B."."""
+    folded = fold_aligned(text)
+    closing = cue("preamble_ends").match(folded, names.end)
+    start = max((one.end() for one in cue("clause_ends").finditer(folded, 0, names.start)), default=0)
+    is_bare = heard("first_person", text[start:]) and len(content_words(text[start : names.start])) <= _PREAMBLE_WORDS
+    if closing and is_bare and _asks(without("comparing", text[closing.end() :])):
+        return Span(start, closing.end())
+    return None
 
 
 def _asks(text: str) -> bool:
@@ -234,13 +275,23 @@ def _moved(mention: Mention, offset: int) -> Mention:
     return replace(mention, span=span, words=tuple(words))
 
 
-def _merged(mentions: Sequence[Mention]) -> list[Mention]:
-    """A name with an "and" in it, or a contract's two parties, are one mention."""
+def _merged(corpus: Corpus, text: str, mentions: Sequence[Mention]) -> list[Mention]:
+    """A name with an "and" in it, or a contract's two parties, are one mention.
+
+    Beside a document's name, a word that only its text has is what is asked about.
+    """
     merged: list[Mention] = []
     for mention in mentions:
         if merged and (merged[-1].keys[0] in mention.tied or mention.keys[0] in merged[-1].tied):
             last = merged.pop()
-            surer = max(last, mention, key=lambda one: (-len(one.tied), one.probability))
-            mention = replace(surer, span=Span(last.span.start, mention.span.end), words=last.words + mention.words)
+            named = [one for one in (last, mention) if _is_in_names(corpus, text, one)] or [last, mention]
+            surer = max(named, key=lambda one: (-len(one.tied), one.probability))
+            words = tuple(span for one in named for span in one.words)
+            mention = replace(surer, span=Span(named[0].span.start, named[-1].span.end), words=words)
         merged.append(mention)
     return merged
+
+
+def _is_in_names(corpus: Corpus, text: str, mention: Mention) -> bool:
+    own = {token.term for name in names_of(corpus.listings[mention.keys[0]]) for token in name.tokens}
+    return any(token.term in own for token in tokens_of(mention.span.of(text)))
