@@ -1,14 +1,12 @@
 """A cell that is filled by reading its document, as the chat does."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from doc2dial.core.answer import Excerpt, Finding
-from doc2dial.core.document import Span
-from doc2dial.core.text import letters, sentences, width
 from doc2dial.core.values import QUANTITIES
 from doc2dial.dialogue.cells.cell import ComparisonCell
+from doc2dial.dialogue.cells.sentences import best_sentences
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import is_overruled, quoted_facts, value_of
 from doc2dial.dialogue.findings import lead_of, results_of
@@ -17,17 +15,11 @@ from doc2dial.dialogue.relations import relation_asked
 from doc2dial.dialogue.request import Request
 from doc2dial.dialogue.searching import evidence_in
 from doc2dial.dialogue.stance import asks_cover, asks_permission
-from doc2dial.retrieval.evidence import Evidence
-from doc2dial.retrieval.search import Match
 from doc2dial.retrieval.terms import content_terms, terms
 
 # The confidence from which a cell counts as stated. It is below the chat's, since the document is certain here.
 STATED = 0.5
 _STATED_IN_OTHER_WORDS = 0.7  # for a verdict or a value from a clause that does not name what was asked about
-_PASSAGES = 6
-_LEAST_PROBABILITY = 0.015  # of a passage that is worth quoting
-_LINE_COST = 40  # in bytes, beside its own: it keeps scraps of text from filling a row
-_MARKED = 2.0  # added to the log-odds of a sentence that has the highlight
 
 
 def read_cell(context: Context, request: Request, key: int, topic: str) -> ComparisonCell:
@@ -35,7 +27,7 @@ def read_cell(context: Context, request: Request, key: int, topic: str) -> Compa
     evidence = evidence_in(context, request, key, topic)
     if not evidence.quotations:
         return ComparisonCell(key, Finding.NOT_STATED, confidence=evidence.confidence)
-    excerpts = _best_sentences(context, evidence, topic)
+    excerpts = best_sentences(context, evidence, topic)
     bar = _STATED_IN_OTHER_WORDS if _lacks_subject(context, excerpts, topic) else STATED
     evidence = replace(evidence, sure=evidence.confidence >= bar)
     cell = ComparisonCell(key, Finding.UNSURE, excerpts=excerpts, confidence=evidence.confidence)
@@ -66,37 +58,3 @@ def _lacks_subject(context: Context, excerpts: Sequence[Excerpt], topic: str) ->
         return False
     labels = map(content_words, filter(None, (asked.relation.label, asked.relation.label_zh)))
     return not any(label <= content_words(text) for label in labels)
-
-
-def _best_sentences(context: Context, evidence: Evidence, topic: str) -> tuple[Excerpt, ...]:
-    """The likeliest sentence of the best passage, then others of the likely passages by their probability per letter.
-
-    A row has half the room of a reply, so it quotes sentences where a reply quotes passages.
-    """
-    best, *others = evidence.matches
-    others = sorted(others, key=lambda one: -one.probability)[: _PASSAGES - 1]
-    odds = _sentence_odds(context, best, topic, evidence.highlight)
-    first = max(odds, key=odds.__getitem__, default=Excerpt(best.key, best.section, best.span))
-    for match in others:
-        if match.probability >= _LEAST_PROBABILITY:
-            odds |= _sentence_odds(context, match, topic, None)
-    # A list's lead-in says nothing alone, and is quoted with its items.
-    whole = (one for one in odds if not context.text(one).endswith((":", "：")))
-    ranked = sorted(whole, key=lambda one: -odds[one] / (width(context.text(one)) + _LINE_COST))
-    distinct: dict[str, Excerpt] = {}
-    for excerpt in (first, *ranked):
-        distinct.setdefault(letters(context.text(excerpt)), excerpt)
-    return tuple(distinct.values())
-
-
-def _sentence_odds(context: Context, match: Match, topic: str, highlight: Span | None) -> dict[Excerpt, float]:
-    """A passage's probability, shared among its sentences by their length, the question's words and the highlight."""
-    text, wanted = context.section(match.key, match.section).text, set(content_terms(topic))
-    weights = {}
-    for start, end in sentences(match.span.of(text)):
-        span = Span(match.span.start + start, match.span.start + end)
-        marked = highlight is not None and span.overlaps(highlight)
-        if letters(span.of(text)):
-            logit = math.sqrt(len(wanted.intersection(terms(span.of(text))))) + _MARKED * marked
-            weights[Excerpt(match.key, match.section, span)] = math.sqrt(end - start) * math.exp(logit)
-    return {one: match.probability * weight / sum(weights.values()) for one, weight in weights.items()}

@@ -126,7 +126,7 @@ def _with_names_in_use(corpus: Corpus, text: str, found: list[Mention], surest: 
 
 
 def _narrowed(text: str, mention: Mention) -> Mention:
-    """Without the question's words at its ends, which a title may have too: "does Acme cover kites?", "安心财险有没有"."""
+    """Without the question's words at its ends, which a title may have too, as in "does Acme cover kites?"."""
     folded, (start, end) = fold_aligned(text), mention.span
     for word in cue("never_in_a_name").finditer(folded):
         if start < word.start() and word.end() < end:
