@@ -66,6 +66,7 @@ def read_bound(question: str) -> tuple[Bound | None, str]:
         return Bound("within", days.first.isoformat(), days.last.isoformat()), without(
             "range_words", without_spans(question, [days.span])
         )
+    question = _without_starting_point(question)
     folded, values = fold_aligned(question), _values(question)
     if len(values) > 1 and cue("range_joint").fullmatch(folded, values[0][0].end, values[1][0].start):
         (first, low), (last, high) = values[:2]
@@ -83,6 +84,13 @@ def read_bound(question: str) -> tuple[Bound | None, str]:
     if exact := next(((span, normal) for span, normal in values if quantity(normal) or _YEAR.fullmatch(normal)), None):
         return Bound("within", exact[1], exact[1]), without("range_words", without_spans(question, [exact[0]]))
     return None, question
+
+
+def _without_starting_point(question: str) -> str:
+    """Without the words that say what a period is counted from. Documents put that in many ways."""
+    ends = (span.end for span, normal in _values(question) if (amount := _amount(normal)) and amount.unit == "day")
+    found = (cue("counted_from").match(fold_aligned(question), end) for end in ends)
+    return without_spans(question, [Span(*match.span()) for match in found if match])
 
 
 def _values(question: str) -> list[tuple[Span, str]]:

@@ -1,6 +1,7 @@
 """An answer as plain text. This is the only place where a reply is put together."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -34,6 +35,15 @@ class _Style:
         tail = self.longest // 3
         return title if len(title) <= self.longest + 1 else f"{title[: self.longest - tail]}{GAP}{title[-tail:]}"
 
+    def titles(self, titles: Collection[str]) -> dict[str, str]:
+        """Each title, shortened no further than keeps it apart from the others."""
+        shown = {title: title for title in titles}
+        for longest in (one for one in (_FULL_NAME, *_SHORTER_NAMES) if one >= self.longest):
+            shorter = {title: replace(self, longest=longest).title(title) for title in titles}
+            counts = Counter(shorter.values())
+            shown |= {title: short for title, short in shorter.items() if counts[short] == 1}
+        return shown
+
     def place(self, quotation: Quotation, titled: bool) -> str:
         path = quotation.path if self.longest == _FULL_NAME else quotation.path[-1:]
         parts = [self.title(quotation.title)] * (titled or not path) + [one_line(one, self.longest) for one in path]
@@ -56,7 +66,8 @@ def room_for(answer: Answer) -> float:
     quotations = [*answer.quotations, *(one for row in answer.rows for one in row.quotations)]
     room = usual_room(" ".join(line.text for quotation in quotations for line in quotation.lines))
     if answer.rows:
-        return room * shares_of([(row.key, row.topic) for row in answer.rows]) / 2
+        left_out = sum(len(letters(note.text)) for note in answer.notes)  # a list's documents that have no row
+        return room * shares_of([(row.key, row.topic) for row in answer.rows]) / 2 + left_out
     return room * (_ROOM_WHEN_UNSURE if answer.status is Status.NOT_FOUND else 1)
 
 
@@ -121,10 +132,11 @@ def _rows(rows: Sequence[Row], style: _Style) -> Iterator[str]:
     say = style.say
     by_topic = len({row.key for row in rows}) == 1 and all(row.topic for row in rows)
     in_full = len({row.topic for row in rows}) <= _TOPICS_QUOTED
+    titles = style.titles({row.title for row in rows})
     for topic, group in groupby(rows, key=lambda row: "" if by_topic else row.topic):
         yield from filter(None, [topic])
         for row in group:
-            label = row.topic if by_topic else style.title(row.title)
+            label = row.topic if by_topic else titles[row.title]
             place = _where(row, style)
             yield "- " + say("row" if place else "bare_row", title=label, value=_words(row, say, in_full), place=place)
 

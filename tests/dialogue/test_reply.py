@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from doc2dial.core.answer import Answer, Excerpt, Status
+from doc2dial.core.answer import Answer, Excerpt, Finding, Row, Status
 from doc2dial.core.document import Span
 from doc2dial.core.text import letters
 from doc2dial.dialogue.context import Context
@@ -105,3 +105,10 @@ def test_long_names_are_shortened_to_keep_a_reply_short_and_are_still_read_back(
     assert "Omega › A Heading" in reply
     talk.messages[-1] = replace(talk.messages[-1], content=reply)
     assert where(talk("next")) == ("Omega.md", "Next")
+
+
+def test_shortened_titles_of_rows_stay_apart():
+    titles = [f"Hazel Mutual Assurance Society {plan} Plan, Terms and Conditions" for plan in ("Gold", "Iron")]
+    rows = tuple(Row(key, title, Finding.STATED, value="x" * 420) for key, title in enumerate(titles))
+    reply = rendered(Answer(Status.ANSWERED, rows=rows), Speech(False)).reply
+    assert len({line.split(":")[0] for line in reply.split("\n")}) == 2

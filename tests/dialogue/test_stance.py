@@ -19,6 +19,11 @@ from tests.support.corpus import document_of
         ("## Toys\n\n| Item | Gold | Basic |\n|---|---|---|\n| Kites | Not covered | Not covered |", "excluded"),
         ("## Benefits\n\nWe will pay for kites, but we will not pay for sails.", "covered"),
         ("## Use\n\nYou agree not to fly kites.", "excluded"),
+        ("## Perils\n\nWe pay for loss of kites excluding damage that is caused by frost.", "covered"),
+        ("## Perils\n\nWe pay for loss of toys excluding kites.", "excluded"),
+        ("## Benefits\n\nWe will pay for kites and you won't have to pay an excess.", "covered"),
+        ("## ✔ Kites\n\n✘ We don't cover damage to fences.", "covered"),
+        ("## ✔ Storms\n\n✘ We don't cover damage to kites.", "excluded"),
         ("## 责任免除\n\n（一）kites 的损失。", "excluded"),
     ],
 )
@@ -26,6 +31,12 @@ def test_a_clause_takes_its_stance_from_its_words_or_from_what_it_stands_under(t
     section = document_of(f"# Policy\n\n{text}").sections[-1]
     last_line = Span(section.text.rfind("\n") + 1, len(section.text))
     assert stance_of(section, last_line, "are kites covered?") == stance
+
+
+def test_the_word_cover_does_not_make_a_lead_in_the_clause_that_decides():
+    section = document_of("# Policy\n\n## Toys\n\nWe pay to mend kites.\n\nWe don't cover:\n\n- sails.").sections[-1]
+    lead_in = Span(section.text.index("We don't"), section.text.index(":"))
+    assert stance_of(section, Span(0, len(section.text)), "do you cover kites?", lead_in) == "covered"
 
 
 @pytest.mark.parametrize(

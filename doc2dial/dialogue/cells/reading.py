@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from doc2dial.core.answer import Excerpt, Finding
+from doc2dial.core.answer import Citation, Excerpt, Finding
+from doc2dial.core.text import letters
 from doc2dial.core.values import QUANTITIES
 from doc2dial.dialogue.cells.cell import ComparisonCell
 from doc2dial.dialogue.cells.sentences import best_sentences
+from doc2dial.dialogue.clause_numbers import title_of
+from doc2dial.dialogue.confusion import without_confusion
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import is_overruled, quoted_facts, value_of
 from doc2dial.dialogue.findings import lead_of, results_of
-from doc2dial.dialogue.language import content_words, without
+from doc2dial.dialogue.language import content_words, heard, without
 from doc2dial.dialogue.relations import relation_asked
 from doc2dial.dialogue.request import Request
 from doc2dial.dialogue.searching import evidence_in
 from doc2dial.dialogue.stance import asks_cover, asks_permission
+from doc2dial.retrieval.evidence import Evidence
 from doc2dial.retrieval.terms import content_terms, terms
 
 # The confidence from which a cell counts as stated. It is below the chat's, since the document is certain here.
@@ -25,6 +29,8 @@ _STATED_IN_OTHER_WORDS = 0.7  # for a verdict or a value from a clause that does
 def read_cell(context: Context, request: Request, key: int, topic: str) -> ComparisonCell:
     """Ask one document. The cell is unsure if there is only a close clause, and not stated if there is none."""
     evidence = evidence_in(context, request, key, topic)
+    if not request.rejected:
+        evidence = without_confusion(context, evidence, topic)
     if not evidence.quotations:
         return ComparisonCell(key, Finding.NOT_STATED, confidence=evidence.confidence)
     excerpts = best_sentences(context, evidence, topic)
@@ -34,13 +40,27 @@ def read_cell(context: Context, request: Request, key: int, topic: str) -> Compa
     if not evidence.sure:
         return replace(cell, results=(context.cite(key, evidence.matches[0].section),))
     lead = lead_of(context, request.say, evidence, topic)
-    results = results_of(context, replace(evidence, quotations=excerpts), topic, lead)
+    results = results_of(context, _narrowed(evidence, excerpts), topic, lead)
     value, normals = (lead.text, (lead.normal,) if lead.normal else ()) if lead else ("", ())
     if not lead and (fact := next(filter(is_overruled, quoted_facts(context, excerpts[:1])), None)):
         value, normals = value_of(fact, context.section(key, fact.section), request.say), (fact.value or "",)
-    stance = results[0].stance if asks_cover(topic) else None
+    stance = _deciding(results).stance if asks_cover(topic) else None
     cell = replace(cell, finding=Finding.STATED, value=value, normals=normals, results=results)
     return replace(cell, stance=stance, of_permission=asks_permission(topic))
+
+
+def _narrowed(evidence: Evidence, excerpts: tuple[Excerpt, ...]) -> Evidence:
+    """With each section's best sentence in place of its passages, so that the stance is that of what is quoted."""
+    best = {one.section: one.span for one in reversed(excerpts)}
+    matches = [one._replace(span=best.get(one.section, one.span)) for one in evidence.matches]
+    return replace(evidence, matches=matches, quotations=excerpts)
+
+
+def _deciding(results: Sequence[Citation]) -> Citation:
+    """The result that gives the stance. A definition has none of its own, and yields to a clause that uses its term."""
+    best, *others = results
+    term = letters(title_of(best.path[-1])) if any(heard("glossary", one) for one in best.path[:-1]) else ""
+    return next((one for one in others if term and one.stance and term in letters(one.text)), best)
 
 
 def _lacks_subject(context: Context, excerpts: Sequence[Excerpt], topic: str) -> bool:

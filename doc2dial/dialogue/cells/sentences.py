@@ -19,6 +19,7 @@ _PASSAGES = 8
 # Probabilities of a passage: from which it is worth quoting, and from which its sentences are worth encoding.
 _WORTH_QUOTING = 0.01
 _WORTH_ENCODING = 0.05
+_LEAST_SENTENCE = 0.003  # the probability below which a sentence would only pad a row
 _LINE_COST = 80  # in bytes, beside its own: it keeps scraps of text from filling a row
 # What each of these adds to a sentence's log-odds within its passage, fitted to model-labelled questions.
 _LOG_LENGTH = 0.3
@@ -47,7 +48,7 @@ def best_sentences(context: Context, evidence: Evidence, topic: str) -> tuple[Ex
         odds |= {one: match.probability * weight / sum(weights.values()) for one, weight in weights.items()}
     first = max(parts[best], key=odds.__getitem__, default=Excerpt(best.key, best.section, best.span))
     # A list's lead-in says nothing alone, and is quoted with its items.
-    whole = (one for one in odds if not _leads_in(context.text(one)))
+    whole = (one for one in odds if odds[one] >= _LEAST_SENTENCE and not _leads_in(context.text(one)))
     ranked = sorted(whole, key=lambda one: -odds[one] / (width(context.text(one)) + _LINE_COST))
     distinct: dict[str, Excerpt] = {}
     for excerpt in (first, *ranked):

@@ -79,7 +79,7 @@ def _qualifier(fact: Fact, section: Section, facts: Sequence[Fact], is_general: 
     condition = fact.words(section, fact.condition) if fact.condition else ""
     is_apart = not is_general and any(one.section != fact.section for one in facts)
     if fact.about or condition:
-        return ", ".join(filter(None, (fact.about, condition)))
+        return ", ".join(dict.fromkeys(filter(None, (fact.about, condition))))
     bare = (one for one in facts if one.section == fact.section and not (one.about or one.condition))
     if any(one.value != fact.value for one in bare):
         following = fact.words(section, Span(fact.object.end, fact.clause.end))

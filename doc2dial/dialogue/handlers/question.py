@@ -7,6 +7,7 @@ from doc2dial.core.answer import Answer, Citation, Excerpt, Note, Status
 from doc2dial.core.document import Span
 from doc2dial.core.text import is_chinese
 from doc2dial.dialogue.clause_numbers import title_of
+from doc2dial.dialogue.confusion import without_confusion
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.findings import lead_of, results_of
 from doc2dial.dialogue.language import content_words, heard, is_product
@@ -32,6 +33,8 @@ def answer_question(context: Context, request: Request) -> Answer:
     if checked := _checked(context, request, scope):
         return checked
     evidence = evidence_for(context, query, scope)
+    if not request.rejected:
+        evidence = without_confusion(context, evidence, request.question)
     if not content_words(request.question) and not (query.questions and any(map(str.isalnum, request.question))):
         evidence = replace(evidence, sure=False, quotations=(), confidence=0.0)
     if stranger := _stranger(context, request, evidence):

@@ -155,13 +155,21 @@ def _is_meant(corpus: Corpus, text: str, mention: Mention, run: Sequence[Mention
     """Whether the words are a name. Doubtful ones must stand in a list with a likely name, or echo the question."""
     if mention.probability >= PROBABLE:
         return True
-    likely = [one for one in run if one.probability >= _LIKELY_BESIDE_A_NAME]
-    in_list = len(run) > 1 and bool(likely)
-    if mention.probability >= _LIKELY_BESIDE_A_NAME or _opens_a_name(corpus, text, mention):
+    in_list = len(run) > 1 and any(one.probability >= _LIKELY_BESIDE_A_NAME for one in run)
+    if _opens_a_name(corpus, text, mention):
         return in_list or _echo(text, mention.span) is not None
-    typed = mention.span.of(text)
-    is_plain = typed.islower() and not heard("kind", typed) and not any(one.span.of(text).islower() for one in likely)
-    return in_list and not is_plain and not text[mention.span.end :].startswith((",", "，"))
+    if _is_plain(text, mention, run):
+        return False
+    if mention.probability >= _LIKELY_BESIDE_A_NAME:
+        return in_list or _echo(text, mention.span) is not None
+    return in_list and not text[mention.span.end :].startswith((",", "，"))
+
+
+def _is_plain(text: str, mention: Mention, run: Sequence[Mention]) -> bool:
+    """Whether these are lower-case words before capitalised names, as in "an illness with Acme or Bolt"."""
+    typed, others = mention.span.of(text), [one.span.of(text) for one in run[1:]]
+    is_before = mention is run[0] and bool(others) and not any(map(str.islower, others))
+    return is_before and typed.islower() and not heard("kind", typed)
 
 
 def _opens_a_name(corpus: Corpus, text: str, mention: Mention) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Section, Span
 from doc2dial.core.text import fold, fold_aligned, sentences, trimmed
-from doc2dial.dialogue.language import content_words, cue, heard
+from doc2dial.dialogue.language import content_words, cue, heard, without
 from doc2dial.retrieval.passages import introduction, is_item, table_at
 from doc2dial.retrieval.terms import content_terms, terms
 
@@ -15,18 +15,24 @@ _WORDINGS = ("excludes", "grants", "restricts", "negation")
 _LONGEST_LABEL = 60  # characters of a line such as "What is not covered" that stands in a section's text
 _LABEL_REACH = 3000
 _ASIDE = re.compile(r"[(（][^()（）]{6,}[)）]")
+_INNER_BRACKETS = re.compile(r"[(（][^()（）]{1,5}[)）](?=[^()（）]*[)）])")
 # The words of a text weigh less than a wording, and less still the more there are.
 _WORD_VALUE = 0.6
 _DAMPING = 0.25
 
 
 def clause_in(section: Section, passage: Span, question: str, highlight: Span | None) -> Span:
-    """The part of a passage that is most like the question. The highlight counts as one more word in common."""
-    wanted = content_words(question)
+    """The part of a passage that is most like the question's subject. The highlight counts as a word in common.
 
-    def nearness(span: Span) -> tuple[int, bool]:
-        marked = highlight is not None and span.start <= highlight.start < span.end
-        return len(wanted & content_words(span.of(section.text))) + marked, marked
+    A list's lead-in is chosen only for words of its own, since it governs its items anyway.
+    """
+    subject = _subject(question)
+
+    def nearness(span: Span) -> tuple[int, bool, bool]:
+        text = span.of(section.text)
+        is_whole = not text.endswith((":", "："))
+        marked = is_whole and highlight is not None and span.start <= highlight.start < span.end
+        return len(subject & content_words(text)) + marked, marked, is_whole
 
     return max(_clauses(section.text, passage), key=nearness, default=passage)
 
@@ -34,6 +40,7 @@ def clause_in(section: Section, passage: Span, question: str, highlight: Span | 
 def features_of(section: Section, clause: Span, question: str) -> dict[str, float]:
     """The features of one sentence, list item or table cell."""
     own, header = _own_words(section, clause)
+    own = _governing(own, section.heading, question)
     in_table = table_at(section, clause.start)
     lead_in = None if in_table else introduction(section, clause.start)
     texts = {
@@ -68,7 +75,7 @@ def _own_words(section: Section, clause: Span) -> tuple[str, str]:
     Any other cell of a table is read with the first verdict or number to its right.
     """
     text, table = section.text, table_at(section, clause.start)
-    own = _ASIDE.sub("", clause.of(text))
+    own = _ASIDE.sub("", _INNER_BRACKETS.sub("", clause.of(text)))
     cell = next((one for one in table if one.start < clause.end and one.end > clause.start), None)
     if cell is None:
         return own, ""
@@ -79,6 +86,25 @@ def _own_words(section: Section, clause: Span) -> tuple[str, str]:
     right = (text[one.start : one.end] for one in table if one.row == cell.row and one.column > cell.column)
     verdicts = (one for one in right if len(one) <= _LONGEST_LABEL and (_wording(one) or any(map(str.isdigit, one))))
     return f"{own} | {next(verdicts, '')}", ""
+
+
+def _governing(clause: str, heading: str, question: str) -> str:
+    """The words that decide about the question's subject. Limits, and exceptions of other things, decide nothing.
+
+    Under a heading that grants the subject, a clause that does not repeat it is such an exception.
+    """
+    subject = _subject(question)
+    clause = without("only_limits", clause)
+    if exception := heard("exception", clause):
+        rule, rest = clause[: exception.start()], clause[exception.end() :]
+        if subject & content_words(rule) and subject & content_words(rest) <= content_words(rule):
+            return rule
+    is_granted = bool(subject) and subject <= content_words(heading) and _wording(heading) == "grants"
+    return heading if is_granted and not subject <= content_words(clause) else clause
+
+
+def _subject(question: str) -> frozenset[str]:
+    return content_words(without("asks_cover", question))
 
 
 def _label(section: Section, clause: Span) -> str:

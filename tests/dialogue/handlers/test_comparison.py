@@ -2,6 +2,8 @@ import pytest
 
 from doc2dial.core.answer import Finding, Status
 from doc2dial.core.text import letters
+from doc2dial.dialogue.context import Context
+from doc2dial.dialogue.request import parse
 from tests.support.corpus import Talk, cells, corpus_of, document_of, policy_of
 
 WAITS = {
@@ -191,3 +193,64 @@ def test_a_name_that_only_a_documents_text_has_is_known_beside_a_sure_one(tmp_pa
 def test_a_chinese_company_that_is_not_here_is_said_to_be_missing(talk):
     talk("青禾的等待期是多久")
     assert talk("那泰康人寿的呢").reply == "这里没有名为“泰康人寿”的文档。"
+
+
+@pytest.mark.parametrize(
+    ("turn", "topic"),
+    [
+        ("Does Ashgrove or Elmway cover kites?", "Does cover kites?"),
+        ("Are kites covered by Ashgrove and Elmway Gold Star?", "Are kites covered?"),
+        ("Are kites covered under both Ashgrove and Elmway?", "Are kites covered?"),
+        ("I'm torn between Ashgrove and Elmway. Are kites covered?", "Are kites covered?"),
+        ("Does Ashgrove mend kites? Does Elmway?", "Does mend kites?"),
+        ("Is there a wait after an illness with Ashgrove and Elmway?", "Is there a wait after an illness?"),
+        ("风筝丢了，青松安康和白桦乐享保不保", "风筝丢了， 保不保"),
+    ],
+)
+def test_the_topic_has_all_the_questions_words_and_none_of_the_names(tmp_path, turn, topic):
+    titles = "Ashgrove Policy", "Elmway Extras Cover", "Oakden Illness Plan", "青松安康医疗保险", "白桦乐享保险条款"
+    corpus = corpus_of([policy_of(title, ("Kites", "We cover kites.")) for title in titles], tmp_path)
+    request = parse(Context(corpus, frozenset(corpus.listings)), turn)
+    assert (request.topic, len(request.documents)) == (topic, 2)
+
+
+def test_two_documents_of_one_kind_are_compared_though_named_apart(tmp_path):
+    documents = [document_of(f"# {name} Manual\n\n## Noise\n\nThe noise is low.") for name in ("Vexlor", "Quintaro")]
+    answer = Talk(corpus_of(documents, tmp_path))("What noise does the Vexlor make, and how loud is the Quintaro?")
+    assert set(cells(answer)) == {"Vexlor", "Quintaro"}
+
+
+@pytest.fixture
+def without_a_wait(tmp_path):
+    documents = [
+        policy_of("青松安康医疗保险", ("等待期", "本合同的等待期为90日。")),
+        policy_of("白桦乐享意外保险", ("保险期间", "本合同的保险期间为1年，期满后等您续保。")),
+    ]
+    return Talk(corpus_of(documents, tmp_path))
+
+
+def test_a_policy_without_a_waiting_period_does_not_give_its_term(without_a_wait):
+    answer = without_a_wait("比较青松安康和白桦乐享的等待期")
+    assert cells(answer) == {"青松安康医疗保险": "90日", "白桦乐享意外保险": Finding.NOT_STATED}
+
+
+def test_nor_does_it_when_asked_alone(without_a_wait):
+    answer = without_a_wait("白桦乐享的等待期是多久")
+    assert (answer.status, answer.quotations) == (Status.NOT_FOUND, ())
+
+
+def test_a_general_value_is_not_given_for_a_special_one(tmp_path):
+    general = ("Waiting period", "There is a waiting period of 30 days.")
+    special = ("Cataracts", "There is a waiting period of 24 months for cataracts.")
+    corpus = corpus_of([policy_of("Ashgrove Policy", general, special), policy_of("Elmway Policy", general)], tmp_path)
+    found = cells(Talk(corpus)("Compare the waiting period for cataracts of Ashgrove and Elmway"))
+    assert (found["Ashgrove"][:9], found["Elmway"]) == ("24 months", Finding.UNSURE)
+
+
+def test_a_definition_gives_no_stance_where_a_clause_uses_its_term(tmp_path):
+    text = "## Definitions\n\n### Kites\n\nToys on a string.\n\n## Exclusions\n\nWe do not pay for kites."
+    documents = [
+        document_of(f"# {name} Policy\n\n{text}", f"{name}.md", "insurance") for name in ("Ashgrove", "Elmway")
+    ]
+    answer = Talk(corpus_of(documents, tmp_path))("Do Ashgrove and Elmway cover kites?")
+    assert [row.stance for row in answer.rows] == ["excluded"] * 2

@@ -31,6 +31,7 @@ def many(tmp_path_factory):
         ("which policies have a grace period between 20 and 30?", {"Plan20", "Plan25", "Plan30"}),
         ("which policies do not have a grace period over 10 days?", {"Plan5", "Plan10"}),
         ("which policies have a grace period of 30 days after the due date?", {"Plan30"}),
+        ("which policies have a grace period over 55 days from when I owe it?", {"Plan60", "Monthly"}),
         ("哪些保险的宽限期少于十五天？", {"Plan5", "Plan10"}),
         ("which policy has the shortest grace period?", {"Plan5"}),
     ],
