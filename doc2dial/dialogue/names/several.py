@@ -153,23 +153,23 @@ def _widened(corpus: Corpus, text: str, mention: Mention) -> Mention:
 
 def _is_meant(corpus: Corpus, text: str, mention: Mention, run: Sequence[Mention]) -> bool:
     """Whether the words are a name. Doubtful ones must stand in a list with a likely name, or echo the question."""
+    if _is_plain(text, mention, run) and not _opens_a_name(corpus, text, mention):
+        return False
     if mention.probability >= PROBABLE:
         return True
     in_list = len(run) > 1 and any(one.probability >= _LIKELY_BESIDE_A_NAME for one in run)
-    if _opens_a_name(corpus, text, mention):
-        return in_list or _echo(text, mention.span) is not None
-    if _is_plain(text, mention, run):
-        return False
-    if mention.probability >= _LIKELY_BESIDE_A_NAME:
+    if mention.probability >= _LIKELY_BESIDE_A_NAME or _opens_a_name(corpus, text, mention):
         return in_list or _echo(text, mention.span) is not None
     return in_list and not text[mention.span.end :].startswith((",", "，"))
 
 
 def _is_plain(text: str, mention: Mention, run: Sequence[Mention]) -> bool:
-    """Whether these are lower-case words before capitalised names, as in "an illness with Acme or Bolt"."""
-    typed, others = mention.span.of(text), [one.span.of(text) for one in run[1:]]
-    is_before = mention is run[0] and bool(others) and not any(map(str.islower, others))
-    return is_before and typed.islower() and not heard("kind", typed)
+    """Whether lower-case words lead to a list of capitalised names, as in "an illness with Acme or Bolt"."""
+    first, *others = run
+    if mention is not first or len(others) < 2 or any(one.span.of(text).islower() for one in others):
+        return False
+    typed, gap = mention.span.of(text), fold_aligned(text[mention.span.end : others[0].span.start])
+    return typed.islower() and not heard("kind", typed) and bool(cue("leads_to_names").fullmatch(gap))
 
 
 def _opens_a_name(corpus: Corpus, text: str, mention: Mention) -> bool:
