@@ -12,13 +12,15 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 CANDIDATES = 20
 FUSION = 60
-ENGLISH_CHUNK = 1000  # characters: a chunk is about as long as a reply may be
-CHINESE_CHUNK = 400
+ENGLISH_CHUNK = 900  # characters: a chunk fits a reply, and about fits the cross-encoder
+CHINESE_CHUNK = 300
+CONTEXT_CHARACTERS = 40
 SENTENCES = 30
 QUERY_CHARACTERS = 300
 
@@ -98,12 +100,13 @@ def ask(_: str, batch: str, __: str, library: str) -> Job:
 
 def _chunks(file: Path, markdown: str) -> Iterator[dict[str, str]]:
     """Each is searched with its file's name, the document's first line and its own heading."""
+    markdown = normalize("NFKC", markdown)
     size = CHINESE_CHUNK if len(markdown.encode()) > 1.5 * len(markdown) else ENGLISH_CHUNK
-    title = markdown.strip().partition("\n")[0][:100]
+    title = " ".join(name[:CONTEXT_CHARACTERS] for name in (file.stem, markdown.strip().partition("\n")[0]))
     for part in re.split(r"\n(?=#)", markdown):
-        heading = part.partition("\n")[0][:100]
+        heading = part.partition("\n")[0][:CONTEXT_CHARACTERS]
         for text in (part[at : at + size] for at in range(0, len(part), size)):
-            yield {"document": file.name, "text": text, "searched": f"{file.stem} {title} {heading} {text}"}
+            yield {"document": file.name, "text": text, "searched": f"{title} {heading} {text}"}
 
 
 if __name__ == "__main__":
