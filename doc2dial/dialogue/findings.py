@@ -27,8 +27,13 @@ class Lead:
     normal: str | None
 
 
-def results_of(context: Context, evidence: Evidence, question: str, lead: Lead | None = None) -> tuple[Citation, ...]:
-    """The best section, then the others that are quoted, then the next best. Only quoted ones have a highlight."""
+def results_of(
+    context: Context, evidence: Evidence, question: str, lead: Lead | None = None, of_cover: bool = False
+) -> tuple[Citation, ...]:
+    """The best section, then the others that are quoted, then the next best. Only quoted ones have a highlight.
+
+    With `of_cover` they have a stance even if the question does not ask for yes or no.
+    """
     if not evidence.matches:
         return ()
     first = evidence.matches[0]
@@ -37,7 +42,7 @@ def results_of(context: Context, evidence: Evidence, question: str, lead: Lead |
     places = dict.fromkeys([(first.key, first.section), *marks, *((one.key, one.section) for one in evidence.matches)])
     marks[first.key, first.section] = lead.span if lead else evidence.highlight or first.span
     results = [context.cite(*place, marks.get(place)) for place in list(places)[:RESULTS]]
-    if evidence.sure and asks_stance(question):
+    if evidence.sure and (of_cover or asks_stance(question)):
         for position, one in enumerate(results):
             if passage := one.highlight and passages.get((one.key, one.section), one.highlight):
                 results[position] = replace(

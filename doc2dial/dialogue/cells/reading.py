@@ -17,7 +17,7 @@ from doc2dial.dialogue.language import content_words, heard, without
 from doc2dial.dialogue.relations import relation_asked
 from doc2dial.dialogue.request import Request
 from doc2dial.dialogue.searching import evidence_in
-from doc2dial.dialogue.stance import asks_cover, asks_permission
+from doc2dial.dialogue.stance import asks_cover, asks_permission, is_open
 from doc2dial.retrieval.evidence import Evidence
 from doc2dial.retrieval.terms import content_terms, terms
 
@@ -40,13 +40,20 @@ def read_cell(context: Context, request: Request, key: int, topic: str) -> Compa
     if not evidence.sure:
         return replace(cell, results=(context.cite(key, evidence.matches[0].section),))
     lead = lead_of(context, request.say, evidence, topic)
-    results = results_of(context, _narrowed(evidence, excerpts), topic, lead)
+    results = results_of(context, _narrowed(evidence, excerpts), topic, lead, _implies_cover(context, key, topic))
     value, normals = (lead.text, (lead.normal,) if lead.normal else ()) if lead else ("", ())
     if not lead and (fact := next(filter(is_overruled, quoted_facts(context, excerpts[:1])), None)):
         value, normals = value_of(fact, context.section(key, fact.section), request.say), (fact.value or "",)
     stance = _deciding(results).stance if asks_cover(topic) else None
     cell = replace(cell, finding=Finding.STATED, value=value, normals=normals, results=results)
     return replace(cell, stance=stance, of_permission=asks_permission(topic))
+
+
+def _implies_cover(context: Context, key: int, topic: str) -> bool:
+    """Whether a policy is asked about a bare subject, such as bungee jumping, which it may cover or exclude."""
+    schema = context.corpus.schemas.get(context.corpus.listings[key].schema or "")
+    is_a_policy = schema is not None and schema.family == "insurance"
+    return is_a_policy and is_open(topic) and relation_asked(context.corpus, topic, [key]) is None
 
 
 def _narrowed(evidence: Evidence, excerpts: tuple[Excerpt, ...]) -> Evidence:

@@ -20,6 +20,7 @@ _PASSAGES = 8
 _WORTH_QUOTING = 0.01
 _WORTH_ENCODING = 0.05
 _LEAST_SENTENCE = 0.003  # the probability below which a sentence would only pad a row
+_LONGEST_SENTENCE = 480  # in bytes
 _LINE_COST = 80  # in bytes, beside its own: it keeps scraps of text from filling a row
 # What each of these adds to a sentence's log-odds within its passage, fitted to model-labelled questions.
 _LOG_LENGTH = 0.3
@@ -45,7 +46,8 @@ def best_sentences(context: Context, evidence: Evidence, topic: str) -> tuple[Ex
             one: math.exp(nearness[text] + _by_form(text) + _MARKED * _marked(evidence, one))
             for one, text in texts.items()
         }
-        odds |= {one: match.probability * weight / sum(weights.values()) for one, weight in weights.items()}
+        for one, weight in weights.items():
+            odds[one] = odds.get(one, 0.0) + match.probability * weight / sum(weights.values())
     first = max(parts[best], key=odds.__getitem__, default=Excerpt(best.key, best.section, best.span))
     # A list's lead-in says nothing alone, and is quoted with its items.
     whole = (one for one in odds if odds[one] >= _LEAST_SENTENCE and not _leads_in(context.text(one)))
@@ -57,8 +59,17 @@ def best_sentences(context: Context, evidence: Evidence, topic: str) -> tuple[Ex
 
 
 def _sentences_of(context: Context, match: Match) -> dict[Excerpt, str]:
-    text, start = context.section(match.key, match.section).text, match.span.start
-    spans = (Span(start + one.start, start + one.end) for one in sentences(match.span.of(text)))
+    """A sentence that runs on beyond the passage is taken whole, unless it would then fill a row by itself."""
+    text, passage = context.section(match.key, match.section).text, match.span
+    start = max(passage.start - _LONGEST_SENTENCE, 0)
+    around = sentences(text[start : passage.end + _LONGEST_SENTENCE])
+    touching = (span for one in around if (span := Span(start + one.start, start + one.end)).overlaps(passage))
+    spans = (
+        span
+        if width(span.of(text)) <= _LONGEST_SENTENCE
+        else Span(max(span.start, passage.start), min(span.end, passage.end))
+        for span in touching
+    )
     return {Excerpt(match.key, match.section, span): span.of(text) for span in spans if letters(span.of(text))}
 
 

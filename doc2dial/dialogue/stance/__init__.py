@@ -3,7 +3,7 @@
 from doc2dial.core.answer import Stance
 from doc2dial.core.document import Section, Span
 from doc2dial.core.text import fold_aligned
-from doc2dial.dialogue.language import content_words, cue, heard
+from doc2dial.dialogue.language import content_words, cue, heard, without
 from doc2dial.dialogue.stance.features import clause_in, features_of
 from doc2dial.dialogue.stance.model import load_stance_model
 
@@ -15,6 +15,11 @@ def asks_stance(question: str) -> bool:
         return bool(heard("asks_cover", question) or heard("asks_whether", question))
     # One part may ask how much, or tell what the asker has to do, and another ask for yes or no.
     return any(heard("opens_yes_or_no", part) and not heard("asks_detail", part) for part in parts)
+
+
+def is_open(question: str) -> bool:
+    """Whether the question only names a subject, as "bungee jumping" or "what happens if I lose my keys?" does."""
+    return not heard("asks_detail", without("asks_openly", question)) and not heard("asks_presence", question)
 
 
 def asks_cover(question: str) -> bool:

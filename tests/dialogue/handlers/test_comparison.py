@@ -254,3 +254,9 @@ def test_a_definition_gives_no_stance_where_a_clause_uses_its_term(tmp_path):
     ]
     answer = Talk(corpus_of(documents, tmp_path))("Do Ashgrove and Elmway cover kites?")
     assert [row.stance for row in answer.rows] == ["excluded"] * 2
+
+
+def test_policies_that_are_compared_on_a_bare_subject_cite_their_stance(talk):
+    answer = talk("Compare Larkspur and Tidewell on childbirth")
+    assert [answer.results[row.result].stance for row in answer.rows] == ["excluded", "covered"]
+    assert {one.stance for one in talk("Compare the grace periods of Larkspur and Tidewell").results} == {None}
