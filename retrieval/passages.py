@@ -18,7 +18,7 @@ from doc2dial.core.text import is_chinese, letters, sentences, trimmed
 Vectors = NDArray[np.float32]
 
 STORED = np.dtype("<f2")
-VERSION = 3  # of `split` and `searchable`; stored vectors depend on both
+VERSION = 4  # of `split` and `searchable`; stored vectors depend on both
 ENGLISH_CHARACTERS = 340
 CHINESE_CHARACTERS = 120
 _LONGEST_UNCUT = 1.35  # times the usual size: a sentence that is a little too long stays whole
@@ -27,7 +27,10 @@ _CONTEXT_SHARE = 0.3  # of the usual size, for each of a heading, a lead-in and 
 _LEAD_IN_REACH = 12  # times the usual size
 _CONTENTS_SHARE = 0.6  # of a passage's lines
 _BREAKS = tuple(map(re.compile, (r"[;；]\s*|\s(?=[•▪●] )", r"[,，:：、]\s*(?!\d)|\s\|\s", r"\s+", r"(?s).")))
-_LEADERS = re.compile(r"(?:[.…·_] ?){4}\W{0,3}\w{1,4}\W?$")
+# Dots that lead to a page or to clauses' numbers. Those of a price list lead to an amount.
+_CLAUSE = r"[1-9]\d?(?:\.[1-9]\d?){1,2}"
+_PLACE = rf"(?:{_CLAUSE}[;；、,，]? ?){{1,9}}|[A-Z]?-?\d{{1,4}}|(?i:[ivxl]{{1,5}})|[一二三四五六七八九十]{{1,3}}"
+_LEADERS = re.compile(rf"(?:(?:[.…·_] ?){{4}}|…)[\s|(（-]{{0,3}}第?(?:{_PLACE})[条页頁章]?[\s.)）-]?$")
 _CONTENTS_HEADINGS = frozenset({"contents", "tableofcontents", "目录", "目次", "条款目录"})
 _BULLET = r"[^\w\s(（\"“‘'《$£€¥]|[①-⑳]"
 _ITEM_NUMBER = r"[(（]?(?:\w|\d\d|[ivx]{2,4}|[一二三四五六七八九十]{2})[)）.、．]"
@@ -97,6 +100,15 @@ def searchable(document: Document, passage: Passage) -> str:
     if above := introduction(section, passage.start):
         context.append(above.of(section.text)[-longest:])
     return "\n".join([*context, section.text[passage.start : passage.end]])
+
+
+def statement(document: Document, passage: Passage) -> str:
+    """A passage's own words. A subheading with nothing under it, such as a peril in a list, says its heading."""
+    section = document.sections[passage.section]
+    following = document.sections[section.index + 1 : section.index + 2]
+    if section.text or section.parent is None or any(one.parent == section.index for one in following):
+        return section.text[passage.start : passage.end]
+    return section.heading
 
 
 def introduction(section: Section, offset: int) -> Span | None:

@@ -73,6 +73,7 @@ class Citation:
 class QuotedLine:
     """A paragraph, list item or table row of a quotation. `text` is the section's text at `span`.
 
+    A section without text is quoted by its heading, with an empty span.
     A row, and the header above it, also has its `cells`. `after_gap` means that text before the line was left out.
     """
 

@@ -69,6 +69,8 @@ def _merged(text: str, spans: Sequence[Span]) -> list[Span]:
 
 def _lines(section: Section, spans: Sequence[Span]) -> Iterator[QuotedLine]:
     text, end = section.text, None
+    if section.heading and not text:
+        yield QuotedLine("paragraph", section.heading, Span(0, 0))
     for span in spans:
         for match in _LINE.finditer(text, span.start, span.end):
             line = trimmed(text, *match.span())

@@ -11,7 +11,7 @@ import numpy as np
 from doc2dial.core.document import Document, Section, Span
 from doc2dial.retrieval.corpus import Corpus
 from doc2dial.retrieval.index.hits import Hit
-from doc2dial.retrieval.passages import Embedding, Passages, Vectors, searchable
+from doc2dial.retrieval.passages import Embedding, Passages, Vectors, searchable, statement
 from doc2dial.retrieval.rank.probe import Probe
 
 _HITS = 30
@@ -50,6 +50,10 @@ class Candidate:
     @cached_property
     def text(self) -> str:
         return self.span.of(self.section.text)
+
+    @cached_property
+    def statement(self) -> str:
+        return statement(self.document, self.passages.spans[self.number])
 
     @property
     def embedding(self) -> Embedding:

@@ -54,7 +54,7 @@ def _words(
     in_heading, heading_lengths = _counts(wanted, [one.section.heading[:_HEADING_CHARACTERS] for one in candidates])
     in_name, name_lengths = _counts(wanted, [_names(listings[one.key]) for one in candidates])
     above, _ = _counts(wanted, [" ".join(one.section.path[:-1])[-2 * _HEADING_CHARACTERS :] for one in candidates])
-    in_body, _ = _counts(wanted, [one.text for one in candidates])
+    in_body, _ = _counts(wanted, [one.statement for one in candidates])
     held = in_passage.clip(max=1)
     damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / max(lengths.mean(), 1))
     places = {
@@ -94,7 +94,7 @@ def _places(probe: Probe, candidates: Sequence[Candidate]) -> Columns:
     """What each passage is like, whatever is asked."""
 
     def describe(one: Candidate) -> dict[str, float]:
-        section, text, size = one.section, one.text, usual_size(one.section)
+        section, text, size = one.section, one.statement, usual_size(one.section)
         return {
             "size": min(len(text) / size, 2),
             "tiny": len(text) < size / 8,

@@ -39,7 +39,8 @@ class _Offer(NamedTuple):
 def quote(ranking: Ranking, *, one_document: bool = True, room: float = 1.0) -> tuple[Excerpt, ...]:
     """The best passage and what else is worth most, until the room is used. `room` scales the usual length.
 
-    Sections come in order of worth, and the excerpts of one section in the order of its text.
+    Sections come in order of worth, and the excerpts of one section in the order of its text. An empty excerpt
+    stands for the heading of a section that has no text.
     """
     best = ranking.candidates[ranking.order[0]]
     limit = room * (CHINESE_LETTERS if is_chinese(best.searchable) else ENGLISH_LETTERS)
@@ -50,7 +51,7 @@ def quote(ranking: Ranking, *, one_document: bool = True, room: float = 1.0) -> 
     for _, candidate, spans in offers:
         place, text = (candidate.key, candidate.section.index), candidate.section.text
         before = chosen.get(place, [])
-        after = _merged(text, [*before, *spans])
+        after = [candidate.span] if candidate.statement and not text else _merged(text, [*before, *spans])
         added = _length(text, after) - _length(text, before)
         fits = not chosen or used + added <= limit
         if after and fits and (before or len(chosen) < _SECTIONS) and not _repeats(candidate, before, chosen, ranking):
@@ -132,7 +133,7 @@ def _repeats(
     if before:
         return False
     sections = {(other.key, other.section.index): other.section for other in ranking.candidates}
-    return any(one.text in span.of(sections[place].text) for place, spans in chosen.items() for span in spans)
+    return any(one.statement in span.of(sections[place].text) for place, spans in chosen.items() for span in spans)
 
 
 def _merged(text: str, spans: Sequence[Span]) -> list[Span]:

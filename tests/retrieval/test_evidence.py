@@ -7,7 +7,7 @@ from doc2dial.retrieval.options import Options
 from doc2dial.retrieval.query import Query
 from doc2dial.retrieval.search import search
 from doc2dial.training.dialogue.corpus import MemoryCorpus
-from tests.support.corpus import document_of
+from tests.support.corpus import Talk, document_of
 
 HOME = """# Alder Home Insurance
 
@@ -94,3 +94,12 @@ def test_any_turn_gets_probabilities_and_a_confidence(corpus, text, earlier):
     evidence = find_evidence(corpus, Query(text, earlier, earlier), None, Options())
     assert sum(one.probability for one in evidence.matches) == pytest.approx(1, abs=1e-3)
     assert 0 <= evidence.confidence <= 1
+
+
+def test_a_heading_with_nothing_under_it_answers_and_is_quoted(tmp_path):
+    perils = "# Alder Home\n\n## We insure\n\n### Lightning or earthquake\n\n### Storm\n\nWe do not cover fences.\n"
+    corpus = MemoryCorpus([document_of(perils, "home.md")], tmp_path, {})
+    talk = Talk(corpus)
+    answer = talk("Am I insured for lightning?")
+    assert answer.results[0].path[-1] == answer.quotations[0].lines[0].text == "Lightning or earthquake"
+    assert "fences" in talk("tell me more").reply

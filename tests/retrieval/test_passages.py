@@ -48,3 +48,11 @@ def test_a_note_without_headings_is_searched_with_its_title():
     found = texts(document_of("# Visitor parking\n\n" + "\n\n".join(["Ask at the desk for a pass. " * 11] * 3)))
     assert len(found) == 3
     assert all(text.count("Visitor parking") == 1 for text in found)
+
+
+def test_dots_that_lead_to_a_clause_are_contents_and_those_that_lead_to_an_amount_are_not():
+    sections = (
+        Section(0, ("须知",), "可以退租..........3.2\n押金的扣除……4.1、4.3"),
+        Section(1, ("Fees",), "Lost key ........ $25\nLate return ........ 15%"),
+    )
+    assert [passage.section for passage in split(Document("a.pdf", "Lease", sections))] == [1]
