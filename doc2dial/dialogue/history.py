@@ -128,6 +128,7 @@ def _located(context: Context, key: int, quotation: str, heading: str, page: str
     runs = [run.split("\n") for run in quotation.split(f"\n{GAP}\n")]
     sections = context.corpus.document(key).sections
     found = [(one, spans) for one in sections if runs[0][0] in one.text and (spans := _spans(one, runs))]
+    found += [(one, [Span(0, 0)]) for one in sections if one.heading == quotation and not one.text]
     found.sort(key=lambda pair: (not _fits(heading, one_line(pair[0].heading)), _page(*pair) != page))
     return [Excerpt(key, section.index, span) for section, spans in found[:1] for span in spans]
 
