@@ -50,6 +50,10 @@ class Backbone:
         """A row for each token id."""
         return np.asarray(self._vectors[np.asarray(tokens, np.intp)], np.float32)
 
+    def words(self) -> list[str]:
+        """The tokens that consist of Latin letters alone, sorted."""
+        return sorted(token for token in self._tokenizer.get_vocab() if token.isascii() and token.isalpha())
+
     def _write_tokenizer(self, path: Path) -> None:
         path.write_text(self._pruned()[0], encoding="utf-8")
 

@@ -10,13 +10,11 @@ from random import Random
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.numpy import save_file
 from torch import Tensor, nn
 
 from doc2dial.core.text import is_chinese
-from doc2dial.retrieval.models import runtime
 from doc2dial.retrieval.models.backbone import Backbone, backbone
-from doc2dial.retrieval.models.embedding import BRIDGE, LANGUAGES, SHIPPED
+from doc2dial.retrieval.models.embedding import LANGUAGES, SHIPPED
 from doc2dial.retrieval.models.inputs import TokenRole, Tokens, passage_tokens, question_tokens
 from doc2dial.retrieval.models.networks import Encoder
 from doc2dial.retrieval.models.transformer import IMPOSSIBLE, Adapters
@@ -41,9 +39,6 @@ _FIRST_EARLIER_EMPHASIS = -1.0
 _FIRST_MIX = {False: (0.15, 0, 0, 0.15, 0.2, 0.3, 1), True: (1, 0, 0.5, 1, 1, 1, 0.5)}
 _STANDARDISING_TEXTS = 120
 _LEAST_SPREAD = 0.01  # a few dimensions of the English model are constant
-_BRIDGE_TEXTS = 3000
-_FEWEST_BRIDGE_TEXTS = 1000  # with fewer, the shipped map is better
-_BRIDGE_RIDGE = 0.03
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,27 +124,6 @@ def train_encoder(
     fit(scorer, in_order, lambda batch: scorer.loss(steps[int(batch["step"])]), schedule, checkpoint, "Encoder")
     scorer.encoder.save(out / name)
     checkpoint.unlink(missing_ok=True)
-
-
-def fit_bridge(sets: Sequence[LabelledSet], out: Path) -> None:
-    """Fit the linear map from the multilingual encoder's vectors to the English one's, on English questions."""
-    texts = sorted({turn.asked[-1] for one in sets for turn in one.turns if not is_chinese(turn.asked[-1])})
-    if len(texts) < _FEWEST_BRIDGE_TEXTS:
-        shutil.copy(SHIPPED / BRIDGE, out)
-        return
-    texts = Random(0).sample(texts, min(len(texts), _BRIDGE_TEXTS))
-
-    def vectors(chinese: bool) -> NDArray[np.float32]:
-        pretrained, folder = LANGUAGES[chinese]
-        tokens = (question_tokens(backbone(pretrained), text) for text in texts)
-        return np.array([runtime.run("encoder", pretrained, out / folder, one.ids, one.marks)[0] for one in tokens])
-
-    source, target = vectors(True), vectors(False)
-    centre = source.mean(axis=0)
-    covariance = (source - centre).T @ (source - centre)
-    ridge = _BRIDGE_RIDGE * np.trace(covariance) / len(covariance) * np.eye(len(covariance))
-    linear = np.linalg.solve(covariance + ridge, (source - centre).T @ target)
-    save_file({"map": np.vstack([linear, target.mean(axis=0) - centre @ linear]).astype(np.float16)}, out / BRIDGE)
 
 
 def turns_by_document(

@@ -7,8 +7,9 @@ from pathlib import Path
 from doc2dial.retrieval.models import cross_encoder, embedding
 from doc2dial.retrieval.models.embedding import BRIDGE, LANGUAGES, Embedder
 from doc2dial.retrieval.options import Options
+from doc2dial.training.dialogue.bridge import fit_bridge
 from doc2dial.training.dialogue.cross_encoder import train_cross_encoder
-from doc2dial.training.dialogue.encoders import fit_bridge, train_encoder
+from doc2dial.training.dialogue.encoders import train_encoder
 from doc2dial.training.dialogue.examples import Example, examples_of
 from doc2dial.training.dialogue.ranker import figures, fit_ranker
 from doc2dial.training.dialogue.sets import LabelledSet
