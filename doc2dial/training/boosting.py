@@ -9,6 +9,16 @@ from numpy.typing import NDArray
 
 from doc2dial.core.processes import in_process_for
 
+_USUAL_SETTINGS = {
+    "objective": "binary",
+    "lambda_l2": 10.0,
+    "max_bin": 63,
+    "deterministic": True,
+    "force_col_wise": True,
+    "use_missing": False,
+    "verbose": -1,
+}
+
 
 @dataclass(frozen=True)
 class BoostedTrees:
@@ -33,7 +43,8 @@ def train_trees(
     weights: NDArray[Any] | None = None,
     start: BoostedTrees | None = None,
 ) -> BoostedTrees:
-    """With `start`, the new trees are added to those."""
+    """A binary classifier. `settings` are LightGBM's. With `start`, the new trees are added to those."""
+    settings = {**_USUAL_SETTINGS, **settings}
 
     def train() -> str:
         import lightgbm

@@ -26,17 +26,10 @@ _LOOSENESS = 6.0  # scikit-learn's C
 _NGRAM_FOLDS = 8
 _NOTHING_LEARNED = NgramModel(np.zeros(1, np.uint32), np.full(1, -1, np.float16))
 _TREES = {
-    "objective": "binary",
     "learning_rate": 0.04,
     "num_leaves": 16,
     "min_data_in_leaf": 20,
     "feature_fraction": 0.4,
-    "lambda_l2": 10.0,
-    "max_bin": 63,
-    "deterministic": True,
-    "force_col_wise": True,
-    "use_missing": False,
-    "verbose": -1,
 }
 _ROUNDS = 300
 _THRESHOLDS = np.arange(-15, 11) / 10

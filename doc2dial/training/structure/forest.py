@@ -12,17 +12,10 @@ from doc2dial.training.boosting import BoostedTrees, train_trees
 from doc2dial.training.structure.examples import StructureExample
 
 _SETTINGS = {
-    "objective": "binary",
     "learning_rate": 0.07,
     "num_leaves": 31,
     "min_data_in_leaf": 40,
     "feature_fraction": 0.2,
-    "lambda_l2": 10.0,
-    "max_bin": 63,
-    "deterministic": True,
-    "force_col_wise": True,
-    "use_missing": False,
-    "verbose": -1,
 }
 _ROUNDS = 260
 _FURTHER_ROUNDS = 40
