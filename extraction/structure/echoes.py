@@ -30,9 +30,9 @@ _COLUMN = 80  # points: an entry that starts further in than this stands in anot
 _LONGEST_TERM = 50
 
 
-def echo_features(blocks: Sequence[Block], looks: Sequence[Look], columns: Columns) -> Columns:
+def echo_features(blocks: Sequence[Block], looks: Sequence[Look], leads: Sequence[str], columns: Columns) -> Columns:
     """`columns` must hold the blocks' `size`, `page` and `leader`."""
-    leads = [letters(look.lead)[:_KEY_LENGTH] for look in looks]
+    leads = [lead[:_KEY_LENGTH] for lead in leads]
     names = [
         _name(block.text[look.start :]) if len(block.text) < _LONGEST_ENTRY else lead
         for block, look, lead in zip(blocks, looks, leads, strict=True)

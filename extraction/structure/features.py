@@ -10,6 +10,7 @@ import numpy as np
 
 from doc2dial.core.blocks import Block, Kind, Page, Style
 from doc2dial.core.numbering import FAMILIES
+from doc2dial.core.text import letters
 from doc2dial.extraction.structure.chains import Chains, chains_of
 from doc2dial.extraction.structure.columns import (
     Column,
@@ -65,19 +66,20 @@ class Description(NamedTuple):
 def describe(blocks: tuple[Block, ...], pages: tuple[Page, ...]) -> Description:
     looks = looks_of(blocks)
     chains = chains_of(looks)
+    leads = [letters(look.lead) for look in looks]
     usage: Counter[Style] = Counter()
     for block in blocks:
         for run in block.runs if block.kind is not Kind.TABLE else ():
             usage[run.style] += run.end - run.start
     body = max(usage, key=usage.__getitem__, default=Style())
     kinds = np.array([block.kind.value for block in blocks])
-    columns = text_features(blocks, looks) | {kind.value: kinds == kind.value for kind in _KINDS}
+    columns = text_features(blocks, looks, leads) | {kind.value: kinds == kind.value for kind in _KINDS}
     em = max(body.size, 1)
     columns |= _typography(looks, usage, body) | _place(blocks, pages, looks, em) | graphics_features(blocks, looks, em)
-    columns |= echo_features(blocks, looks, columns) | _numbering(looks, chains)
+    columns |= echo_features(blocks, looks, leads, columns) | _numbering(looks, chains)
     columns |= _context(columns)
     peers = _peers(looks, chains, columns)
-    columns |= prominence_features(looks, columns, peers["style"])
+    columns |= prominence_features(leads, columns, peers["style"])
     for name, group in peers.items():
         columns[f"{name}_count"] = np.log(group_sum(group))
         columns[f"{name}_spread"] = np.sqrt(group_mean(group, (columns["at"] - group_mean(group, columns["at"])) ** 2))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from doc2dial.core.blocks import Backdrop, Block
-from doc2dial.core.text import letters
 from doc2dial.extraction.structure.columns import (
     Column,
     Columns,
@@ -48,15 +47,16 @@ def graphics_features(blocks: Sequence[Block], looks: Sequence[Look], em: float)
     }
 
 
-def prominence_features(looks: Sequence[Look], columns: Columns, styles: Column) -> Columns:
+def prominence_features(leads: Sequence[str], columns: Columns, styles: Column) -> Columns:
     """`styles` groups the blocks by style. A block's superior is the latest title that stands out more than it does."""
     prominence = columns["size"] + sum(share * columns[name] for name, share in _STRESS.items())
     alone = columns["rest_length"] < 1.5
     titles = (columns["lead_length"] < np.log(130)) & ~columns["entry"] & ~columns["table"] & (prominence > _MARGIN)
     superior, end = reach(prominence, titles & alone)
     previous, following = neighbours(groups(zip(styles.tolist(), titles.tolist(), alone.tolist(), strict=True)))
-    text = np.cumsum(np.expm1(columns["length"]))
-    leads = [*(letters(look.lead) for look in looks), ""]
+    lengths = np.expm1(columns["length"])
+    text = np.cumsum(lengths)
+    leads = [*leads, ""]
     ascends = np.array([leads[row] < lead for row, lead in zip(previous.tolist(), leads, strict=False)])
     in_order = np.where(previous < 0, 0.5, ascends)
     family = groups(zip(superior.tolist(), styles.tolist(), titles.tolist(), strict=True))
@@ -65,7 +65,6 @@ def prominence_features(looks: Sequence[Look], columns: Columns, styles: Column)
     page = groups(columns["page"].tolist())
     page_top = np.full(page.max() + 1, -np.inf)
     np.maximum.at(page_top, page, prominence)
-    lengths = np.expm1(columns["length"])
     return {
         "prominence": prominence,
         "prominence_rank": np.log1p(len(ranks) - np.searchsorted(ranks, prominence + _MARGIN)),

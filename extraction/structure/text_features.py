@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from doc2dial.core.blocks import Block
-from doc2dial.core.text import letters, width
+from doc2dial.core.text import width
 from doc2dial.extraction.structure.columns import Columns
 from doc2dial.extraction.structure.looks import Look
 
@@ -44,10 +44,10 @@ _LONGEST_NAME = 45
 _SAMPLE = 300
 
 
-def text_features(blocks: Sequence[Block], looks: Sequence[Look]) -> Columns:
+def text_features(blocks: Sequence[Block], looks: Sequence[Look], leads: Sequence[str]) -> Columns:
+    """`leads` are the letters of each block's lead phrase."""
     rows = [_of_block(block.text, look) for block, look in zip(blocks, looks, strict=True)]
     columns = dict(zip(rows[0], np.array([list(row.values()) for row in rows], np.float32).T, strict=True))
-    leads = [letters(look.lead) for look in looks]
     names = np.array([match.lastgroup if (match := _NAME.fullmatch(lead)) else "" for lead in leads])
     columns |= {name: names == name for name in _NAMES}
     short = [lead if len(lead) < _LONGEST_NAME else "" for lead in leads]

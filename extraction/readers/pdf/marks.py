@@ -155,10 +155,15 @@ def _is_outline(icon: Icon) -> bool:
     return bool(icon.is_stroked and is_blank)
 
 
+def _are_even(sides: Floats) -> bool:
+    return bool(abs(sides[0] - sides[1]) < _SQUARE * sides.max())
+
+
 def _is_round(points: Floats, sides: Floats) -> bool:
     radii = np.linalg.norm(points - 0.5, axis=1)
-    is_even = abs(sides[0] - sides[1]) < _SQUARE * sides.max()
-    return bool(len(points) in _CIRCLE_POINTS and is_even and _RADII[0] < radii.min() and radii.max() < _RADII[1])
+    return bool(
+        len(points) in _CIRCLE_POINTS and _are_even(sides) and _RADII[0] < radii.min() and radii.max() < _RADII[1]
+    )
 
 
 def _is_slanted(points: Floats) -> bool:
@@ -166,4 +171,4 @@ def _is_slanted(points: Floats) -> bool:
 
 
 def _is_square(points: Floats, sides: Floats) -> bool:
-    return len(points) > 4 and not _is_slanted(points) and abs(sides[0] - sides[1]) < _SQUARE * sides.max()
+    return len(points) > 4 and not _is_slanted(points) and _are_even(sides)
