@@ -131,6 +131,11 @@ def introduction(section: Section, offset: int) -> Span | None:
     return None
 
 
+def is_lead_in(text: str) -> bool:
+    """Whether the text ends as the lead-in of a list does, with a colon."""
+    return text.endswith((":", "："))
+
+
 def is_item(line: str) -> bool:
     """Whether a line opens as a list's item does: with a bullet, a number, a letter or in lower case."""
     return bool(_ITEM.match(line))

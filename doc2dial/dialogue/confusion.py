@@ -9,6 +9,7 @@ from doc2dial.core.values import QUANTITIES
 from doc2dial.dialogue.context import Context
 from doc2dial.dialogue.facts import quoted_facts
 from doc2dial.dialogue.relations import relation_asked, relations_of
+from doc2dial.dialogue.request import Request
 from doc2dial.retrieval.evidence import SURE, Evidence
 from doc2dial.retrieval.search import Match
 from doc2dial.retrieval.terms import phrase
@@ -16,12 +17,13 @@ from doc2dial.retrieval.terms import phrase
 _FACTS_QUOTED = 3
 
 
-def without_confusion(context: Context, evidence: Evidence, question: str) -> Evidence:
+def without_confusion(context: Context, request: Request, evidence: Evidence, question: str) -> Evidence:
     """The evidence, unless its best passage has another value than the one asked for: the policy's term for a wait.
 
     To the search, all periods are alike. The stored facts then answer, and a document that has none does not.
+    After the user has turned an answer down, the search's next one stands.
     """
-    if not evidence.matches:
+    if request.rejected or not evidence.matches:
         return evidence
     best = Excerpt(*evidence.matches[0][:3])
     asked = relation_asked(context.corpus, question, [best.key])
@@ -50,7 +52,7 @@ def _is_another(context: Context, best: Excerpt, wanted: Relation, question: str
 
 
 def _state(context: Context, excerpts: Sequence[Excerpt], relation: Relation) -> bool:
-    text = " ".join(f"{context.section(one.key, one.section).heading} {context.text(one)}" for one in excerpts)
+    text = context.headed_text(excerpts)
     return _names(text, relation) or any(fact.relation == relation.name for fact in quoted_facts(context, excerpts))
 
 

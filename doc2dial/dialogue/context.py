@@ -1,6 +1,6 @@
 """Everything that a turn is answered from, apart from the turn itself."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from doc2dial.core.answer import Citation, Excerpt, State
@@ -36,6 +36,10 @@ class Context:
 
     def text(self, excerpt: Excerpt) -> str:
         return excerpt.span.of(self.section(excerpt.key, excerpt.section).text)
+
+    def headed_text(self, excerpts: Iterable[Excerpt]) -> str:
+        """The words of the excerpts, each after its section's heading."""
+        return " ".join(f"{self.section(one.key, one.section).heading} {self.text(one)}" for one in excerpts)
 
     def cite(self, key: int, index: int, highlight: Span | None = None) -> Citation:
         section = self.section(key, index)

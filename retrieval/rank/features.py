@@ -11,7 +11,7 @@ import numpy as np
 
 from doc2dial.core.document import Listing
 from doc2dial.core.text import is_chinese, letters
-from doc2dial.retrieval.passages import introduction, table_at, usual_size
+from doc2dial.retrieval.passages import introduction, is_lead_in, table_at, usual_size
 from doc2dial.retrieval.rank.candidates import Candidate
 from doc2dial.retrieval.rank.groups import Groups
 from doc2dial.retrieval.rank.meaning import meaning_features
@@ -107,7 +107,7 @@ def _places(probe: Probe, candidates: Sequence[Candidate]) -> Columns:
             "passages": math.log(min(len(one.passages.spans), _PASSAGES_COUNTED)),
             "row": bool(table_at(section, one.span.start)),
             "item": bool(introduction(section, one.span.start)),
-            "lead_in": text.endswith((":", "：")),
+            "lead_in": is_lead_in(text),
             "sentence": text.endswith((".", "。")),
             "digits": min(sum(map(str.isdigit, text)), 6),
             "foreign": is_chinese(text or section.heading) != probe.chinese,

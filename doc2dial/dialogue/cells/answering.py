@@ -50,8 +50,7 @@ def answer_cell(context: Context, request: Request, key: int, topic: str) -> Com
 
 def _drops_qualifier(context: Context, request: Request, asked: AskedRelation, read: ComparisonCell) -> bool:
     """Whether the reading is silent on what the value was asked for, though another document has a value for that."""
-    text = " ".join(f"{context.section(one.key, one.section).heading} {context.text(one)}" for one in read.excerpts)
-    if asked.exactly or not asked.qualifier.isdisjoint(content_words(text)):
+    if asked.exactly or not asked.qualifier.isdisjoint(content_words(context.headed_text(read.excerpts))):
         return False
     others = stated_facts(context, asked.relation, (request.documents or request.pool)[:_OTHERS_READ])
     return any(_about(context, key, facts, asked.qualifier) for key, facts in others.items())

@@ -28,9 +28,7 @@ _STATED_IN_OTHER_WORDS = 0.7  # for a verdict or a value from a clause that does
 
 def read_cell(context: Context, request: Request, key: int, topic: str) -> ComparisonCell:
     """Ask one document. The cell is unsure if there is only a close clause, and not stated if there is none."""
-    evidence = evidence_in(context, request, key, topic)
-    if not request.rejected:
-        evidence = without_confusion(context, evidence, topic)
+    evidence = without_confusion(context, request, evidence_in(context, request, key, topic), topic)
     if not evidence.quotations:
         return ComparisonCell(key, Finding.NOT_STATED, confidence=evidence.confidence)
     excerpts = best_sentences(context, evidence, topic)
@@ -75,7 +73,7 @@ def _lacks_subject(context: Context, excerpts: Sequence[Excerpt], topic: str) ->
 
     Any list of exclusions is close to a question of cover, and any period to a question about another period.
     """
-    text = " ".join(f"{context.section(one.key, one.section).heading} {context.text(one)}" for one in excerpts)
+    text = context.headed_text(excerpts)
     if asks_cover(topic):
         subject = content_terms(without("asks_cover", topic))
         words = {term for term in subject if term.isascii() or len(term) > 1} or set(subject)

@@ -10,7 +10,7 @@ from doc2dial.core.document import Span
 from doc2dial.core.text import is_chinese, letters, sentences, width
 from doc2dial.dialogue.context import Context
 from doc2dial.retrieval.evidence import Evidence
-from doc2dial.retrieval.passages import STORED
+from doc2dial.retrieval.passages import STORED, is_lead_in
 from doc2dial.retrieval.rank.meaning import PassageTokens
 from doc2dial.retrieval.search import Match
 from doc2dial.retrieval.terms import content_terms, terms
@@ -50,7 +50,7 @@ def best_sentences(context: Context, evidence: Evidence, topic: str) -> tuple[Ex
             odds[one] = odds.get(one, 0.0) + match.probability * weight / sum(weights.values())
     first = max(parts[best], key=odds.__getitem__, default=Excerpt(best.key, best.section, best.span))
     # A list's lead-in says nothing alone, and is quoted with its items.
-    whole = (one for one in odds if odds[one] >= _LEAST_SENTENCE and not _leads_in(context.text(one)))
+    whole = (one for one in odds if odds[one] >= _LEAST_SENTENCE and not is_lead_in(context.text(one)))
     ranked = sorted(whole, key=lambda one: -odds[one] / (width(context.text(one)) + _LINE_COST))
     distinct: dict[str, Excerpt] = {}
     for excerpt in (first, *ranked):
@@ -93,7 +93,7 @@ def _by_terms(topic: str, texts: Iterable[str]) -> dict[str, float]:
 
 
 def _by_form(text: str) -> float:
-    return _LOG_LENGTH * math.log(width(text)) + _LEAD_IN * _leads_in(text)
+    return _LOG_LENGTH * math.log(width(text)) + _LEAD_IN * is_lead_in(text)
 
 
 def _marked(evidence: Evidence, sentence: Excerpt) -> float:
@@ -101,7 +101,3 @@ def _marked(evidence: Evidence, sentence: Excerpt) -> float:
     is_read = sentence.section == evidence.matches[0].section
     is_marked = is_read and evidence.highlight is not None and sentence.span.overlaps(evidence.highlight)
     return evidence.highlight_confidence if is_marked else 0.0
-
-
-def _leads_in(text: str) -> bool:
-    return text.endswith((":", "："))

@@ -32,9 +32,7 @@ def answer_question(context: Context, request: Request) -> Answer:
     query, scope = query_of(context, request), scope_of(context, request)
     if checked := _checked(context, request, scope):
         return checked
-    evidence = evidence_for(context, query, scope)
-    if not request.rejected:
-        evidence = without_confusion(context, evidence, request.question)
+    evidence = without_confusion(context, request, evidence_for(context, query, scope), request.question)
     if not content_words(request.question) and not (query.questions and any(map(str.isalnum, request.question))):
         evidence = replace(evidence, sure=False, quotations=(), confidence=0.0)
     if stranger := _stranger(context, request, evidence):

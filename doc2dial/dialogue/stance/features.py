@@ -8,7 +8,7 @@ from doc2dial.core.blocks import CELL_BREAK
 from doc2dial.core.document import Section, Span
 from doc2dial.core.text import fold, fold_aligned, sentences, trimmed
 from doc2dial.dialogue.language import content_words, cue, heard, without
-from doc2dial.retrieval.passages import introduction, is_item, table_at
+from doc2dial.retrieval.passages import introduction, is_item, is_lead_in, table_at
 from doc2dial.retrieval.terms import content_terms, terms
 
 _WORDINGS = ("excludes", "grants", "restricts", "negation")
@@ -30,7 +30,7 @@ def clause_in(section: Section, passage: Span, question: str, highlight: Span | 
 
     def nearness(span: Span) -> tuple[int, bool, bool]:
         text = span.of(section.text)
-        is_whole = not text.endswith((":", "："))
+        is_whole = not is_lead_in(text)
         marked = is_whole and highlight is not None and span.start <= highlight.start < span.end
         return len(subject & content_words(text)) + marked, marked, is_whole
 
